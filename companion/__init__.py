@@ -1,0 +1,1 @@
+"""The tracker, its games, the table screen and the command line."""
