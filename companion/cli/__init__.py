@@ -1,0 +1,43 @@
+"""The `doubledice` command. Each module here adds a few sub-commands and loads what they need only when they run."""
+
+import logging
+import os
+import sys
+
+import typer
+
+from companion.cli import rolls
+from drivers.dice import DiceError
+from drivers.refusal import Refusal
+
+app = typer.Typer(
+    help="A table companion for games played with double dice. With no command, it runs `serve`.",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback()
+def _commands() -> None:
+    pass
+
+
+app.command()(rolls.roll)
+
+
+def main() -> None:
+    logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    arguments = sys.argv[1:]
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
+        arguments.insert(0, "serve")
+    try:
+        app(arguments, prog_name="doubledice")
+    except BrokenPipeError:
+        # The reader of a pipe has had enough, as `head` does. Python would complain again on flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (Refusal, DiceError) as refusal:
+        sys.exit(str(refusal))
+    except OSError as error:
+        sys.exit(f"{error.filename}: {error.strerror}." if error.filename else str(error))

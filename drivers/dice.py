@@ -1,0 +1,281 @@
+"""The kinds of dice, and one die as it lies: in text, in JSON and in Python. Imports nothing else of ours."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+MAX_DICE = 100
+MAX_TEXT = 4000
+MAX_LABEL = 200
+MAX_RUNNERS_UP = 8
+
+BEARINGS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
+WORDS = ("GUESS", "SEARCH", "TRADE", "BOAT", "SUBMARINE", "JET-PACK")
+
+Outer = int | str | None
+
+
+class DiceError(ValueError):
+    """Dice that cannot be. The message names the cause in a player's words."""
+
+
+@dataclass(frozen=True)
+class Kind:
+    label: str
+    outer_faces: tuple[Outer, ...]
+    inner_dice: int = 0
+    inner_sides: int = 6
+
+
+def _numbers(sides: int) -> tuple[int, ...]:
+    return tuple(range(1, sides + 1))
+
+
+KINDS = {
+    **{f"d{sides}": Kind(f"d{sides}", _numbers(sides)) for sides in (4, 6, 8, 10, 12, 20)},
+    "double_d6": Kind("double die", _numbers(6), 1),
+    "double_d10": Kind("double d10", _numbers(10), 1, 10),
+    "triple_d6": Kind("triple die", _numbers(6), 3),
+    "sonar": Kind("sonar die", (None,), 3),
+    "action": Kind("action die", WORDS, 1),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Die:
+    """One die at rest. Building one checks nothing: `parse_dice`, `die_from_json` and `checked` do."""
+
+    kind: str
+    outer: Outer
+    inner: tuple[int, ...] = ()
+    bearings: tuple[str, ...] = ()
+    colour: str | None = None
+    die_id: str | None = None
+    set_by_hand: bool = False
+    confidence: float | None = None
+    sure: bool = True
+    center: tuple[float, float] | None = None
+    runners_up: tuple["Die", ...] = ()
+    doubt: str | None = None
+
+    @property
+    def shell(self) -> int:
+        """The outer face of a die that has numbers there."""
+        if not isinstance(self.outer, int):
+            raise DiceError(f"The shell of this {KINDS[self.kind].label} shows no number.")
+        return self.outer
+
+    @property
+    def core(self) -> int:
+        """The inner die, or the sum of the inner dice."""
+        return sum(self.inner)
+
+    @property
+    def faces(self) -> tuple[int, int]:
+        """Outer and inner, as the rules write them: 3/4 is (3, 4)."""
+        return self.shell, self.core
+
+    def bare(self) -> "Die":
+        """What the die shows, without how it was read."""
+        return Die(self.kind, self.outer, self.inner, self.bearings)
+
+    def __str__(self) -> str:
+        if not self.inner:
+            return str(self.outer) if self.kind == "d6" else f"{self.kind}:{self.outer}"
+        if self.kind == "sonar":
+            return "DOT/" + ",".join(f"{face}@{way}" for face, way in zip(self.inner, self.bearings, strict=True))
+        looks_like_d6 = self.kind == "double_d10" and max(self.faces) <= 6
+        return f"{'d10:' if looks_like_d6 else ''}{self.outer}/{','.join(map(str, self.inner))}"
+
+    def to_json(self) -> dict[str, Any]:
+        optional = {
+            "bearings": list(self.bearings) or None,
+            "colour": self.colour,
+            "die_id": self.die_id,
+            "set_by_hand": self.set_by_hand or None,
+            "confidence": self.confidence,
+            "sure": None if self.sure and self.confidence is None else self.sure,
+            "center": list(self.center) if self.center else None,
+            "runners_up": [die.to_json() for die in self.runners_up] or None,
+            "doubt": self.doubt,
+        }
+        given = {name: value for name, value in optional.items() if value is not None}
+        return {"kind": self.kind, "outer": self.outer, "inner": list(self.inner), **given}
+
+
+def dice_text(dice: Iterable[Die]) -> str:
+    return " ".join(map(str, dice))
+
+
+def shown(value: object) -> str:
+    """A value from outside, cut short enough to quote in a message."""
+    text = repr(value)
+    return text if len(text) <= 40 else text[:37] + "..."
+
+
+def checked(die: Die) -> Die:
+    """Return the die if it can exist, and raise DiceError if not."""
+    kind = KINDS.get(die.kind)
+    if kind is None:
+        raise DiceError(f"There is no kind of die called {shown(die.kind)}. The kinds are {', '.join(KINDS)}.")
+    if isinstance(die.outer, bool | float) or die.outer not in kind.outer_faces:
+        raise DiceError(f"A {die.kind} has no outer face {shown(die.outer)}: {_outer_range(kind)}.")
+    if len(die.inner) != kind.inner_dice:
+        count = {0: "no inner die", 1: "1 inner die"}.get(kind.inner_dice, f"{kind.inner_dice} inner dice")
+        raise DiceError(f"A {die.kind} has {count}, not {len(die.inner)}.")
+    for face in die.inner:
+        if type(face) is not int or not 1 <= face <= kind.inner_sides:
+            raise DiceError(f"A {die.kind} has no inner face {shown(face)}: they run from 1 to {kind.inner_sides}.")
+    if die.kind != "sonar" and die.bearings:
+        raise DiceError(f"Only a sonar die has bearings, and this is a {die.kind}.")
+    if die.kind == "sonar" and (len(die.bearings) != 3 or any(way not in BEARINGS for way in die.bearings)):
+        raise DiceError(f"Each inner die of a sonar die needs a bearing, as in 3@N: one of {', '.join(BEARINGS)}.")
+    return die
+
+
+def _outer_range(kind: Kind) -> str:
+    if kind.outer_faces == WORDS:
+        return f"the words are {', '.join(WORDS)}"
+    return "its shell shows only a dot" if None in kind.outer_faces else f"they run from 1 to {len(kind.outer_faces)}"
+
+
+def die_from_json(data: object, *, nested: bool = False) -> Die:
+    if not isinstance(data, dict):
+        raise DiceError(f'A die is an object such as {{"kind":"double_d6","outer":3,"inner":[4]}}, not {shown(data)}.')
+    if not isinstance(kind := data.get("kind"), str):
+        raise DiceError(f"A die needs a kind: one of {', '.join(KINDS)}.")
+    outer = _whole(data.get("outer"))
+    runners_up = [] if nested else _listed(data, "runners_up")[:MAX_RUNNERS_UP]
+    return checked(
+        Die(
+            kind=kind.strip().lower(),
+            outer=_word(outer) if isinstance(outer, str) else outer,
+            inner=tuple(_whole(face) for face in _listed(data, "inner")),
+            bearings=tuple(str(way).strip().upper() for way in _listed(data, "bearings")),
+            colour=_label(data, "colour"),
+            die_id=_label(data, "die_id"),
+            set_by_hand=_flag(data, "set_by_hand", False),
+            confidence=None if data.get("confidence") is None else _fraction(data["confidence"], "confidence"),
+            sure=_flag(data, "sure", True),
+            center=_center(data),
+            runners_up=tuple(die_from_json(other, nested=True) for other in runners_up),
+            doubt=_label(data, "doubt"),
+        )
+    )
+
+
+def dice_from_json(data: object) -> tuple[Die, ...]:
+    if not isinstance(data, list) or not data:
+        raise DiceError('"dice" must be a list of at least one die.')
+    _check_count(len(data))
+    return tuple(die_from_json(die) for die in data)
+
+
+def _check_count(count: int) -> None:
+    if count > MAX_DICE:
+        raise DiceError(f"A throw holds at most {MAX_DICE} dice, and this one has {count}.")
+
+
+def _whole(value: Any) -> Any:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _listed(data: dict[str, Any], name: str) -> list[Any]:
+    value = data.get(name)
+    if value is not None and not isinstance(value, list):
+        raise DiceError(f'A die\'s "{name}" must be a list, not {shown(value)}.')
+    return value or []
+
+
+def _label(data: dict[str, Any], name: str) -> str | None:
+    value = data.get(name)
+    if type(value) is int:
+        value = str(value)
+    if value is not None and not (isinstance(value, str) and len(value) <= MAX_LABEL and is_storable(value)):
+        raise DiceError(f'A die\'s "{name}" must be text of at most {MAX_LABEL} characters.')
+    return value or None
+
+
+def is_storable(text: str) -> bool:
+    """JSON can carry a NUL or half of a surrogate pair, which no file or database should be handed."""
+    return re.search("[\0\ud800-\udfff]", text) is None
+
+
+def _flag(data: dict[str, Any], name: str, default: bool) -> bool:
+    value = data.get(name)
+    if value is not None and not isinstance(value, bool):
+        raise DiceError(f'A die\'s "{name}" must be true or false, not {shown(value)}.')
+    return default if value is None else value
+
+
+def _fraction(value: object, name: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 1:
+        raise DiceError(f'A die\'s "{name}" must lie between 0 and 1, not at {shown(value)}.')
+    return float(value)
+
+
+def _center(data: dict[str, Any]) -> tuple[float, float] | None:
+    center = _listed(data, "center")
+    if len(center) not in (0, 2):
+        raise DiceError('A die\'s "center" must be [x, y].')
+    return (_fraction(center[0], "center"), _fraction(center[1], "center")) if center else None
+
+
+_WORD_SPELLINGS = {word.replace("-", ""): word for word in WORDS}
+_DIE = re.compile(r"(?:(?P<kind>\w+):)?(?P<outer>[\w-]+)(?:/(?P<inner>[\w@,]+))?", re.ASCII)
+
+
+def _word(text: str) -> str:
+    return _WORD_SPELLINGS.get(re.sub(r"[\s_-]", "", text).upper(), text)
+
+
+def parse_dice(text: str, expect: str | None = None) -> tuple[Die, ...]:
+    """Read a throw such as "3/4 6/1". `expect` is the kind that is awaited: it settles what "3/4" or "5" is."""
+    if len(text) > MAX_TEXT:
+        raise DiceError(f"A typed throw has at most {MAX_TEXT} characters.")
+    tidy = " ".join(unicodedata.normalize("NFKC", text).upper().replace("⁄", "/").replace(";", " ").split())
+    tidy = re.sub(r"JET ?-? ?PACK", "JET-PACK", re.sub(r" ?([/:@,]) ?", r"\1", tidy))
+    # A comma parts two dice when a slash follows it ("3/4, 6/1") or none came before it ("5, 2").
+    tidy = re.sub(r",(?=[\w-]+[/:])", " ", tidy)
+    words = [part for word in tidy.split() for part in ([word.strip(",")] if "/" in word else word.split(",")) if part]
+    if not words:
+        raise DiceError("No dice were given. Write a double die as outer/inner, such as 3/4.")
+    _check_count(len(words))
+    return tuple(_parse_die(word, expect) for word in words)
+
+
+def _parse_die(word: str, expect: str | None) -> Die:
+    match = _DIE.fullmatch(word)
+    if match is None:
+        raise DiceError(f"{shown(word)} is not a die. Write outer/inner, such as 3/4, or a plain die as 5 or d20:17.")
+    parts = [part.partition("@") for part in match["inner"].split(",")] if match["inner"] else []
+    outer = None if match["outer"] == "DOT" else _face(match["outer"])
+    inner = tuple(_face(face) for face, _, _ in parts)
+    die = Die(_kind_of(match["kind"], outer, inner, expect), outer, inner, tuple(way for _, _, way in parts if way))
+    if die.kind in ("d10", "double_d10"):
+        die = replace(die, outer=10 if outer == 0 else outer, inner=tuple(face or 10 for face in inner))
+    return checked(die)
+
+
+def _face(text: str) -> Any:
+    return int(text) if text.isdigit() and len(text) < 10 else _word(text)
+
+
+def _kind_of(prefix: str | None, outer: Outer, inner: tuple[int, ...], expect: str | None) -> str:
+    if prefix:
+        kind = prefix.lower()
+        return {("d6", 1): "double_d6", ("d10", 1): "double_d10", ("d6", 3): "triple_d6"}.get((kind, len(inner)), kind)
+    if outer is None:
+        return "sonar"
+    if isinstance(outer, str):
+        if outer not in WORDS:
+            raise DiceError(f"{shown(outer)} is not a face. Write numbers, such as 3/4, or one of {', '.join(WORDS)}.")
+        return "action"
+    if not inner:
+        return expect if expect in KINDS and not KINDS[expect].inner_dice else "d6"
+    if len(inner) > 1:
+        return "triple_d6"
+    beyond_six = any(isinstance(face, int) and face > 6 for face in (outer, *inner))
+    return "double_d10" if beyond_six or expect == "double_d10" else "double_d6"

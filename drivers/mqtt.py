@@ -1,0 +1,107 @@
+"""Where the broker is, what the topics are called, and how to connect."""
+
+import asyncio
+import socket
+import ssl
+import sys
+import unicodedata
+from collections.abc import Coroutine
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeVar
+from urllib.parse import unquote, urlsplit
+
+from drivers.dice import shown
+from drivers.refusal import Refusal
+
+if TYPE_CHECKING:
+    import aiomqtt
+
+ROOT = "doubledice"
+MAX_NAME = 64
+HEARTBEAT_SECONDS = 5.0
+SILENT_SECONDS = 16.0
+"""A source or tracker that has missed three heartbeats is gone. amqtt sends no will after silence, so this decides."""
+
+T = TypeVar("T")
+
+
+def topic(table: str, leaf: str) -> str:
+    return f"{ROOT}/{table}/{leaf}"
+
+
+def checked_name(name: str, what: str) -> str:
+    """A table's or a source's name becomes one level of a topic, so it may hold no separator or wildcard."""
+    unprintable = any(unicodedata.category(letter) in ("Cc", "Cs", "Cn") for letter in name)
+    if not name.strip() or len(name) > MAX_NAME or unprintable or set(name) & set("/+#"):
+        raise Refusal(
+            f"{shown(name)} cannot name a {what}: use 1 to {MAX_NAME} printable characters, without / + or #."
+        )
+    return name
+
+
+@dataclass(frozen=True)
+class BrokerAddress:
+    host: str = "127.0.0.1"
+    port: int = 1883
+    username: str | None = None
+    password: str | None = field(default=None, repr=False)
+    tls: bool = False
+
+    @classmethod
+    def parse(cls, url: str) -> "BrokerAddress":
+        # The message never quotes the address: it may hold a password.
+        refusal = Refusal("The broker's address must look like mqtt://[user:password@]host:port or mqtts://…")
+        scheme, _, rest = url.strip().partition("://") if "://" in url else ("mqtt", "", url.strip())
+        login, _, place = rest.rpartition("@")
+        username, _, password = login.partition(":")
+        try:
+            parts = urlsplit(f"//{place}")
+            host, port = parts.hostname, parts.port
+            (host or "").encode("idna")
+        except ValueError:
+            raise refusal from None
+        if scheme.lower() not in ("mqtt", "mqtts") or not host or port == 0:
+            raise refusal
+        tls = scheme.lower() == "mqtts"
+        return cls(host, port or (8883 if tls else 1883), unquote(username) or None, unquote(password) or None, tls)
+
+    def __str__(self) -> str:
+        """The address without the login, safe for any log."""
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"{'mqtts' if self.tls else 'mqtt'}://{host}:{self.port}"
+
+    def client(self, will: "aiomqtt.Will | None" = None) -> "aiomqtt.Client":
+        import aiomqtt
+
+        client = aiomqtt.Client(
+            self.host,
+            self.port,
+            username=self.username,
+            password=self.password,
+            will=will,
+            keepalive=15,
+            timeout=10,
+            max_inflight_messages=200,
+            tls_context=ssl.create_default_context() if self.tls else None,
+            # Without this, Nagle's algorithm adds 40 ms to a roll and its acknowledgement.
+            socket_options=[(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)],
+        )
+        client.pending_calls_threshold = sys.maxsize
+        return client
+
+    def explain(self, error: Exception) -> str:
+        """Why a connection failed, and what to do."""
+        cause = str(error).lower()
+        if "not authori" in cause or "password" in cause:
+            return f"The broker at {self} refused the login. Give --broker mqtt://user:password@host:port."
+        if "certificate" in cause:
+            return (
+                f"The certificate of the broker at {self} is not trusted. Name its authority's file in SSL_CERT_FILE."
+            )
+        return f"No broker answers at {self} ({error}). Start `doubledice serve`, or name a broker with --broker."
+
+
+def run(main: Coroutine[Any, Any, T]) -> T:
+    """`asyncio.run` on a loop that aiomqtt can use: Windows' default loop cannot watch a socket."""
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        return runner.run(main)

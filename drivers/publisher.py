@@ -1,0 +1,224 @@
+"""Where a driver hands its throws: to the tracker over MQTT, or to standard output."""
+
+import asyncio
+import contextlib
+import json
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Protocol, Self
+
+import aiomqtt
+
+from drivers.dice import DiceError, Die, dice_from_json
+from drivers.event import RollEvent, now_text
+from drivers.mqtt import HEARTBEAT_SECONDS, BrokerAddress, checked_name, topic
+from drivers.outbox import Outbox
+from drivers.refusal import Refusal
+
+RESEND_SECONDS = 1.0
+RECONNECT_SECONDS = (0.1, 0.2, 0.5, 1.0, 2.0)
+
+log = logging.getLogger(__name__)
+
+
+class Sink(Protocol):
+    """What a driver needs of the outside world. Both methods may be called from any thread."""
+
+    source: str
+    table_state: dict[str, Any]
+    """The latest message on `state`, or {}."""
+
+    def publish(self, event: RollEvent, **extra: Any) -> None:
+        """Take one throw. `extra` fields are for printed events only."""
+
+    def report(self, status: str, message: str | None = None, **fields: Any) -> None:
+        """Say how the source is: "online", "connecting", "error" or "offline", with a sentence for the table."""
+
+
+class Printer:
+    """The sink of `--print`: an event a line, and troubles on standard error."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.table_state: dict[str, Any] = {}
+        self._said: str | None = None
+
+    def publish(self, event: RollEvent, **extra: Any) -> None:
+        print(json.dumps(event.to_json() | extra), flush=True)
+
+    def report(self, status: str, message: str | None = None, **fields: Any) -> None:
+        if message and message != self._said:
+            log.warning("%s", message)
+        self._said = message
+
+
+class Publisher:
+    """Delivers a source's rolls, in order and at least once, whatever becomes of the broker or the tracker.
+
+    One roll is in flight at a time: that keeps the order when the tracker passes one over.
+    """
+
+    def __init__(self, broker: BrokerAddress, table: str, source: str, data: Path) -> None:
+        self.broker = broker
+        self.table = checked_name(table, "table")
+        self.source = checked_name(source, "source")
+        self.table_state: dict[str, Any] = {}
+        self.on_correction: Callable[[str, tuple[Die, ...]], None] | None = None
+        """Called with a roll's id and its dice when a person confirms or corrects it; no dice if they void it."""
+        self._outbox = Outbox(data, table, source)
+        self._status: dict[str, Any] = {"status": "online"}
+        self._trouble: str | None = None
+        self._in_flight: str | None = None
+        self._send_now = asyncio.Event()
+        self._status_changed = asyncio.Event()
+        self._acknowledged = asyncio.Event()
+        self._client: aiomqtt.Client | None = None
+
+    async def __aenter__(self) -> Self:
+        self._loop = asyncio.get_running_loop()
+        self._task = asyncio.create_task(self._stay_connected())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        if self._client is not None:
+            with contextlib.suppress(aiomqtt.MqttError):
+                await self._client.publish(self._status_topic, self._farewell, qos=1, retain=True, timeout=1)
+        await cancel(self._task)
+        self._outbox.close()
+
+    def publish(self, event: RollEvent, **extra: Any) -> None:
+        """The roll is on disk when this returns."""
+        self._outbox.add(event)
+        self._loop.call_soon_threadsafe(self._wake_if_idle)
+
+    def report(self, status: str, message: str | None = None, **fields: Any) -> None:
+        latest = {"status": status, "message": message, **fields}
+        if message and message != self._status.get("message"):
+            log.warning("%s", message)
+        if latest != self._status:
+            self._status = latest
+            self._loop.call_soon_threadsafe(self._status_changed.set)
+
+    async def drained(self, patience: float = 15.0) -> None:
+        """Wait until every roll is acknowledged. Refuses once `patience` seconds pass without progress."""
+        while len(self._outbox):
+            self._acknowledged.clear()
+            if not await wait_for(self._acknowledged, patience):
+                cause = self._trouble or f"No tracker answers for table {self.table!r} at {self.broker}."
+                raise Refusal(f"{cause} The {len(self._outbox)} waiting roll(s) are kept, and go out next time.")
+
+    @property
+    def _status_topic(self) -> str:
+        return topic(self.table, f"source/{self.source}")
+
+    @property
+    def _farewell(self) -> str:
+        return json.dumps({"name": self.source, "status": "offline", "kind": self._status.get("kind")})
+
+    def _wake_if_idle(self) -> None:
+        if self._in_flight is None:
+            self._send_now.set()
+
+    async def _stay_connected(self) -> None:
+        failures = 0
+        while True:
+            try:
+                will = aiomqtt.Will(self._status_topic, self._farewell, qos=1, retain=True)
+                async with self.broker.client(will) as client, asyncio.TaskGroup() as tasks:
+                    await client.subscribe([(topic(self.table, leaf), 1) for leaf in ("ack", "state", "correction")])
+                    self._client, self._trouble, failures = client, None, 0
+                    tasks.create_task(self._send_rolls(client))
+                    tasks.create_task(self._send_status(client))
+                    async for message in client.messages:
+                        self._hear(message)
+            except* aiomqtt.MqttError as errors:
+                if self._trouble is None:
+                    self._trouble = self.broker.explain(errors.exceptions[0])
+                    log.warning("%s Rolls are kept until it does.", self._trouble)
+            self._client = None
+            await asyncio.sleep(RECONNECT_SECONDS[min(failures, len(RECONNECT_SECONDS) - 1)])
+            failures += 1
+
+    async def _send_rolls(self, client: aiomqtt.Client) -> None:
+        while True:
+            self._send_now.clear()
+            event = self._outbox.oldest()
+            self._in_flight = event.id if event else None
+            if event:
+                await client.publish(topic(self.table, "roll"), json.dumps(event.to_json()), qos=1)
+            await wait_for(self._send_now, RESEND_SECONDS if event else None)
+
+    async def _send_status(self, client: aiomqtt.Client) -> None:
+        while True:
+            self._status_changed.clear()
+            status = {"name": self.source, **self._status, "waiting": len(self._outbox), "heartbeat": now_text()}
+            await client.publish(self._status_topic, json.dumps(status), qos=1, retain=True)
+            await wait_for(self._status_changed, HEARTBEAT_SECONDS)
+
+    def _hear(self, message: aiomqtt.Message) -> None:
+        data = json_object(message.payload)
+        if message.topic.value == topic(self.table, "state"):
+            self.table_state = data
+        elif message.topic.value == topic(self.table, "correction") and self.on_correction:
+            with contextlib.suppress(DiceError):
+                self.on_correction(str(data.get("id")), () if data.get("voided") else dice_from_json(data.get("dice")))
+        elif message.topic.value == topic(self.table, "ack") and self._in_flight and data.get("id") == self._in_flight:
+            if "error" in data:
+                log.warning("The tracker refused a roll: %s", data["error"])
+            self._outbox.remove(self._in_flight)
+            self._in_flight = None
+            self._send_now.set()
+            self._acknowledged.set()
+
+
+async def send_one(broker: BrokerAddress, table: str, event: RollEvent, patience: float = 8.0) -> None:
+    """Publish one roll and wait for its acknowledgement. Nothing is kept: the person who typed it hears the outcome."""
+    try:
+        async with broker.client() as client, asyncio.timeout(patience):
+            await client.subscribe(topic(checked_name(table, "table"), "ack"), qos=1)
+            while True:
+                await client.publish(topic(table, "roll"), json.dumps(event.to_json()), qos=1)
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(RESEND_SECONDS):
+                        return await _acknowledgement(client, event.id)
+    except aiomqtt.MqttError as error:
+        raise Refusal(broker.explain(error)) from None
+    except TimeoutError:
+        raise Refusal(
+            f"No tracker acknowledged the roll for table {table!r} at {broker}. Is `doubledice serve` running there?"
+        ) from None
+
+
+async def _acknowledgement(client: aiomqtt.Client, roll_id: str) -> None:
+    async for message in client.messages:
+        ack = json_object(message.payload)
+        if message.topic.value.endswith("/ack") and ack.get("id") == roll_id:
+            if "error" in ack:
+                raise Refusal(f"The tracker refused the roll: {ack['error']}")
+            return
+
+
+def json_object(payload: bytes) -> dict[str, Any]:
+    """A message as a JSON object, or {} if it is anything else: anyone may publish on a shared broker."""
+    try:
+        data = json.loads(payload)
+    except (ValueError, RecursionError):
+        return {}
+    return data if isinstance(data, dict) else {}
+
+
+async def wait_for(event: asyncio.Event, seconds: float | None) -> bool:
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
+    return event.is_set()
+
+
+async def cancel(task: "asyncio.Task[Any]") -> None:
+    """Stop a task for certain. On Python 3.11, the `asyncio.wait_for` inside aiomqtt can swallow one cancellation."""
+    while not task.done():
+        task.cancel()
+        await asyncio.wait([task], timeout=0.5)
+    if not task.cancelled():
+        task.result()

@@ -1,0 +1,14 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def throwaway_data(tmp_path_factory, monkeypatch):
+    """No test may touch the data or the broker of the person who runs it."""
+    monkeypatch.setenv("DOUBLEDICE_DATA", str(tmp_path_factory.mktemp("data")))
+    monkeypatch.delenv("DOUBLEDICE_BROKER", raising=False)
