@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from companion.cli import rolls
+from companion.cli import camera, games, rolls
 from drivers.dice import DiceError
 from drivers.refusal import Refusal
 
@@ -24,7 +24,12 @@ def _commands() -> None:
     pass
 
 
+app.command()(camera.read)
+app.command()(camera.camera)
 app.command()(rolls.roll)
+app.command()(games.games)
+app.command()(games.referee)
+app.command()(games.simulate)
 
 
 def main() -> None:
@@ -39,5 +44,11 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (Refusal, DiceError) as refusal:
         sys.exit(str(refusal))
+    except ValueError as error:
+        from companion.engine import Refused  # Loaded late, so that --help stays quick.
+
+        if not isinstance(error, Refused):
+            raise
+        sys.exit(str(error))
     except OSError as error:
         sys.exit(f"{error.filename}: {error.strerror}." if error.filename else str(error))

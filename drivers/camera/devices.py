@@ -1,0 +1,90 @@
+"""Finding, naming and opening cameras and streams."""
+
+import os
+import sys
+from pathlib import Path
+
+import cv2
+
+MAX_PROBED = 4
+_WANTED_SIZE = (1280, 720)
+_STREAM_TIMEOUTS = (cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 10_000, cv2.CAP_PROP_READ_TIMEOUT_MSEC, 4_000)
+
+
+def live_address(source: str) -> int | str | None:
+    """A camera's number or device, or a stream's URL. None for anything else, which can only be a file."""
+    source = source.strip()
+    if source.isascii() and source.isdigit() and len(source) < 4:
+        return int(source)
+    return source if "://" in source or source.startswith(("/dev/video", "/dev/v4l/")) else None
+
+
+def describe(address: int | str) -> str:
+    """A name for messages. It leaves out a URL's login, path and query: any of them may hold a password."""
+    if isinstance(address, int) or "://" not in address:
+        return f"Camera {address}"
+    return f"The stream at {address.partition('://')[2].rpartition('@')[2].partition('/')[0].partition('?')[0]}"
+
+
+def cure(address: int | str) -> str:
+    if isinstance(address, str) and "://" in address:
+        return "Check its address, and that it is running."
+    if sys.platform == "darwin":
+        return "Plug it in, and allow your terminal to use it in System Settings, Privacy & Security, Camera."
+    if sys.platform == "win32":
+        return "Plug it in, close other programs that use it, and allow desktop apps in the camera's privacy settings."
+    device = Path(f"/dev/video{address}" if isinstance(address, int) else address)
+    if device.exists() and not os.access(device, os.R_OK | os.W_OK):
+        return "You may not use it: run `sudo usermod -aG video $USER` and log in again."
+    return "Plug it in, and close other programs that use it."
+
+
+def open_capture(address: int | str) -> cv2.VideoCapture:
+    if isinstance(address, str) and "://" in address:
+        return cv2.VideoCapture(address, cv2.CAP_FFMPEG, _STREAM_TIMEOUTS)
+    capture = cv2.VideoCapture(address, cv2.CAP_V4L2 if sys.platform == "linux" else cv2.CAP_ANY)
+    # The default is 640x480, too coarse for an inner die; and USB 2 carries 720p at full rate only as MJPEG.
+    capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+    capture.set(cv2.CAP_PROP_FRAME_WIDTH, _WANTED_SIZE[0])
+    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _WANTED_SIZE[1])
+    return capture
+
+
+def find_cameras(in_use: int | None = None) -> dict[int, str]:
+    """Names by number. Linux lists its cameras; elsewhere each number is tried, but for the one `in_use` by us."""
+    if sys.platform == "linux":
+        return _listed_cameras(Path("/sys/class/video4linux"))
+    return {number: f"Camera {number}" for number in range(MAX_PROBED) if number == in_use or _picture_size(number)}
+
+
+def _listed_cameras(folder: Path) -> dict[int, str]:
+    cameras = {}
+    for device in folder.glob("video[0-9]*"):
+        try:
+            # A webcam has a second node, for metadata.
+            if (device / "index").read_text().strip() == "0":
+                cameras[int(device.name.removeprefix("video"))] = (device / "name").read_text(errors="replace").strip()
+        except OSError:
+            continue
+    return dict(sorted(cameras.items()))
+
+
+def _picture_size(number: int) -> str | None:
+    capture = open_capture(number)
+    try:
+        succeeded, picture = capture.read()
+        return f"{picture.shape[1]}x{picture.shape[0]}" if succeeded else None
+    finally:
+        capture.release()
+
+
+def check_camera() -> tuple[bool, str]:
+    """Whether a camera gives pictures, and a sentence on what was found or how to mend it."""
+    cameras = find_cameras()
+    working = [f"{number} ({name}, {size})" for number, name in cameras.items() if (size := _picture_size(number))]
+    if working:
+        return True, f"Cameras that give pictures: {', '.join(working)}."
+    if cameras:
+        first = min(cameras)
+        return False, f"{describe(first)} gives no picture. {cure(first)}"
+    return False, f"No camera was found. {cure(0)}"

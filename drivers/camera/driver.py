@@ -1,0 +1,104 @@
+"""Watches a source of frames and hands each throw to a sink."""
+
+import contextlib
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from drivers.camera.album import Album
+from drivers.camera.events import as_event
+from drivers.camera.frames import Source, Trouble
+from drivers.event import RollEvent
+from drivers.publisher import Sink
+from vision.advice import advise
+from vision.pictures import Picture
+from vision.reading import Reading
+from vision.standin import StandIn
+from vision.throws import Throw, ThrowWatcher
+from vision.tray import WHOLE_PICTURE, Tray
+
+
+class DiceReader(Protocol):
+    def read_still(
+        self, frames: Sequence[Picture], *, kinds: Sequence[str] | None = None, north: float = 0.0
+    ) -> list[Reading]: ...
+
+
+@dataclass(frozen=True)
+class Setup:
+    tray: Tray = WHOLE_PICTURE
+    north: float = 0.0
+    """Degrees clockwise from the top of the picture."""
+    stand_in: StandIn | None = None
+    kinds: tuple[str, ...] | None = None
+
+
+class CameraDriver:
+    """`run` blocks, so give it a thread. Other threads may set `setup`, read `picture` and `dice`, and call `stop`."""
+
+    def __init__(
+        self,
+        reader: DiceReader,
+        sink: Sink,
+        setup: Setup,
+        *,
+        album: Album | None = None,
+        timed: bool = False,
+        simulated: bool = False,
+    ) -> None:
+        """`timed`: give each event `t`, its second by the source's clock."""
+        self.setup = setup
+        self.picture: Picture | None = None
+        self.dice: list[Reading] = []
+        self._reader, self._sink, self._album = reader, sink, album
+        self._timed, self._simulated = timed, simulated
+        self._stopped = threading.Event()
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def run(self, source: Source) -> None:
+        """Until the source ends or `stop` is called."""
+        self._sink.report("connecting", kind="camera")
+        setup = self.setup
+        watcher = self._watcher()
+        with contextlib.closing(source.frames(lambda time: watcher.wants(time), self._stopped)) as frames:
+            for item in frames:
+                if isinstance(item, Trouble):
+                    self.picture, self.dice = None, []
+                    watcher.forget()
+                    self._sink.report("error", item.message, kind="camera")
+                    continue
+                if self.picture is None:
+                    self._sink.report("online", kind="camera")
+                if setup != self.setup:
+                    setup, watcher = self.setup, self._watcher()
+                if throw := watcher.see(item.picture, item.time, shake=self._awaits_shake()):
+                    self.publish(throw)
+                self.picture, self.dice = item.picture, watcher.dice
+        if not self._stopped.is_set() and (throw := watcher.finish(shake=self._awaits_shake())):
+            self.publish(throw)
+
+    def publish(self, throw: Throw) -> tuple[RollEvent, str | None]:
+        """Returns the event, and what the table was told along with it."""
+        dice, problem = list(throw.dice), None
+        if self.setup.stand_in:
+            dice, problem = self.setup.stand_in.pair(dice, throw.others if self._awaits_shake() else ())
+        event = as_event(dice, throw.picture, self._sink.source, simulated=self._simulated)
+        self._sink.publish(event, **({"t": round(throw.time, 3)} if self._timed else {}))
+        message = problem or next(iter(advise(throw.picture, throw.dice)), None)
+        self._sink.report("online", message, kind="camera")
+        if self._album:
+            self._album.keep(event.id, throw.picture, throw.dice, throw.others)
+        return event, message
+
+    def read(self, frames: list[Picture]) -> list[Reading]:
+        return self._reader.read_still(frames, kinds=self.setup.kinds, north=self.setup.north)
+
+    def _watcher(self) -> ThrowWatcher:
+        return ThrowWatcher(self.read, self.setup.tray)
+
+    def _awaits_shake(self) -> bool:
+        awaiting = self._sink.table_state.get("awaiting")
+        return isinstance(awaiting, dict) and awaiting.get("shake") is True

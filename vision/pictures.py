@@ -1,0 +1,142 @@
+"""Opens what cameras and phones save, as upright 8-bit BGR, and writes JPEGs."""
+
+import importlib
+import io
+import struct
+from pathlib import Path
+from typing import BinaryIO, cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ExifTags, Image, UnidentifiedImageError
+
+Picture = NDArray[np.uint8]
+
+MAX_MEGAPIXELS = 110
+MAX_MEGABYTES = 400
+
+_FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "BMP", "GIF", "PPM")
+_HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
+_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*\0", b"MM\0*", b"GIF8")
+_UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error)
+
+# Pillow's own guard warns below our limit, and does not say how large the picture is.
+Image.MAX_IMAGE_PIXELS = None
+
+
+class PictureError(ValueError):
+    """A picture that cannot be opened. The message names the cause."""
+
+
+def open_picture(path: str | Path) -> Picture:
+    path = Path(path)
+    try:
+        if path.is_dir():
+            raise PictureError("This is a folder. Name the pictures in it.")
+        if (size := path.stat().st_size) > MAX_MEGABYTES * 10**6:
+            raise PictureError(f"The file has {size / 10**6:.0f} MB, and the limit is {MAX_MEGABYTES} MB.")
+        with path.open("rb") as file:
+            return _decode(file if file.seekable() else io.BytesIO(file.read(MAX_MEGABYTES * 10**6)), MAX_MEGAPIXELS)
+    except OSError as error:
+        raise PictureError(f"{error.strerror}.") from None
+
+
+def decode_picture(data: bytes, max_megapixels: float = MAX_MEGAPIXELS) -> Picture:
+    return _decode(io.BytesIO(data), max_megapixels)
+
+
+def _decode(file: BinaryIO, max_megapixels: float) -> Picture:
+    head = file.read(32)
+    if not head:
+        raise PictureError("The file is empty.")
+    try:
+        image = Image.open(file, formats=_formats_for(head))
+        if image.width * image.height > max_megapixels * 10**6:
+            raise PictureError(
+                f"The picture is too large: {image.width}x{image.height} pixels, "
+                f"and the limit is {max_megapixels:g} megapixels."
+            )
+        image.load()
+        return _as_bgr(_upright(image))
+    except PictureError:
+        raise
+    except UnidentifiedImageError:
+        raise PictureError(_why_unknown(head)) from None
+    except _DAMAGE as error:
+        raise PictureError(f"The picture is damaged or cut short ({str(error).strip()}).") from None
+
+
+def _formats_for(head: bytes) -> list[str]:
+    if head[4:8] == b"ftyp" and head[8:12] in _HEIC_BRANDS and b"avif" not in head:
+        try:
+            importlib.import_module("pi_heif").register_heif_opener()
+        except ImportError:
+            raise PictureError(
+                "This is a HEIC picture. Install doubledice with its heic extra (pip install pi-heif), "
+                "or save the picture as JPEG."
+            ) from None
+        return ["HEIF"]
+    Image.init()
+    return [name for name in _FORMATS if name in Image.OPEN]
+
+
+def _why_unknown(head: bytes) -> str:
+    if head.startswith(_SIGNATURES) or head[8:12] in (b"WEBP", b"avif", *_HEIC_BRANDS):
+        return "The picture is damaged or cut short."
+    if head[4:8] == b"ftyp" or head[8:12] == b"AVI " or head.startswith(b"\x1aE\xdf\xa3"):
+        return "This is a video, not a picture. `doubledice camera` reads videos."
+    return "This is not a picture. JPEG, PNG, WebP, HEIC, AVIF, TIFF, BMP and GIF are read."
+
+
+def _upright(image: Image.Image) -> Image.Image:
+    try:
+        turn = _UPRIGHT.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    except _DAMAGE:
+        return image  # Broken metadata does not spoil the pixels.
+    return image if turn is None else image.transpose(turn)
+
+
+def _as_bgr(image: Image.Image) -> Picture:
+    if image.mode.startswith(("I", "F")):
+        # Pillow would clip deep greys at 255. Sensors fill 10, 12 or 16 of the bits, so scale by the brightest.
+        deep = np.asarray(image)
+        image = Image.fromarray(cv2.convertScaleAbs(deep.astype(np.float32), alpha=255 / (float(deep.max()) or 1)))
+    if image.has_transparency_data:
+        # On grey, neither white nor black dice vanish.
+        see_through = image.convert("RGBA")
+        image = Image.new("RGB", image.size, "grey")
+        image.paste(see_through, mask=see_through)
+    pixels = np.array(image if image.mode == "RGB" else image.convert("RGB"))
+    return cast(Picture, cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR, dst=pixels))
+
+
+def shrunk(picture: Picture, longest: int) -> Picture:
+    """The picture with no side over `longest` pixels."""
+    height, width = picture.shape[:2]
+    scale = longest / max(height, width)
+    if scale >= 1:
+        return picture
+    size = max(1, round(width * scale)), max(1, round(height * scale))
+    return cast(Picture, cv2.resize(picture, size, interpolation=cv2.INTER_AREA))
+
+
+def jpeg(picture: Picture, quality: int = 85) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def around(picture: Picture, center: tuple[float, float], radius: float) -> Picture:
+    """The square about a point given in fractions, as far as it lies within the picture."""
+    height, width = picture.shape[:2]
+    x, y = min(int(center[0] * width), width - 1), min(int(center[1] * height), height - 1)
+    reach = max(1, round(radius))
+    return picture[max(0, y - reach) : max(1, y + reach), max(0, x - reach) : max(1, x + reach)]

@@ -1,0 +1,155 @@
+"""Remembers the dice that lie on the table, and tells them from dice that were thrown."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from vision.likeness import NUDGE_TURNS, Patch, compare, surroundings
+from vision.motion import Frame, Mask, changes, hands, recoloured, share
+from vision.reading import Faces, Reading
+
+NUDGE_WIDTHS = 0.5
+MAX_REMEMBERED = 60
+
+
+@dataclass(eq=False)
+class Lying:
+    die: Reading
+    patch: Patch
+    was_hidden: bool = False
+    was_lifted: bool = False
+    is_buried: bool = False
+    """Whatever hides it has become part of the view of the table."""
+
+
+@dataclass
+class Survey:
+    """The dice of one frame, sorted by what happened to them."""
+
+    frame: Frame
+    hands: Mask
+    thrown: list[Reading] = field(default_factory=list)
+    in_hand: list[Reading] = field(default_factory=list)
+    moving: list[Reading] = field(default_factory=list)
+    left: list[Lying] = field(default_factory=list)
+    missing: list[Lying] = field(default_factory=list)
+
+
+class Table:
+    def __init__(self, first: Frame, dice: Sequence[Reading]) -> None:
+        self._lying = [_lying(first, die) for die in dice]
+        self._views = [first]
+        """The last two views with no hand in them. With two, a hand that was taken for furniture leaves no ghost."""
+        self._has_been_calm = False
+
+    @property
+    def dice(self) -> list[Reading]:
+        return [lying.die for lying in self._lying if not lying.was_hidden]
+
+    @property
+    def is_dark(self) -> bool:
+        return not self._lying and self._views[-1].is_dark
+
+    @property
+    def viewed_at(self) -> float:
+        return self._views[-1].time
+
+    def hands_in(self, frame: Frame, dice: Sequence[Reading] = ()) -> Mask:
+        return hands(frame, self._views, [*dice, *(lying.die for lying in self._lying)])
+
+    def survey(self, frames: Sequence[Frame], dice: Sequence[Reading], moving: Mask, *, shake: bool) -> Survey:
+        frame = frames[-1]
+        # The very first frame may have had a hand in it, so it cannot tell what a hand is once all is calm.
+        trusted = self._has_been_calm or moving.any()
+        survey = Survey(frame, self.hands_in(frame, dice) if trusted else frame.nothing(), missing=list(self._lying))
+        skin = survey.hands & recoloured(frame, self._views[-1]) if survey.hands.any() else survey.hands
+        for die in dice:
+            before = min(survey.missing, key=lambda lying: _widths_apart(frame, lying.die, die), default=None)
+            if before and _widths_apart(frame, before.die, die) > NUDGE_WIDTHS:
+                before = None
+            covered = share(skin, frame.ring(die))
+            if before and covered > 0.1:
+                continue  # Half a die under a finger reads as anything.
+            if share(moving, frame.discs([die], 0.6)) > 0.02 and not _only_trembles(frames, die):
+                survey.moving.append(die)
+                continue
+            if before:
+                survey.missing.remove(before)
+            if left := self._as_left(frame, die, before, shake):
+                survey.left.append(left)
+            else:
+                (survey.in_hand if covered > 0.4 else survey.thrown).append(die)
+        self._find_overlooked(survey)
+        return survey
+
+    def _as_left(self, frame: Frame, die: Reading, before: Lying | None, shake: bool) -> Lying | None:
+        """What to remember of a die that was not thrown, or None if it was."""
+        now = _lying(frame, die)
+        in_last_view = compare(now.patch, surroundings(self._views[-1].picture, die))
+        if before is None:
+            return now if in_last_view.is_similar else None
+        if shake and (before.was_lifted or (before.was_hidden and _widths_apart(frame, before.die, die) > 0.12)):
+            return None
+        place = surroundings(frame.picture, before.die)
+        if compare(before.patch, place).is_same or in_last_view.is_same:
+            return Lying(before.die, before.patch)
+        likeness = compare(before.patch, place, reach=NUDGE_WIDTHS + 0.1, turns=NUDGE_TURNS)
+        if likeness.is_same or (likeness.is_similar and likeness.relit):
+            return now
+        if shake:
+            return None
+        doubtful = not (die.sure and before.die.sure)
+        return now if _values(die.faces) == _values(before.die.faces) or (doubtful and likeness.is_similar) else None
+
+    def _find_overlooked(self, survey: Survey) -> None:
+        """A die that the reader missed this time still lies there if its pixels do."""
+        for lying in list(survey.missing):
+            if compare(lying.patch, surroundings(survey.frame.picture, lying.die)).is_similar:
+                survey.missing.remove(lying)
+                survey.left.append(Lying(lying.die, lying.patch, lying.was_hidden, lying.was_lifted))
+
+    def accept(self, survey: Survey, *, calm: bool, furniture: bool) -> None:
+        """Take the survey as the state of the table. `furniture`: what looks like a hand has lain too long for one."""
+        frame = survey.frame
+        is_new_view = (furniture or (calm and not survey.hands.any())) and not frame.is_dark
+        hidden = []
+        for lying, is_bare in zip(survey.missing, self._bare_places(survey), strict=True):
+            is_replaced = bool(survey.thrown) and not survey.hands.any() and not lying.is_buried
+            if not ((calm or furniture) and (is_bare or is_replaced)):
+                hidden.append(Lying(lying.die, lying.patch, True, lying.was_lifted or is_bare, lying.is_buried))
+                hidden[-1].is_buried |= is_new_view
+        self._lying = [*survey.left, *(_lying(frame, die) for die in survey.thrown), *hidden][:MAX_REMEMBERED]
+        if is_new_view:
+            self._views = [self._views[-1], frame] if self._has_been_calm else [frame]
+            self._has_been_calm = True
+
+    def _bare_places(self, survey: Survey) -> Iterator[bool]:
+        """For each missing die, whether its place is in plain sight: then it is gone, and not just covered."""
+        frame = survey.frame
+        changed = changes(frame, self._views[-1], shake=True)
+        dice = frame.discs([*survey.thrown, *(lying.die for lying in self._lying)], 0.9)
+        for lying in survey.missing:
+            place, ring = frame.discs([lying.die], 0.5), frame.ring(lying.die)
+            is_covered = share(survey.hands, place | ring) > 0.05 or share(changed, ring & ~dice) > 0.6
+            yield not (is_covered or frame.is_dark or (lying.is_buried and share(changed, place) < 0.2))
+
+
+def _lying(frame: Frame, die: Reading) -> Lying:
+    return Lying(die, surroundings(frame.picture, die))
+
+
+def _only_trembles(frames: Sequence[Frame], die: Reading) -> bool:
+    """As all dice do under a camera held in the hand."""
+    now = surroundings(frames[-1].picture, die)
+    return all(compare(now, surroundings(frame.picture, die)).is_same for frame in frames[:-1])
+
+
+def _values(faces: Faces) -> tuple[object, ...]:
+    """Without bearings, which turn with a nudge."""
+    return faces.kind, faces.outer, sorted(faces.inner)
+
+
+def _widths_apart(frame: Frame, one: Reading, other: Reading) -> float:
+    height, width = frame.picture.shape[:2]
+    pixels = math.hypot((one.center[0] - other.center[0]) * width, (one.center[1] - other.center[1]) * height)
+    return pixels / max(1.0, (one.size + other.size) / 2)
