@@ -1,0 +1,102 @@
+"""Reads top faces from close up: the dice inside a shell, numerals and words."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vision import crops, outputs, peaks
+from vision.arrays import Array
+from vision.networks import Networks
+from vision.shells import Shell
+
+_PIP_VIEWS = [
+    crops.turning(math.radians(degrees)) * [mirror, 1] * zoom
+    for degrees, mirror, zoom in [
+        *[(0, -1, 1.0), (135, 1, 1.05), (200, -1, 0.95), (290, 1, 1.0)],
+        *[(45, -1, 1.1), (90, 1, 0.92), (245, -1, 1.03), (160, 1, 0.98)],
+    ]
+]
+_NUMERAL_VIEWS = [crops.turning(turn * math.tau / 14) for turn in range(14)]
+_CLEAR_PEAK = 0.3
+"""A lower peak on the die net's map may be no top face at all."""
+
+
+@dataclass(frozen=True)
+class CloseUp:
+    center: Array
+    odds: Array
+    """Of 1 to 6 pips, of the numerals 0 to 9, or of the words."""
+    visible: float
+    colour: Array | None = None
+
+
+def _hedged(odds: Array, trust: float) -> Array:
+    trust = min(max(trust, 0), 1)
+    return odds * trust + (1 - trust) / len(odds)
+
+
+def _pips(networks: Networks, frames: Sequence[Array], center: Array, size: float, views: int) -> CloseUp:
+    side = size * crops.INNER_D6_SIDE
+    tile = crops.cut_still(frames, center, side, crops.FACE)
+    off = networks.run("pips", [crops.view(tile, crops.FACE, np.eye(2))])[0][0, outputs.PIPS["center"]]
+    values = networks.run("pips", [crops.view(tile, crops.FACE, m, -m @ off) for m in _PIP_VIEWS[:views]])[0]
+    part = {name: values[:, where] for name, where in outputs.PIPS.items()}
+    odds, colour = (peaks.softmax(part[name]).mean(0) for name in ("pips", "colour"))
+    return CloseUp(center + off * side, odds, float(part["visible"].mean()), colour)
+
+
+def _rivals(found: list[tuple[Array, float]]) -> list[tuple[Array, float]]:
+    return found[:1] + [(place, height) for place, height in found[1:] if height > 0.25 * found[0][1]]
+
+
+def inner_d6(networks: Networks, frames: Sequence[Array], shell: Shell, views: int) -> CloseUp:
+    found = _rivals(shell.peaks(outputs.INNER_MAP, 2, 0.6 * shell.inner_size))
+    faces = [_pips(networks, frames, place, shell.inner_size, views) for place, _ in found]
+    odds = np.average([face.odds for face in faces], axis=0, weights=[height**2 + 1e-9 for _, height in found])
+    return replace(faces[0], odds=_hedged(odds, found[0][1] / _CLEAR_PEAK))
+
+
+def three_d6(networks: Networks, frames: Sequence[Array], shell: Shell, views: int) -> list[CloseUp]:
+    """Red, white and blue, in that order, where those are their colours."""
+    *found, (_, fourth) = shell.peaks(outputs.INNER_MAP, 4, 0.7 * shell.inner_size)
+    faces: list[CloseUp] = []
+    for place, height in found:
+        face = _pips(networks, frames, place, shell.inner_size, views)
+        trust = min(height / _CLEAR_PEAK, 1) * (1 - 0.5 * (fourth / (height + 1e-9)) ** 3)
+        if any(math.dist(face.center, other.center) < 0.6 * shell.inner_size for other in faces):
+            trust = 0
+        faces.append(replace(face, odds=_hedged(face.odds, trust), visible=face.visible * trust))
+
+    def fit(order: tuple[CloseUp, ...]) -> float:
+        return sum(float(face.colour[place]) for place, face in enumerate(order) if face.colour is not None)
+
+    return list(max(itertools.permutations(faces), key=fit))
+
+
+def numeral(networks: Networks, frames: Sequence[Array], shell: Shell, which: int, size: float) -> CloseUp:
+    """The top numeral on the die net's map `which`, for a d10 that is `size` from tip to tip."""
+    found = _rivals(shell.peaks(which, 2, 0.22 * size))
+    return _mark(networks, frames, found, size * crops.NUMERAL_SIDE, outputs.DIGIT_MARKS)
+
+
+def word(networks: Networks, frames: Sequence[Array], shell: Shell, size: float) -> CloseUp:
+    return _mark(networks, frames, shell.peaks(outputs.TOP_MAP, 1, 0), size * crops.WORD_SIDE, outputs.WORD_MARKS)
+
+
+def _mark(
+    networks: Networks, frames: Sequence[Array], found: list[tuple[Array, float]], side: float, marks: slice
+) -> CloseUp:
+    shares, visible = [], []
+    for place, _ in found:
+        tile = crops.cut_still(frames, place, side, crops.FACE)
+        values = networks.run("numeral", [crops.view(tile, crops.FACE, matrix) for matrix in _NUMERAL_VIEWS])[0]
+        classes = peaks.softmax(values[:, outputs.NUMERAL["mark"]].astype(float))
+        # Each turn votes with the odds that it shows that mark upright rather than anything askew.
+        votes = (classes[:, marks] / (classes[:, [outputs.NOT_UPRIGHT]] + 0.004)).sum(0) + 1e-9
+        shares.append(votes / (votes.sum() + 3))
+        visible.append(float(values[:, outputs.NUMERAL["visible"]].mean()))
+    odds = np.average(shares, axis=0, weights=[height**2 + 1e-9 for _, height in found])
+    return CloseUp(found[0][0], _hedged(odds / odds.sum(), odds.sum() ** 0.25 * min(found[0][1] / 0.2, 1)), visible[0])

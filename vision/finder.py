@@ -1,0 +1,71 @@
+"""Finds the places in a picture where a die may lie."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision import outputs, peaks
+from vision.arrays import Array
+from vision.networks import Networks
+
+MOST_SPOTS = 80
+_USUAL_SIDE = 400
+"""A picture is first searched at the size whose area is this squared."""
+_LARGEST_SPAN = 135
+_SMALL_SPAN = 22
+_LEAST_ODDS = 0.16
+_CLEAR_ODDS = 0.5
+
+
+@dataclass(frozen=True)
+class Spot:
+    center: Array
+    span: float
+    odds: float
+
+
+def find(networks: Networks, picture: Array) -> list[Spot]:
+    """Likeliest first. Many are no dice: the die net has the last word."""
+    height, width = picture.shape[:2]
+    zoom = min(_USUAL_SIDE / math.sqrt(height * width), 4 * _USUAL_SIDE / max(height, width), 1.5)
+    usual = _resized(picture, zoom)
+    spots = _search(networks, usual, picture, smallest=10)
+    for shrink in (3, 6):
+        spots += _search(networks, _resized(usual, 1 / shrink), picture, smallest=30)
+    clear_spans = [spot.span * zoom for spot in spots if spot.odds > _CLEAR_ODDS]
+    if zoom < 0.8 and min(clear_spans, default=0) < _SMALL_SPAN:
+        closer = _search(networks, _resized(picture, min(zoom * 2.2, 1.2)), picture, smallest=12)
+        spots += [spot for spot in closer if spot.span * zoom < 2 * _SMALL_SPAN]
+    kept: list[Spot] = []
+    for spot in sorted(spots, key=lambda spot: -spot.odds):
+        if len(kept) < MOST_SPOTS and not any(_same(spot, other) for other in kept):
+            kept.append(spot)
+    return kept
+
+
+def _same(first: Spot, second: Spot) -> bool:
+    small, large = sorted([first.span, second.span])
+    return large < 1.5 * small and math.dist(first.center, second.center) < 0.3 * small
+
+
+def _resized(picture: Array, zoom: float) -> Array:
+    size = max(round(picture.shape[1] * zoom), 1), max(round(picture.shape[0] * zoom), 1)
+    while picture.shape[1] > 1.6 * size[0] and min(picture.shape[:2]) > 1:
+        picture = cv2.resize(picture, (picture.shape[1] // 2, picture.shape[0] // 2))
+    return cv2.resize(picture, size)
+
+
+def _search(networks: Networks, level: Array, picture: Array, smallest: float) -> list[Spot]:
+    height, width = level.shape[:2]
+    padded = cv2.copyMakeBorder(level, 0, -height % 32, 0, -width % 32, cv2.BORDER_REPLICATE)
+    maps = networks.run("finder", padded[None])[0][0]
+    heat, back = peaks.sigmoid(maps[0]), np.array(picture.shape[1::-1]) / [width, height]
+    spots = []
+    for row, column in peaks.summits(heat, _LEAST_ODDS)[:MOST_SPOTS]:
+        x, y = (maps[1:3, row, column] + [column + 0.5, row + 0.5]) * outputs.FINDER_STRIDE
+        span = outputs.FINDER_SPAN * math.exp(min(maps[3, row, column], 3))
+        if smallest < span < _LARGEST_SPAN and 0 < x < width and 0 < y < height:
+            spots.append(Spot(back * [x, y] - 0.5, span * float(back.mean()), float(heat[row, column])))
+    return spots

@@ -1,0 +1,122 @@
+"""Table tops: square textures in linear RGB, which the tracer tiles by mirroring."""
+
+import string
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array
+from vision.generator.chance import Chance
+
+SIZE = 512
+
+
+def _noise(chance: Chance, columns: int, rows: int | None = None) -> Array:
+    coarse = chance.numpy.standard_normal((rows or columns, columns), np.float32)
+    return cv2.resize(coarse, (SIZE, SIZE), interpolation=cv2.INTER_CUBIC)
+
+
+def _blend(first: Array, second: Array, share: Array) -> Array:
+    return np.asarray(first.astype("f4") + (second - first).astype("f4") * np.clip(share, 0, 1)[..., None], np.float32)
+
+
+def felt(chance: Chance, colour: Array | None = None) -> Array:
+    colour = chance.colour(saturation=(0.4, 0.95), value=(0.2, 0.7)) if colour is None else colour
+    grain = _noise(chance, SIZE) * chance.between(0.02, 0.1) + _noise(chance, 90) * 0.025 + _noise(chance, 8) * 0.02
+    return _blend(colour * 0, colour * 2, 0.5 + grain)
+
+
+def plain(chance: Chance) -> Array:
+    colour = chance.colour(saturation=(0, 0.25 * chance.happens(0.4)), value=chance.one_of([(0.08, 0.3), (0.55, 0.97)]))
+    return _blend(colour * 0, colour * 2, 0.5 + _noise(chance, chance.whole(60, SIZE)) * chance.ratio(0.003, 0.05))
+
+
+def wood(chance: Chance) -> Array:
+    light = chance.colour((14, 42), (0.15, 0.7), (0.3, 0.9))
+    rings = np.sin(np.arange(SIZE, dtype="f4") * chance.ratio(0.08, 0.7) + _noise(chance, 7, 4) * chance.between(1, 5))
+    return _blend(light, light**1.2 * chance.between(0.4, 0.9), 0.4 + 0.22 * rings + 0.2 * _noise(chance, 300, 14))
+
+
+def cloth(chance: Chance) -> Array:
+    period = chance.ratio(14, 130)
+    stripes = (np.arange(SIZE) / period % 1 < chance.between(0.12, 0.55)).astype("f4")
+    checks = (stripes[:, None] + stripes * chance.happens(0.8)) / 2
+    ground = chance.colour(saturation=(0, 0.2), value=(0.7, 0.95)) if chance.happens(0.7) else chance.colour()
+    weave = 1 + chance.between(0.02, 0.12) * (_noise(chance, 400, 40) + _noise(chance, 40, 400))
+    return np.asarray(_blend(ground, chance.colour(saturation=(0.4, 1)), checks) * np.maximum(weave, 0)[..., None])
+
+
+def speckled(chance: Chance) -> Array:
+    """Carpet, stone or leather."""
+    cells = round(chance.ratio(25, 260))
+    share = 0.5 + _noise(chance, cells, round(cells * chance.ratio(0.5, 2))) * chance.ratio(0.15, 1.2)
+    first = chance.colour(saturation=(0, 0.6))
+    return _blend(first, chance.colour(saturation=(0, 0.6)) if chance.happens(0.5) else first * 0.25, share)
+
+
+def _shown(chance: Chance) -> list[float]:
+    return [float(level) for level in chance.colour(saturation=(0, 0.8), value=(0.1, 1)) ** (1 / 2.2) * 255]
+
+
+def _linear(page: Array) -> Array:
+    return np.asarray(cv2.LUT(page, (np.arange(256, dtype="f4") / 255) ** 2.2))
+
+
+def _write(chance: Chance, page: Array, place: tuple[int, int], letters: int, colour: list[float]) -> None:
+    text = "".join(chance.one_of(string.ascii_letters + string.digits * 3) for _ in range(letters))
+    cv2.putText(page, text, place, chance.whole(0, 4), chance.ratio(0.35, 1.1), colour, chance.whole(1, 2), cv2.LINE_AA)
+
+
+def board(chance: Chance) -> Array:
+    """Squares with writing: a game board or, with wide dark gaps, a keyboard."""
+    keys = chance.happens(0.25)
+    step, gap = (chance.whole(35, 70), chance.whole(3, 6)) if keys else (chance.whole(45, 150), chance.whole(0, 3))
+    page = np.full((SIZE, SIZE, 3), chance.whole(0, 220 if keys else 50), np.uint8)
+    palette = [[float(chance.whole(5, 60))] * 3] if keys else [_shown(chance) for _ in range(chance.whole(2, 6))]
+    for top in range(0, SIZE, step):
+        for left in range(0, SIZE, step):
+            page[top + gap : top + step - gap, left + gap : left + step - gap] = chance.one_of(palette)
+            if keys or chance.happens(0.6):
+                letters, ink = (1, 230.0) if keys else (chance.whole(1, 6), 15.0)
+                _write(chance, page, (left + step // 4, top + step * 2 // 3), letters, [ink] * 3)
+    return _linear(page)
+
+
+def printed(chance: Chance) -> Array:
+    """Maps, score sheets and polka dots."""
+    page = np.full((SIZE, SIZE, 3), _shown(chance), np.uint8)
+    if chance.happens(0.3):
+        step, ink = chance.whole(14, 70), _shown(chance)
+        radius = max(2, round(step * chance.between(0.08, 0.3)))
+        for top in range(0, SIZE + step, step):
+            for left in range(0, SIZE + step, step):
+                cv2.circle(page, (left, top), radius, ink, -1, cv2.LINE_AA)
+        return _linear(page)
+    for _ in range(chance.whole(15, 90)):
+        x, y, reach = chance.whole(0, SIZE), chance.whole(0, SIZE), round(chance.ratio(4, 90))
+        figure = chance.whole(0, 3)
+        if figure == 0:
+            cv2.circle(page, (x, y), reach // 2, _shown(chance), chance.one_of([-1, -1, 2]), cv2.LINE_AA)
+        elif figure == 1:
+            cv2.fillPoly(page, [chance.numpy.integers(-reach, reach, (4, 2)) + np.array([x, y])], _shown(chance))
+        elif figure == 2:
+            cv2.line(page, (x, y), (chance.whole(0, SIZE), chance.whole(0, SIZE)), _shown(chance), chance.whole(1, 4))
+        else:
+            _write(chance, page, (x, y), chance.whole(1, 9), _shown(chance))
+    return _linear(page)
+
+
+_ODDS: dict[Callable[[Chance], Array], float] = {
+    felt: 2.2,
+    plain: 2.2,
+    wood: 1.8,
+    cloth: 1.2,
+    speckled: 1.0,
+    board: 1.4,
+    printed: 0.9,
+}
+
+
+def any_surface(chance: Chance) -> Array:
+    return chance.weighted(_ODDS)(chance)

@@ -1,0 +1,49 @@
+"""What the numbers that come out of each net mean. Places and lengths are in sides of the net's view."""
+
+from itertools import accumulate
+
+from vision.reading import COLOURS, KINDS, WORDS
+
+
+def _slices(**lengths: int) -> dict[str, slice]:
+    ends = accumulate(lengths.values())
+    return {name: slice(end - length, end) for (name, length), end in zip(lengths.items(), ends, strict=True)}
+
+
+NETS = ("finder", "die", "pips", "numeral")
+
+FINDER_STRIDE = 8
+FINDER_SPAN = 48
+"""The finder's maps are a die's odds, its offset in cells, and the logarithm of its span over this many pixels."""
+
+NOT_A_DIE = len(KINDS)
+DIE = _slices(
+    kind=len(KINDS) + 1,
+    pips=6,
+    digit=10,
+    word=len(WORDS),
+    colour=len(COLOURS),
+    cocked=1,
+    glare=1,
+    center=2,
+    log_span=1,
+    log_inner=1,
+    lean=2,
+    slant=1,
+)
+TOP_MAP, PIP_MAP, INNER_MAP = range(3)
+SLANT_UNIT = 45.0
+INNER_UNIT = 0.25
+
+INNER_COLOURS = ("red", "white", "blue")
+"""The order in which three inner dice are reported; any other colour is the next class."""
+PIPS = _slices(pips=6, colour=len(INNER_COLOURS) + 1, visible=1, center=2)
+
+NUMERAL = _slices(mark=11 + len(WORDS), visible=1)
+DIGIT_MARKS, NOT_UPRIGHT, WORD_MARKS = slice(0, 10), 10, slice(11, 11 + len(WORDS))
+"""The numeral net reads only numerals and words that stand nearly upright; the reader shows it every turn."""
+
+
+def hint_weight(error: float) -> float:
+    """How far the die net may trust a lean that is known to within `error`."""
+    return 1 / (1 + (error / 0.2) ** 2)

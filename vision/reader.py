@@ -1,0 +1,86 @@
+"""Reads the dice in a picture."""
+
+import math
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from vision import finder, shells, verdict
+from vision.arrays import Array
+from vision.networks import ModelError, Networks
+from vision.reading import KINDS, Reading
+from vision.shells import Shell
+
+__all__ = ["ModelError", "Reader"]
+
+_VIEWS = 3
+_VIEWS_IN_DOUBT = 8
+_BEYOND_DOUBT = 0.985
+
+
+class Reader:
+    """`models` is a folder written by `python -m vision.training`; it defaults to DOUBLEDICE_MODELS, then to ours."""
+
+    def __init__(self, models: Path | str | None = None) -> None:
+        self.networks = Networks(models)
+
+    def read(self, picture: Array, *, kinds: Iterable[str] | None = None, north: float = 0.0) -> list[Reading]:
+        """The dice in an 8-bit BGR picture, from left to right. `north` is in degrees clockwise from its top."""
+        return self.read_still([picture], kinds=kinds, north=north)
+
+    def read_still(
+        self, frames: Sequence[Array], *, kinds: Iterable[str] | None = None, north: float = 0.0
+    ) -> list[Reading]:
+        """As `read`, for frames of resting dice, oldest first. Where the frames differ, the newest counts."""
+        wanted = set(kinds or KINDS)
+        if unknown := wanted - set(KINDS):
+            raise ValueError(f"The camera reads {', '.join(KINDS)}; not {', '.join(sorted(unknown))}.")
+        if not len(frames) or any(f.dtype != np.uint8 or f.shape[2:] != (3,) or not f.size for f in frames):
+            raise ValueError("The reader needs at least one picture, each 8-bit with three colour channels.")
+        frames = [frame for frame in frames if frame.shape == frames[-1].shape]
+        found = self.shells(frames)
+        readings = [self._read_die(frames, shell, found, wanted, north) for shell in found]
+        return sorted(readings, key=lambda reading: reading.center)
+
+    def shells(self, frames: Sequence[Array]) -> list[Shell]:
+        glanced = [shells.glance(self.networks, frames[-1:], spot) for spot in finder.find(self.networks, frames[-1])]
+        studied = [shells.study(self.networks, frames, shell, _VIEWS) for shell in glanced if shell.presence > 0.2]
+        return _one_per_die([shell for shell in studied if _belief(shell) > 0])
+
+    def _read_die(
+        self, frames: Sequence[Array], shell: Shell, everyone: list[Shell], kinds: Collection[str], north: float
+    ) -> Reading:
+        if shell.kind == "double_d10":
+            hint = shells.lean_hint(shell, everyone, np.array(frames[-1].shape[1::-1]))
+            shell = shells.study(self.networks, frames, shell, _VIEWS_IN_DOUBT, hint)
+        else:
+            reading = verdict.judge(self.networks, frames, shell, kinds, north, _VIEWS)
+            if reading.confidence > _BEYOND_DOUBT:
+                return reading
+            shell = shells.study(self.networks, frames, shell, _VIEWS_IN_DOUBT)
+        return verdict.judge(self.networks, frames, shell, kinds, north, _VIEWS_IN_DOUBT)
+
+
+def _belief(shell: Shell) -> float:
+    """Above zero where the finder and the die net, taken together, hold that this is a die."""
+    return verdict.log_odds(shell.presence) + 2 * verdict.log_odds(shell.spot.odds) - 0.5
+
+
+def _one_per_die(found: list[Shell]) -> list[Shell]:
+    """Drops second sightings, and an inner die or a side face that was taken for a die of its own."""
+    distinct: list[Shell] = []
+    for shell in sorted(found, key=_belief, reverse=True):
+        if not any(_overlap(shell, other) and not _holds(shell, other) for other in distinct):
+            distinct.append(shell)
+    return [shell for shell in distinct if not any(_holds(other, shell) for other in distinct)]
+
+
+def _overlap(first: Shell, second: Shell) -> bool:
+    small, large = sorted([first.span, second.span])
+    return math.dist(first.center, second.center) < max(0.36 * small, 0.27 * large)
+
+
+def _holds(outer: Shell, inner: Shell) -> bool:
+    is_nested = outer.kind != "d6" and inner.kind == "d6" and outer.presence > 0.9
+    return is_nested and inner.span < 0.6 * outer.span and math.dist(outer.center, inner.center) < 0.33 * outer.span

@@ -1,0 +1,62 @@
+"""Random changes made to each example as it is drawn, so that no two are alike."""
+
+import functools
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array
+
+
+def turns(angles: Array) -> Array:
+    cos, sin = np.cos(angles), np.sin(angles)
+    return np.stack([np.stack([cos, -sin], -1), np.stack([sin, cos], -1)], -2)
+
+
+def stretches(random: np.random.Generator, count: int, zoom: float, mirrored: Array | bool = False) -> Array:
+    """Matrices that scale by about `zoom`, now and then pull out of proportion, and mirror where asked."""
+    pull = np.exp(
+        np.where(random.random(count) < 0.15, random.uniform(-0.29, 0.29, count), random.normal(0, 0.03, count))
+    )
+    along = turns(random.uniform(0, np.pi, count))
+    matrices = along * np.stack([pull, 1 / pull], -1)[:, None] @ along.transpose(0, 2, 1)
+    matrices[:, :, 0] *= np.where(mirrored, -1, 1).reshape(-1, 1)
+    return np.asarray(matrices * np.exp(jitter(random, (count, 1, 1), zoom)))
+
+
+def jitter(random: np.random.Generator, shape: tuple[int, ...], spread: float) -> Array:
+    """Normal, but twice as wide for one example in six."""
+    wide = random.random((shape[0],) + (1,) * (len(shape) - 1)) < 1 / 6
+    return np.asarray(np.clip(random.normal(0, 1, shape), -2.3, 2.3) * spread * (1 + wide))
+
+
+@functools.cache
+def _noise() -> Array:
+    grain = np.random.default_rng(0).normal(0, 1, (4, 320, 320, 4))
+    return np.rint((grain[..., :3] * 0.6 + grain[..., 3:]) * np.array([1, 1.5, 2.5, 4]).reshape(-1, 1, 1, 1)).astype(
+        "i2"
+    )
+
+
+def recolour(random: np.random.Generator, views: list[Array]) -> tuple[Array, Array]:
+    """The views with other light, focus and noise, and for each whether its colours can still be named."""
+    count, side = len(views), len(views[0])
+    saturation = np.where(random.random(count) < 0.04, 0, random.uniform(0.7, 1.25, count)).reshape(-1, 1, 1)
+    mixes = saturation * np.eye(3) + (1 - saturation) * np.array([0.15, 0.55, 0.3])
+    swapped = random.random(count) < 0.3
+    for index in np.flatnonzero(swapped):
+        mixes[index] = mixes[index][random.permutation(3)]
+    mixes *= np.exp(random.normal(0, 0.05, (count, 3, 1)) + random.normal(-0.05, 0.2, (count, 1, 1)))
+    mixes = np.concatenate([mixes, np.repeat(random.normal(0, 9, (count, 1, 1)), 3, 1)], 2)
+    blurs = np.where(random.random(count) < 0.12, random.uniform(0.5, 1.3, count) * (side / 96) ** 0.5, 0)
+    noises, corners = random.integers(-2, 4, count), random.integers(0, 320 - side, (count, 2))
+    batch = np.empty((count, side, side, 3), np.uint8)
+    for index, view in enumerate(views):
+        if blurs[index]:
+            view = cv2.GaussianBlur(view, (5, 5), blurs[index])
+        view = cv2.transform(view, mixes[index])
+        if noises[index] >= 0:
+            top, left = corners[index]
+            view = cv2.add(view, _noise()[noises[index], top : top + side, left : left + side], dtype=cv2.CV_8U)
+        batch[index] = view
+    return batch, ~swapped & (saturation.ravel() > 0)

@@ -1,0 +1,136 @@
+"""The four networks. Each takes a batch of 8-bit BGR pictures; vision/outputs.py explains what comes out."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from vision import outputs
+
+
+class Conv(nn.Module):
+    def __init__(self, inputs: int, channels: int, kernel: int = 3, stride: int = 1, relu: bool = True) -> None:
+        super().__init__()
+        self.conv = nn.Conv2d(inputs, channels, kernel, stride, (kernel - stride + 1) // 2, bias=False)
+        self.norm: nn.Module = nn.BatchNorm2d(channels, momentum=0.05)
+        self.relu = relu
+
+    def forward(self, x: Tensor) -> Tensor:
+        x = self.norm(self.conv(x))
+        return torch.relu_(x) if self.relu else x
+
+
+class Residual(nn.Module):
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.first, self.second = Conv(channels, channels), Conv(channels, channels, relu=False)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return torch.relu_(x + self.second(self.first(x)))
+
+
+def fold_norms(net: nn.Module) -> nn.Module:
+    """Merges each batch norm into its convolution, as the ONNX files have them."""
+    for block in net.eval().modules():
+        if isinstance(block, Conv) and isinstance(block.norm, nn.BatchNorm2d):
+            block.conv, block.norm = nn.utils.fuse_conv_bn_eval(block.conv, block.norm), nn.Identity()
+    return net
+
+
+def _stage(inputs: int, channels: int) -> nn.Module:
+    return nn.Sequential(Conv(inputs, channels, stride=2), Residual(channels))
+
+
+def _blocks(pictures: Tensor, side: int, block: int) -> Tensor:
+    """Evens out brightness and contrast, and stacks each block of pixels into channels."""
+    cells = side // block
+    sample = pictures[:, 1::4, 1::4].flatten(1).float()
+    mean = sample.mean(1).reshape(-1, 1, 1, 1)
+    gain = 1 / ((sample.reshape(-1, 1, 1, side * side * 3 // 16) - mean).abs().mean(3, keepdim=True) * 1.3 + 4)
+    x = (
+        pictures.reshape(-1, cells, block, cells, block * 3)
+        .transpose(2, 3)
+        .reshape(-1, cells, cells, block * block * 3)
+    )
+    return x.float().sub_(mean).mul_(gain).permute(0, 3, 1, 2)
+
+
+def _doubled(x: Tensor) -> Tensor:
+    return functional.interpolate(x, scale_factor=2.0)
+
+
+def _map_head(inputs: int, maps: int, start: float) -> nn.Conv2d:
+    head = nn.Conv2d(inputs, maps, 1)
+    nn.init.normal_(head.weight, std=0.01)
+    assert head.bias is not None
+    nn.init.constant_(head.bias, start)
+    return head
+
+
+def _width(layout: dict[str, slice]) -> int:
+    return max(int(part.stop) for part in layout.values())
+
+
+class Finder(nn.Module):
+    """Marks the middle and span of each die, in a picture whose sides are multiples of 32."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(Conv(3, 32, 4, 4), Conv(32, 48, stride=2), Conv(48, 48))
+        self.middle, self.coarse = _stage(48, 64), _stage(64, 96)
+        self.from_coarse, self.from_middle = Conv(96, 64, 1), Conv(64, 48)
+        self.merge, self.head = Conv(48, 32), _map_head(32, 4, 0)
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        fine = self.fine(pictures.permute(0, 3, 1, 2).float() / 64 - 1.75)
+        middle = self.middle(fine)
+        middle = middle + _doubled(self.from_coarse(self.coarse(middle)))
+        maps: Tensor = self.head(self.merge(fine + _doubled(self.from_middle(middle))))
+        return maps
+
+
+class DieNet(nn.Module):
+    """Reads one die's kind, outer face, colour and pose, and maps where its top faces lie."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(Conv(48, 48, 1), Conv(48, 32), Conv(32, 64, stride=2), Residual(64))
+        self.hint = nn.Linear(3, 128)
+        self.reduce, self.coarse = Conv(64, 128, stride=2), Residual(128)
+        self.context = nn.Sequential(Conv(128, 96, stride=2), nn.Flatten(), nn.Linear(96 * 9, 192), nn.ReLU())
+        self.from_context, self.from_coarse = nn.Linear(192, 64), Conv(128, 64, 1)
+        self.merge, self.map_head = Conv(64, 64), _map_head(64, 12, -4)
+        self.marks, self.attention_head = Conv(64, 128, 1), _map_head(64, 1, 0)
+        self.hidden = nn.Linear(192 + 128 + 128, 256)
+        self.head = nn.Linear(256, _width(outputs.DIE))
+
+    def forward(self, pictures: Tensor, hints: Tensor) -> tuple[Tensor, Tensor]:
+        fine = self.fine(_blocks(pictures, 96, 4))
+        coarse = self.coarse(self.reduce(fine) + self.hint(hints)[:, :, None, None])
+        context = self.context(coarse)
+        merged = self.merge(fine + _doubled(self.from_coarse(coarse) + self.from_context(context)[:, :, None, None]))
+        attention = self.attention_head(merged).flatten(1).softmax(1)[:, None]
+        marks = (attention @ self.marks(merged).permute(0, 2, 3, 1).flatten(1, 2)).flatten(1)
+        pooled = torch.cat([context, coarse.permute(0, 2, 3, 1).flatten(1, 2).sum(1) / 36, marks], 1)
+        return self.head(torch.relu(self.hidden(pooled))), functional.pixel_shuffle(self.map_head(merged), 2)
+
+
+class FaceNet(nn.Module):
+    """Reads one top face from close up."""
+
+    def __init__(self, layout: dict[str, slice]) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(Conv(12, 32), Conv(32, 64, stride=2), Residual(64))
+        self.map_head = _map_head(64, 1, -3)
+        self.coarse = _stage(64, 96)
+        self.summary = nn.Sequential(Conv(96, 128, stride=2), nn.Flatten(), nn.Linear(128 * 9, 192), nn.ReLU())
+        self.head = nn.Linear(192, _width(layout))
+
+    def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
+        fine = self.fine(_blocks(pictures, 48, 2))
+        return self.head(self.summary(self.coarse(fine))), self.map_head(fine)
+
+
+def build(name: str) -> nn.Module:
+    if name == "finder":
+        return Finder()
+    return DieNet() if name == "die" else FaceNet(outputs.PIPS if name == "pips" else outputs.NUMERAL)
