@@ -61,6 +61,26 @@ class Frame:
         return self.discs([die], 1.3) & ~self.discs([die], 0.9)
 
 
+class Fidgets:
+    """Places that have kept moving for longer than a die rolls: a sleeve, a screen, a candle."""
+
+    SECONDS = 2.0
+
+    def __init__(self, frame: Frame) -> None:
+        self._seconds = np.zeros(frame.thumbnail.shape[:2], np.float32)
+        self._time = frame.time
+
+    def note(self, moving: Mask, time: float) -> None:
+        elapsed, self._time = time - self._time, time
+        self._seconds -= elapsed / 4
+        self._seconds[grown(moving, 4)] += 1.25 * min(elapsed, 0.2)
+        np.clip(self._seconds, 0, 2 * self.SECONDS, out=self._seconds)
+
+    @property
+    def places(self) -> Mask:
+        return grown(self._seconds > self.SECONDS, 4)
+
+
 def share(mask: Mask, within: Mask) -> float:
     return int(np.count_nonzero(mask & within)) / max(1, int(np.count_nonzero(within)))
 

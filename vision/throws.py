@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.motion import Frame, Mask, changes, grown, is_solid, is_something
+from vision.motion import Fidgets, Frame, Mask, changes, grown, is_solid, is_something
 from vision.pictures import Picture
 from vision.reading import Reading
 from vision.table import Survey, Table
@@ -92,6 +92,7 @@ class ThrowWatcher:
         self._recent = deque([frame])
         self._table = Table(frame, [] if frame.is_dark else self._read_still([frame.picture]))
         self._accepted = frame
+        self._fidgets = Fidgets(frame)
         self._busy, self._busy_since = True, frame.time
         self._calm_since: float | None = None
         self._next_calm_look = 0.0
@@ -124,13 +125,14 @@ class ThrowWatcher:
         """Dice at rest need not wait for a hand to leave, but they do wait for a die that still rolls."""
         now = frames[-1]
         self._calm_since = None
+        self._fidgets.note(moving, now.time)
         # With someone always stirring at the edge there is no calm, yet the view of the table must be kept fresh.
         is_stale = now.time - max(self._table.viewed_at, self._busy_since) > FURNITURE_SECONDS
         landed = changes(now, self._accepted, shake=True) & ~grown(moving, 3)
         if not (is_stale or is_solid(landed)):
             return None
         hands = grown(np.logical_or.reduce([self._table.hands_in(frame, self._waiting) for frame in frames]), 4)
-        is_rolling = is_solid(moving & ~hands)
+        is_rolling = is_solid(moving & ~hands & ~self._fidgets.places)
         gap = LOOK_GAP_SECONDS if is_rolling or is_stale else LOOK_GAP_SECONDS / 4
         if now.time - self._last_look < gap or not (is_stale or is_solid(landed & ~hands)):
             return None

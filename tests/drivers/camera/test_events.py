@@ -1,0 +1,46 @@
+import base64
+import json
+
+import numpy as np
+import pytest
+
+from drivers.camera.album import Album
+from drivers.camera.events import as_event
+from drivers.dice import parse_dice
+from drivers.event import MAX_BYTES, parse_payload
+from vision.pictures import decode_picture, open_picture
+from vision.reading import Faces, Reading
+
+NOISE = np.random.default_rng(0).integers(0, 256, (720, 1280, 3), np.uint8)
+SURE = Reading(Faces("double_d6", 3, (4,)), "red", (0.25, 0.5), 120, 0.99, True)
+SONAR = Faces("sonar", None, (1, 2, 3), ("NE", "SE", "SW"))
+UNSURE = Reading(SONAR, "clear", (1.002, -0.001), 300, 0.4, False, (SONAR,) * 9, "glare")
+
+
+@pytest.mark.parametrize("count", [1, 20, 99])
+def test_unsure_dice_carry_a_crop_and_the_event_still_fits(count):
+    payload = json.dumps(as_event([SURE, *[UNSURE] * count], NOISE, "tray").to_json()).encode()
+    assert len(payload) < MAX_BYTES
+    event = parse_payload(payload)
+    assert (event.crops[:1] or [None])[0] is None
+    assert (event.dice[1].sure, event.dice[1].doubt, event.dice[1].center) == (False, "glare", (1, 0))
+    if count <= 20:
+        assert all(min(decode_picture(base64.b64decode(crop)).shape[:2]) >= 49 for crop in event.crops[1:])
+
+
+def test_the_album_keeps_the_reading_beside_each_correction(tmp_path):
+    (tmp_path / "labels.jsonl").write_text('{"image": "broken off')
+    album = Album(tmp_path)
+    album.keep("r1", NOISE, [SURE], [UNSURE])
+    album.correct("someone-else's", parse_dice("1/1"))
+    album.correct("r1", parse_dice("3/5"))
+    album.correct("r1", ())
+
+    read, corrected, voided = map(json.loads, (tmp_path / "labels.jsonl").read_text().splitlines()[1:])
+    assert open_picture(tmp_path / read["image"]).shape == NOISE.shape
+    label = {"kind": "double_d6", "outer": 3, "inner": [4], "colour": "red", "center": [0.25, 0.5], "size": 120}
+    assert (read["dice"][0], read["confirmed"]) == (label | {"sure": True}, False)
+    assert read["dice"][1]["bearings"] == ["NE", "SE", "SW"]
+    assert (corrected["dice"][0], corrected["confirmed"]) == (label | {"inner": [5], "sure": True}, True)
+    assert corrected["reading"] == voided["reading"] == read["dice"]
+    assert (voided["dice"][0]["sure"], voided["confirmed"]) == (False, False)

@@ -1,0 +1,119 @@
+import io
+import struct
+import sys
+import zlib
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image, ImageOps
+
+from vision.pictures import PictureError, decode_picture, open_picture
+
+RGB = np.zeros((48, 64, 3), np.uint8)
+RGB[:24, :32], RGB[:24, 32:], RGB[24:, :32] = (220, 30, 30), (30, 200, 30), (255, 255, 255)
+HEIC_HEAD = b"\0\0\0\x18ftypheic\0\0\0\0mif1heic"
+
+
+def saved(image, kind, **options):
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()
+
+
+def assert_close(picture, rgb):
+    assert (picture.dtype, picture.shape, picture.flags.writeable) == (np.uint8, rgb.shape, True)
+    assert np.abs(picture[..., ::-1].astype(int) - rgb).mean() < 6
+
+
+@pytest.mark.parametrize(
+    ("mode", "kind"),
+    [("RGB", kind) for kind in ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "BMP", "GIF")]
+    + [("RGBA", "PNG"), ("RGBA", "WEBP"), ("CMYK", "JPEG"), ("P", "PNG")],
+)
+def test_formats_give_the_same_picture_whatever_the_name(tmp_path, mode, kind):
+    path = tmp_path / "würfel 骰子.JPG"
+    image = Image.fromarray(RGB)
+    path.write_bytes(saved(image.quantize() if mode == "P" else image.convert(mode), kind))
+    assert_close(open_picture(path), RGB)
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_the_exif_turn_is_applied(orientation):
+    exif = Image.Exif()
+    exif[0x112] = orientation
+    data = saved(Image.fromarray(RGB), "JPEG", exif=exif)
+    assert_close(decode_picture(data), np.array(ImageOps.exif_transpose(Image.open(io.BytesIO(data)))))
+
+
+def test_sixteen_bits_and_grey():
+    grey = RGB[..., 1]
+    assert_close(decode_picture(cv2.imencode(".png", RGB[..., ::-1].astype(np.uint16) * 257)[1].tobytes()), RGB)
+    for pixels in (grey, grey.astype(np.uint16) * 257, grey.astype(np.uint16) * 16):
+        assert_close(decode_picture(cv2.imencode(".png", pixels)[1].tobytes()), np.dstack([grey] * 3))
+
+
+def test_what_is_transparent_is_not_seen():
+    alpha = np.full(RGB.shape[:2], 255, np.uint8)
+    alpha[:24] = 0
+    picture = decode_picture(saved(Image.fromarray(np.dstack([RGB, alpha])), "PNG"))
+    assert (picture[:24] == 128).all()
+    assert_close(picture[24:], RGB[24:])
+
+
+def test_heic_is_read_upright():
+    # RGB above, turned a quarter and saved by libheif with the turn that puts it right, as a phone does.
+    assert_close(open_picture(__file__.replace("test_pictures.py", "quarters.heic")), RGB)
+
+
+def test_heic_without_its_extra_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pi_heif", None)
+    with pytest.raises(PictureError, match="heic extra"):
+        decode_picture(HEIC_HEAD)
+
+
+def png_claiming(width, height):
+    data = saved(Image.fromarray(RGB), "PNG")
+    header = b"IHDR" + struct.pack(">II", width, height) + data[24:29]
+    return data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "empty"),
+        (b"outer,inner\n3,4\n", "not a picture"),
+        (b"\0\0\0\x18ftypmp42" + bytes(40), "is a video"),
+        (HEIC_HEAD + bytes(40), "damaged"),
+        (saved(Image.fromarray(RGB), "JPEG")[:-90], "cut short"),
+        (saved(Image.fromarray(RGB), "JPEG")[:30], "cut short"),
+        (saved(Image.fromarray(RGB), "PNG")[:-60], "cut short"),
+        (saved(Image.fromarray(RGB), "WEBP")[:-40], "cut short"),
+        (png_claiming(60000, 50000), "60000x50000 pixels, and the limit is 110 megapixels"),
+    ],
+    ids=range(9),
+)
+def test_a_bad_file_is_refused_with_its_cause(data, cause):
+    with pytest.raises(PictureError, match=cause):
+        decode_picture(data)
+
+
+def test_paths_that_lead_to_no_picture(tmp_path):
+    with (tmp_path / "huge.jpg").open("wb") as file:
+        file.truncate(401 * 10**6)
+    for name, cause in (("gone.jpg", "No such file|cannot find"), (".", "folder"), ("huge.jpg", "limit is 400 MB")):
+        with pytest.raises(PictureError, match=cause):
+            open_picture(tmp_path / name)
+
+
+@pytest.mark.filterwarnings("ignore")
+@given(st.sampled_from(["JPEG", "PNG", "WEBP", "TIFF", "GIF", "BMP"]), st.integers(0, 300), st.binary(max_size=6))
+def test_damage_gives_a_picture_or_a_refusal(kind, place, junk):
+    data = bytearray(saved(Image.fromarray(RGB), kind))
+    data[place : place + len(junk)] = junk
+    try:
+        assert decode_picture(bytes(data), max_megapixels=1).shape[2] == 3
+    except PictureError as refusal:
+        assert str(refusal).endswith(".")
