@@ -32,7 +32,8 @@ def program(*names):
     for name in names:
         if path := shutil.which(name, path=search):
             return path
-    (pytest.fail if os.environ.get("DOUBLEDICE_NO_SKIPS") else pytest.skip)(f"needs the program {names[0]}")
+    give_up = pytest.fail if os.environ.get("DOUBLEDICE_NO_SKIPS") else pytest.skip
+    return give_up(f"needs the program {names[0]}")
 
 
 def free_port():

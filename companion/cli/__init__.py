@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from companion.cli import camera, games, rolls
+from companion.cli import camera, doctor, games, rolls, sensors
 from drivers.dice import DiceError
 from drivers.refusal import Refusal
 
@@ -26,6 +26,10 @@ def _commands() -> None:
 
 app.command()(camera.read)
 app.command()(camera.camera)
+app.command()(sensors.ble)
+app.command()(sensors.serial)
+app.command()(sensors.decode)
+app.command()(doctor.doctor)
 app.command()(rolls.roll)
 app.command()(games.games)
 app.command()(games.referee)

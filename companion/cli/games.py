@@ -1,0 +1,85 @@
+"""`doubledice games`, `referee` and `simulate`."""
+
+import json
+import time
+from typing import Annotated, Any
+
+import typer
+
+from companion.cli.options import Data, Json
+
+GameId = Annotated[str, typer.Argument(metavar="GAME", help="A game's id, as `doubledice games` lists it.")]
+HouseRules = Annotated[
+    list[str] | None, typer.Option("--rule", metavar="ID=VALUE", help="A house rule, such as cthulhu_stops=false.")
+]
+
+
+def house_rules(settings: list[str] | None) -> dict[str, Any]:
+    def value(text: str) -> Any:
+        words = {"": True, "true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
+        return int(text) if text.isdecimal() and len(text) < 10 else words.get(text.lower(), text)
+
+    return {name.strip(): value(text.strip()) for name, _, text in (s.partition("=") for s in settings or ())}
+
+
+def games(as_json: Json = False, data: Data = None) -> None:
+    """List the games."""
+    from companion.shelf import all_games
+
+    listing: list[dict[str, Any]] = [
+        {"id": game.id, "title": game.title, "players": list(game.players), "minigames": list(game.minigames)}
+        for game in all_games().values()
+    ]
+    if as_json:
+        print(json.dumps(listing))
+        return
+    for game in listing:
+        print("{id:16} {title} ({players[0]} to {players[1]} players)".format(**game))
+        print(f"{'':16} mini-games: {', '.join(game['minigames'])}")
+
+
+def referee(
+    game_id: GameId,
+    minigame: Annotated[str, typer.Argument(metavar="MINIGAME")],
+    as_json: Annotated[bool, typer.Option("--json", help='Read {"setup","inputs"} lines, and answer each.')] = False,
+    data: Data = None,
+) -> None:
+    """Referee one mini-game, asking in the terminal."""
+    from companion import terminal_referee
+    from companion.engine.referee import find_minigame
+    from companion.shelf import find_game
+
+    game = find_game(game_id)
+    find_minigame(game, minigame)
+    (terminal_referee.answer_lines if as_json else terminal_referee.converse)(game, minigame)
+
+
+def simulate(
+    game_id: GameId,
+    players: Annotated[int | None, typer.Option(min=1, max=99, help="The fewest it allows, unless given.")] = None,
+    count: Annotated[int, typer.Option("--games", min=1, help="How many games to play.")] = 100,
+    seed: int = 0,
+    rules: HouseRules = None,
+    at_random: Annotated[
+        list[int] | None, typer.Option("--random", metavar="SEAT", help="A seat that plays at random.")
+    ] = None,
+    as_json: Json = False,
+    data: Data = None,
+) -> None:
+    """Have bots play whole games by the real rules."""
+    from companion.engine import bots
+    from companion.shelf import find_game, new_setup
+
+    game = find_game(game_id)
+    names = [f"Bot {seat + 1}" for seat in range(players or game.players[0])]
+    started = time.perf_counter()
+    tally = bots.simulate(game, new_setup(game, names, options=house_rules(rules), seed=seed), count, at_random or ())
+    seconds = round(time.perf_counter() - started, 3)
+    if as_json:
+        print(json.dumps(vars(tally) | {"seconds": seconds}))
+        return
+    print(f"{tally.finished} of {count} games finished, in {seconds} s.")
+    print(f"A game takes {tally.turns / count:.0f} turns and {tally.inputs / count:.0f} inputs.")
+    print("Wins by seat:", ", ".join(map(str, tally.wins)))
+    print("Endings:", ", ".join(f"{cause} {times}" for cause, times in tally.endings.most_common()))
+    print("Mini-games in a game:", ", ".join(f"{name} {times / count:.1f}" for name, times in tally.minigames.items()))

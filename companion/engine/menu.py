@@ -1,0 +1,86 @@
+"""The shape of a dice-only table: it listens for dice, and offers a short menu of facts and mini-games."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from companion.engine.asking import pick_one
+from companion.engine.prompts import Flow, Option, Seat
+from companion.engine.rolling import DOUBLE_D6, pick_or_roll
+from companion.engine.table import Table
+from drivers.dice import Die
+
+C = TypeVar("C")
+S = TypeVar("S")
+
+Next: TypeAlias = str | Die | None
+"""What a flow heard from `Menu.ask` and leaves for the menu to do: an entry's id or a throw. Usually None."""
+
+PASS = "pass"
+
+
+@dataclass(frozen=True)
+class Entry(Generic[C, S]):
+    id: str
+    label: str
+    flow: Callable[[Table[C], S], Flow[Next] | None]
+    icon: str | None = None
+    offered: Callable[[Table[C], S], bool] = lambda _table, _state: True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Menu(Generic[C, S]):
+    """Pass its `turn` as the turn of the dice-only rules."""
+
+    text: str
+    entries: Sequence[Entry[C, S]]
+    rolling: str
+    """What a throw out of the blue is for, as in "Explore"."""
+    on_roll: Callable[[Table[C], S, Die], Flow[Next] | None]
+    kind: str = DOUBLE_D6
+    takes_turns: bool = True
+    """Offer to pass the turn. Until someone does, `table.active` is None: the companion does not know who rolls."""
+
+    def turn(self, table: Table[C], state: S) -> Flow[None]:
+        heard: Next = yield from self.ask(table, state)
+        while heard is not None:
+            if isinstance(heard, Die):
+                flow = self.on_roll(table, state, heard)
+            elif heard == PASS:
+                flow = _pass_the_turn(table)
+            else:
+                flow = next(entry for entry in self.entries if entry.id == heard).flow(table, state)
+            heard = (yield from flow) if flow else None
+
+    def ask(
+        self, table: Table[C], state: S, text: str | None = None, first: Iterable[Option[str]] = ()
+    ) -> Flow[str | Die]:
+        """Show the menu, after any options of the caller's own. So a follow-up such as "blocked" never costs a tap."""
+        options = list(first)
+        if self.takes_turns:
+            after = (
+                "Say whose turn it is"
+                if table.active is None
+                else f"Pass to {table.names[table.left_of(table.active)]}"
+            )
+            options.append(Option(PASS, after))
+        options += [Option(e.id, e.label, icon=e.icon) for e in self.entries if e.offered(table, state)]
+        return pick_or_roll(table, table.active, "menu", text or self.text, options, self.rolling, self.kind)
+
+
+def _pass_the_turn(table: Table[Any]) -> Flow[Next]:
+    seat = (
+        (yield from pick_player(table, "turn", "Whose turn is it?"))
+        if table.active is None
+        else table.left_of(table.active)
+    )
+    table.begin_turn(seat)
+    table.say(f"{table.names[seat]}'s turn.")
+    return None
+
+
+def pick_player(
+    table: Table[Any], key: str, text: str, among: Iterable[int] | None = None, *, seat: Seat = None
+) -> Flow[int]:
+    """Ask the table, or one seat, to name a player."""
+    return pick_one(seat, key, text, [Option(s, table.names[s]) for s in (table.seats if among is None else among)])

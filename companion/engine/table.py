@@ -1,0 +1,152 @@
+"""What rules have at hand while they run: the players, the content, the shuffle, and a voice."""
+
+import contextlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, NoReturn, TypeVar
+
+from companion.engine.chance import Chance
+from companion.engine.view import View
+
+C = TypeVar("C")
+
+
+@dataclass(frozen=True)
+class Setting(Generic[C]):
+    """What everyone at the table knows from the start."""
+
+    names: tuple[str, ...]
+    content: C
+    options: Mapping[str, Any]
+    """The value of each house rule, by its id."""
+
+
+@dataclass(slots=True)
+class Said:
+    text: str
+    spoken: bool = True
+    then: str | None = None
+    trigger: str | None = None
+    roll: str | None = None
+    to: int | None = None
+    """The one seat that may read it."""
+
+
+@dataclass(frozen=True)
+class Result:
+    winners: tuple[int, ...]
+    cause: str
+
+
+@dataclass(frozen=True)
+class Stage:
+    minigame: str
+    scene: Callable[[], View] | None
+
+
+class GameOver(Exception):
+    """Unwinds every flow in progress."""
+
+
+class Table(Generic[C]):
+    def __init__(self, setting: Setting[C], seed: int, stand_ins: Iterable[str] = ()) -> None:
+        self.setting = setting
+        self.names, self.content, self.options = setting.names, setting.content, setting.options
+        self.seats = range(len(self.names))
+        self.chance = Chance(seed)
+        """For shuffles, blind draws and coins. Never for dice: those come in as inputs."""
+        self.active: int | None = None
+        """Whose turn it is, where the companion knows."""
+        self.result: Result | None = None
+
+        # The rest is the engine's.
+        self.stand_ins = frozenset(stand_ins)
+        self.whole_rolls = False
+        self.turn_number = 0
+        self.played: Counter[str] = Counter()
+        self.stages: list[Stage] = []
+        self.said: list[Said] = []
+        self.roll_now: str | None = None
+        self.roll_last: str | None = None
+
+    def clockwise(self, first: int) -> list[int]:
+        return [(first + step) % len(self.names) for step in self.seats]
+
+    def left_of(self, seat: int) -> int:
+        """The next seat clockwise."""
+        return (seat + 1) % len(self.names)
+
+    def right_of(self, seat: int) -> int:
+        return (seat - 1) % len(self.names)
+
+    def named(self, seats: Iterable[int]) -> str:
+        return listed([self.names[seat] for seat in seats])
+
+    def begin_turn(self, seat: int | None) -> None:
+        """Open a turn, of one seat or of all. A roll that was thrown before now is late."""
+        self.active = seat
+        self.turn_number += 1
+
+    def say(self, text: str, then: str | None = None) -> None:
+        """Announce something to everyone, aloud. `then` says what to do next."""
+        self.said.append(Said(text, True, then, None, self.roll_now))
+
+    def note(self, text: str) -> None:
+        """Write a line in everyone's history, without speaking it."""
+        self.said.append(Said(text, False))
+
+    def tell(self, seat: int, text: str) -> None:
+        """Write a line that only this seat can read."""
+        self.said.append(Said(text, False, to=seat))
+
+    def count(self, minigame: str) -> None:
+        """Count a procedure that is played without taking the stage."""
+        self.played[minigame] += 1
+
+    @contextlib.contextmanager
+    def minigame(
+        self,
+        minigame: str,
+        text: str,
+        then: str | None = None,
+        *,
+        by_roll: bool = False,
+        scene: Callable[[], View] | None = None,
+    ) -> Iterator[None]:
+        """Announce a mini-game as a trigger, and give it the stage meanwhile.
+
+        `by_roll` says that the latest roll set it off, even if taps came between. `scene` draws it as it stands, for
+        everyone to see: a race track, say.
+        """
+        self.count(minigame)
+        self.said.append(Said(text, True, then, minigame, self.roll_last if by_roll else self.roll_now))
+        self.stages.append(Stage(minigame, scene))
+        try:
+            yield
+        finally:
+            self.stages.pop()
+
+    def finish(self, winners: Iterable[int], cause: str) -> NoReturn:
+        """End the game at once and announce who won. `cause` is a few fixed words, by which endings are counted."""
+        self.result = Result(tuple(sorted(winners)), cause)
+        names = self.named(self.result.winners)
+        self.say({0: "Nobody wins.", 1: f"{names} wins!"}.get(len(self.result.winners), f"{names} share the win!"))
+        raise GameOver
+
+
+def listed(words: Sequence[str]) -> str:
+    """Ann, Bo and Cy."""
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """1 hex, 2 hexes."""
+    return f"{number} {noun if abs(number) == 1 else plural or noun + 's'}"
+
+
+def leaders(ranks: Sequence[Any] | Mapping[int, Any]) -> list[int]:
+    """The seats with the highest rank. Ranks that are tuples break their own ties."""
+    by_seat = ranks if isinstance(ranks, Mapping) else dict(enumerate(ranks))
+    best = max(by_seat.values())
+    return sorted(seat for seat, rank in by_seat.items() if rank == best)
