@@ -12,3 +12,18 @@ def throwaway_data(tmp_path_factory, monkeypatch):
     """No test may touch the data or the broker of the person who runs it."""
     monkeypatch.setenv("DOUBLEDICE_DATA", str(tmp_path_factory.mktemp("data")))
     monkeypatch.delenv("DOUBLEDICE_BROKER", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def no_bluetooth(tmp_path_factory, monkeypatch):
+    """Nor their Bluetooth, which on Linux is reached over D-Bus."""
+    monkeypatch.setenv("DBUS_SYSTEM_BUS_ADDRESS", f"unix:path={tmp_path_factory.getbasetemp()}/no-bus")
+
+
+@pytest.fixture
+def bluez(no_bluetooth, monkeypatch):
+    from tests.rigs.bluez import BlueZ
+
+    with BlueZ() as simulation:
+        monkeypatch.setenv("DBUS_SYSTEM_BUS_ADDRESS", simulation.address)
+        yield simulation

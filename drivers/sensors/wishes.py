@@ -1,0 +1,58 @@
+"""What the flags of `ble` and `serial` say about dice, carried out as soon as those dice turn up."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+
+from drivers.dice import shown
+from drivers.refusal import Refusal
+from drivers.sensors.bag import DOUBLES, Bag, checked_label
+
+
+@dataclass(frozen=True)
+class _Wish:
+    dice: tuple[str, ...]
+    grant: Callable[..., None]
+
+
+class Wishes:
+    def __init__(
+        self,
+        bag: Bag,
+        *,
+        shells: Iterable[str] = (),
+        names: Iterable[str] = (),
+        players: Iterable[str] = (),
+        pairs: Iterable[str] = (),
+    ) -> None:
+        self._bag = bag
+        self._open: list[_Wish] = []
+        for die, kind in (_two(flag, "=", "--shell DIE=d10") for flag in shells):
+            if kind.lower() not in DOUBLES:
+                raise Refusal(f"--shell is d6 or d10, not {shown(kind)}.")
+            self._open.append(_Wish((die,), partial(bag.set_shell, kind=kind.lower())))
+        for die, name in (_two(flag, "=", "--name DIE=NAME") for flag in names):
+            self._open.append(_Wish((die,), partial(bag.rename, name=checked_label(name, "die"))))
+        for outer, inner in (_two(flag, ",", "--pair OUTER,INNER") for flag in pairs):
+            self._open.append(_Wish((outer, inner), bag.pair))
+        for die, player in (_two(flag, "=", "--player DIE=NAME") for flag in players):
+            self._open.append(_Wish((die,), partial(bag.give, player=checked_label(player, "player"))))
+
+    def grant(self) -> None:
+        """Carry out, in order, each wish whose dice are all in the bag."""
+        for wish in list(self._open):
+            found = [die.id for words in wish.dice if (die := self._bag.find(words))]
+            if len(found) == len(wish.dice):
+                self._open.remove(wish)
+                wish.grant(*found)
+
+    def missing(self) -> list[str]:
+        """The words that name no die so far."""
+        return sorted({words for wish in self._open for words in wish.dice if self._bag.find(words) is None})
+
+
+def _two(flag: str, separator: str, form: str) -> tuple[str, str]:
+    first, _, second = (part.strip() for part in flag.partition(separator))
+    if not first or not second:
+        raise Refusal(f"Write {form}, not {shown(flag)}. A die is named by its id, its name or a part of either.")
+    return first, second

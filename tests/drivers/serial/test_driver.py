@@ -1,0 +1,65 @@
+"""pyserial over a pseudo-terminal."""
+
+import errno
+import select
+
+import pytest
+
+from drivers.refusal import Refusal
+from drivers.sensors.bag import Bag, Board
+from drivers.serial import ports
+from tests.rigs.boards import Cable
+from tests.rigs.listening import Command, listening
+from tests.support import eventually
+
+
+def test_the_command_reads_through_noise_and_unplugging(tmp_path):
+    with (
+        Cable(tmp_path / "port") as cable,
+        Command(tmp_path, "serial", cable.port, "--print", "--data", tmp_path) as command,
+    ):
+        command.wait_for_message("Listening")
+        cable.write(b"\xff\x00\xfeets Jun  8 2016\r\nrst:0x1\r\n3/")
+        cable.write(b"4\r3/4\n6/1 2/2\r\n" + b"1" * 300_000 + b"/2\n3/12\n5\n1/")
+        command.wait_for_events(4)
+        command.wait_for_message("no inner face 12")
+        assert not select.select([cable.board_end], [], [], 0)[0], "nothing is written to a stranger's board"
+        cable.unplug()
+        command.wait_for_message("unplugged")
+        cable.plug()
+        command.wait_for_message("Listening", times=2)
+        cable.write(b"2/6\n")
+        assert [event["text"] for event in command.wait_for_events(5)] == ["3/4", "3/4", "6/1 2/2", "5", "2/6"]
+    assert [board.port for board in Bag(tmp_path).boards] == [str(cable.port)]
+
+
+@pytest.mark.parametrize("serial_number", ["A1B2", None])
+def test_a_board_is_found_again_under_another_name(tmp_path, monkeypatch, serial_number):
+    """Pseudo-terminals are not in the system's list of ports, so that list is made up."""
+
+    def listed():
+        names = [tmp_path / name for name in ("ttyUSB0", "ttyUSB1", "twin")]
+        return [ports.Port(str(name), "CH340", "1a86:7523", serial_number) for name in names if name.exists()]
+
+    monkeypatch.setattr(ports, "list_all", listed)
+    with Cable(tmp_path / "ttyUSB0") as first:
+        board = ports.find_board([])
+        with Cable(tmp_path / "twin"), listening(tmp_path, board) as sink:
+            eventually(lambda: sink.status.get("status") == "online")
+            with pytest.raises(Refusal, match=r"Several ports.*ttyUSB0.*twin"):
+                ports.find_board([])
+            first.unplug()
+            sink.wait_for_message("unplugged")
+            with Cable(tmp_path / "ttyUSB1") as second:
+                eventually(lambda: sink.status["status"] == "online")
+                second.write(b"1/2\n")
+                assert sink.wait_for_throws(1) == ["1/2"]
+
+
+def test_ports_that_cannot_be_opened_say_why(tmp_path):
+    (tmp_path / "notes.txt").write_text("3/4\n")
+    with Cable(tmp_path / "port") as cable, ports.open_port(str(cable.port), Board(port="")):
+        for name, cause in (("port", "is busy"), ("nothing", "no serial port"), ("notes.txt", "not a serial port")):
+            with pytest.raises(Refusal, match=cause), listening(tmp_path, Board(port=str(tmp_path / name))) as sink:
+                eventually(lambda: sink.has_ended)
+    assert "usermod -aG dialout" in ports.explain(str(tmp_path), OSError(errno.EACCES, "Permission denied"))

@@ -1,0 +1,1 @@
+"""Simulated hardware, met at the wire by the real libraries."""
