@@ -1,0 +1,68 @@
+/** Modal dialogs that follow the game while they are open. */
+
+import { el, patch } from "./dom.js";
+import { glyphButton } from "./glyphs.js";
+
+/** @import { Child } from "./dom.js" */
+
+/** @type {Set<() => void>} */
+const redraws = new Set();
+
+/**
+ * @param {string} title
+ * @param {(close: () => void) => Child} content called again by `redrawDialogs`
+ * @returns {Promise<void>} settled once it is closed
+ */
+export function openDialog(title, content) {
+  const dialog = el("dialog", { "aria-label": title });
+  const close = () => dialog.close();
+  const redraw = () => {
+    const heading = el(
+      "div",
+      { class: "row" },
+      el("h2", { class: "grow" }, title),
+      glyphButton("close", "Close", close),
+    );
+    patch(dialog, el("div", { class: "stack" }, heading, content(close)));
+  };
+  redraws.add(redraw);
+  redraw();
+  document.body.append(dialog);
+  dialog.showModal();
+  dialog.onclick = (event) => {
+    if (event.target === dialog) close();
+  };
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      redraws.delete(redraw);
+      dialog.remove();
+      resolve();
+    };
+  });
+}
+
+export function redrawDialogs() {
+  for (const redraw of redraws) redraw();
+}
+
+/**
+ * @param {string} title
+ * @param {Child} explanation
+ * @param {string} yes the label of the button that goes ahead
+ */
+export async function confirmed(title, explanation, yes) {
+  let agreed = false;
+  const body = el("div", { class: "stack" }, explanation);
+  await openDialog(title, (close) => {
+    const agree = () => {
+      agreed = true;
+      close();
+    };
+    const buttons = [
+      el("button", { class: "danger", onclick: agree }, yes),
+      el("button", { onclick: close }, "Cancel"),
+    ];
+    return [body, el("div", { class: "row" }, buttons)];
+  });
+  return agreed;
+}

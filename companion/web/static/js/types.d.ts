@@ -1,0 +1,322 @@
+/** What the server sends. The shapes of a view are those of companion/engine/view.py. */
+
+export interface Die {
+  kind: string;
+  outer: number | string | null;
+  inner: number[];
+  bearings?: string[];
+  colour?: string;
+  die_id?: string;
+  sure?: boolean;
+  runners_up?: Die[];
+  doubt?: string;
+}
+
+export type Point = [number, number];
+
+export interface Space {
+  id: string;
+  x: number;
+  y: number;
+  shape: "hex" | "circle" | "square" | "island" | "polygon" | "point";
+  size: number;
+  terrain: string;
+  name: string;
+  label: string;
+  icon: string | null;
+  badge: string;
+  border: string | null;
+  seat: number | null;
+  outline: Point[];
+}
+
+export interface Link {
+  start: string;
+  end: string;
+  style: "path" | "dashed" | "log" | "arrow";
+  colour: string | null;
+  icon: string | null;
+  bend: number;
+}
+
+export interface Token {
+  id: string;
+  space: string;
+  icon: string;
+  name: string;
+  seat: number | null;
+  colour: string | null;
+  badge: string;
+  size: number;
+}
+
+export interface Board {
+  spaces: Space[];
+  links: Link[];
+  tokens: Token[];
+  backdrop: string;
+  compass: boolean;
+}
+
+export interface Fact {
+  label: string;
+  value: number | string;
+  icon: string | null;
+}
+
+export interface Card {
+  id: string;
+  title: string;
+  icon: string | null;
+  text: string;
+  facts: Fact[];
+  badge: string;
+  colour: string | null;
+}
+
+export interface Panel {
+  title: string;
+  cards: Card[];
+  facts: Fact[];
+  small: boolean;
+  seat: number | null;
+  private: boolean;
+  board: Board | null;
+}
+
+export interface View {
+  board: Board | null;
+  panels: Panel[];
+  headline: string;
+}
+
+export interface Score {
+  total: number | null;
+  parts: Fact[];
+}
+
+export interface Sheet {
+  title: string;
+  board: Board | null;
+  cards: Card[];
+  counters: Card[];
+  note: string;
+}
+
+/** A space, token or card that can be tapped now. */
+export interface Spot {
+  label: string;
+  /** Set where a tap toggles it. */
+  picked?: boolean;
+  /** A few letters shown on it: a cost, an amount or a place in an order. */
+  tag?: string;
+}
+
+/** What a drawing needs besides its data. */
+export interface Look {
+  game: string;
+  names: string[];
+  spots: Map<string, Spot>;
+}
+
+export interface Option {
+  value: unknown;
+  label: string;
+  spot: string | null;
+  icon: string | null;
+}
+
+export interface Part {
+  key: string;
+  label: string;
+  least: number;
+  most: number;
+  spot: string | null;
+  icon: string | null;
+}
+
+export interface Throwing {
+  text: string;
+  kinds: string[];
+  wanted: string;
+  thrown: Die[];
+  outer: number | null;
+  shake: boolean;
+}
+
+interface Asked {
+  seat: number | null;
+  ask: string;
+  mine: boolean;
+  secret: boolean;
+  text: string;
+}
+
+export interface RollPrompt extends Asked, Throwing {
+  type: "roll";
+}
+
+export interface PickOne extends Asked {
+  type: "pick_one";
+  options: Option[];
+  roll: Throwing | null;
+}
+
+export interface PickSeveral extends Asked {
+  type: "pick_several" | "order";
+  options: Option[];
+  least: number;
+  most: number;
+  suggested: unknown[] | null;
+}
+
+export interface Split extends Asked {
+  type: "split";
+  parts: Part[];
+  least: number;
+  most: number;
+  suggested: Record<string, number> | null;
+}
+
+export interface TextPrompt extends Asked {
+  type: "text";
+  lines: number | null;
+  seconds: number | null;
+  examples: string[];
+  longest: number;
+}
+
+export type Question = RollPrompt | PickOne | PickSeveral | Split | TextPrompt;
+export type Prompt = Question | { type: "hidden"; seat: number; ask: null; mine: false; secret: true };
+
+export interface Line {
+  id: number;
+  text: string;
+  then: string | null;
+  spoken: boolean;
+  trigger: string | null;
+  roll: string | null;
+  private: boolean;
+  struck: boolean;
+}
+
+export interface Roll {
+  id: string;
+  dice: Die[];
+  text: string;
+  reading: Die[] | null;
+  source: string;
+  at: string;
+  player: string | null;
+  simulated: boolean;
+  crops: boolean[];
+  status: "applied" | "logged" | "unsure" | "surplus" | "stray" | "late" | "undone" | "dismissed" | "voided";
+  why: string | null;
+  hidden: boolean;
+  usable: boolean;
+}
+
+export interface Source {
+  name: string;
+  kind: string;
+  status: "online" | "connecting" | "error" | "offline";
+  message: string | null;
+  battery: number | null;
+  waiting: number | null;
+}
+
+export interface Player {
+  name: string;
+  bot: boolean;
+  phone: null | "here" | "away";
+  mine: boolean;
+  score: Score;
+  awaited: boolean;
+  answered: boolean;
+}
+
+export interface MiniGame {
+  title: string;
+  colour: string;
+  sound: string;
+}
+
+export interface Result {
+  winners: number[];
+  cause: string;
+}
+
+export interface Play {
+  id: string | number;
+  game: string;
+  title: string;
+  dice_only: boolean;
+  active: number | null;
+  view: View;
+  players: Player[];
+  stage: null | (MiniGame & { id: string; scene: View | null });
+  together: string | null;
+  agreement: string | null;
+  can_undo: boolean;
+  can_redo: boolean;
+  result: Result | null;
+  has_secrets: boolean;
+  prompts: Prompt[];
+}
+
+export interface Screen {
+  table: string;
+  demo: boolean;
+  role: "host" | "guest";
+  seat: number | null;
+  version: string;
+  announce: Line[];
+  history: Line[];
+  rolls: Roll[];
+  offers: Roll[];
+  sources: Source[];
+  trouble: string | null;
+  play: Play | null;
+}
+
+export interface HouseRule {
+  id: string;
+  label: string;
+  preselected: boolean | number | string;
+  recommended: boolean;
+  choices: { value: boolean | number | string; label: string }[];
+  full_game_only: boolean;
+}
+
+export interface Game {
+  id: string;
+  title: string;
+  blurb: string;
+  colour: string;
+  players: [number, number];
+  minutes: [number, number];
+  dice: { kind: string; label: string; count: number; stand_in: string | null }[];
+  full: boolean;
+  house_rules: HouseRule[];
+  minigames: Record<string, MiniGame>;
+}
+
+export interface PlaySummary {
+  id: string | number;
+  table: string;
+  game: string;
+  title: string;
+  players: string[];
+  dice_only: boolean;
+  started: string;
+  updated: string;
+  result: Result | null;
+  scores: Score[];
+  open: boolean;
+}
+
+export interface PlayRecord extends PlaySummary {
+  chart: { turn: number; totals: (number | null)[] }[];
+  history: Line[];
+  bgstats: string | null;
+}
