@@ -1,0 +1,32 @@
+"""Island Scavenge Hunt Game, by Nandalf: all move at once, and race or shout for what is left of Bill's ship."""
+
+from companion.engine import DOUBLE_D6, Game, HouseRule, Rules
+from companion.games.scavenge_hunt.bot import bot
+from companion.games.scavenge_hunt.content import Content
+from companion.games.scavenge_hunt.dice_only import DICE_ONLY
+from companion.games.scavenge_hunt.drawing import draw, printables
+from companion.games.scavenge_hunt.referee import MINIGAMES
+from companion.games.scavenge_hunt.state import Hunt, scores, see, set_up
+from companion.games.scavenge_hunt.turn import opening, turn
+
+GAME = Game(
+    id="scavenge-hunt",
+    title="Island Scavenge Hunt Game",
+    blurb="Comb sixteen islands for what is left of Bill's ship. When pirates meet, they race or shout for it.",
+    players=(2, 6),
+    minutes=(20, 40),
+    dice={DOUBLE_D6: 1},
+    package=__name__,
+    content=Content,
+    colour="#b5651d",
+    house_rules=[
+        HouseRule("face_up", "All items are face up", full_game_only=True),
+        HouseRule("timer", "60 seconds to write your words"),
+        HouseRule("two_low_dice_are_safe", "Two low dice do not spoil the Cannon"),
+        HouseRule("no_tide", "No tide: nobody ever has to give up an item"),
+    ],
+    full=Rules(state=Hunt, set_up=set_up, opening=opening, turn=turn, scores=scores, see=see, draw=draw, bot=bot),
+    dice_only=DICE_ONLY,
+    minigames=MINIGAMES,
+    printables=printables,
+)
