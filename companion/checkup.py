@@ -34,10 +34,10 @@ class Finding:
 
 
 async def check_all(data: Path, broker: BrokerAddress, *, is_broker_named: bool) -> list[Finding]:
-    # macOS asks for the camera's permission only on the main thread.
-    camera = _check_camera()
     bluetooth, mqtt = await asyncio.gather(_check_bluetooth(), _check_broker(broker, is_broker_named))
-    return [camera, bluetooth, _check_serial(), mqtt, _check_data(data)]
+    # Last, since on Windows a camera can leave the thread in a COM mode in which bleak cannot work. And on this
+    # thread, since macOS asks for the camera's permission on no other.
+    return [_check_camera(), bluetooth, _check_serial(), mqtt, _check_data(data)]
 
 
 def _check_camera() -> Finding:

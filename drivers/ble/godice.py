@@ -111,6 +111,9 @@ class GoDice(Dialect):
         meaning = decode(packet, self.kind)
         if meaning.event == "rolling":
             self._moved_at, self._last = now, (packet, now)
+        if meaning.event == "charging":
+            # When a die tells its state, its face comes right after this.
+            self.linked(now)
         if meaning.face is None:
             return [meaning]
         is_echo = packet == self._last[0] and now - self._last[1] < ECHO_SECONDS

@@ -10,8 +10,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bleak import BleakClient
+from bleak.backends.characteristic import BleakGATTCharacteristic
 from bleak.backends.device import BLEDevice
+from bleak.exc import BleakGATTProtocolError
 
+from drivers.ble import godice
 from drivers.ble.claim import Claim
 from drivers.ble.dialect import NEVER, Advert, Dialect
 from drivers.publisher import wait_for
@@ -20,6 +23,8 @@ from drivers.sensors.meaning import Meaning
 from drivers.sensors.source import Link, Source
 
 CONNECT_SECONDS = 10.0
+BLIND_CONNECT_SECONDS = 3.0
+"""For a die that has not advertised since its link dropped. It may be asleep, and the other dice are waiting."""
 WRITE_SECONDS = 5.0
 ASK_SECONDS = 30.0
 """Asking for the battery this often also finds a link that died without a word."""
@@ -54,6 +59,7 @@ class Peer:
         self._failures = 0
         self._is_worth_trying = True
         self._has_blinked = False
+        self._unlinked_at = NEVER
 
     @property
     def introduction(self) -> KnownDie | None:
@@ -79,7 +85,7 @@ class Peer:
     def drop(self, client: BleakClient | None = None) -> None:
         """Give up the link. Callbacks of an earlier `client` can still arrive, and are ignored."""
         if client is None or client is self._client:
-            self._client = None
+            self._client, self._unlinked_at = None, time.monotonic()
             self._wake.set()
 
     def _adopt(self) -> Source | None:
@@ -112,7 +118,7 @@ class Peer:
         if client is not self._client:
             return
         known = self.source.throws.bag.dice.get(self.dialect.die_id or "") if self.source else None
-        if known and known.maker == "godice":
+        if known and known.maker == "godice" and known.kind in godice.FACES:
             self.dialect.kind = known.kind
         meanings = self.dialect.notified(packet, time.monotonic())
         if self.source is None:
@@ -152,8 +158,10 @@ class Peer:
             # Adapters refuse a second attempt while one is under way.
             async with self._radio.connecting:
                 began = time.monotonic()
-                client = BleakClient(self._device, self.drop, timeout=CONNECT_SECONDS)
-                async with asyncio.timeout(CONNECT_SECONDS + WRITE_SECONDS):
+                # BlueZ reports the drop itself as a sighting.
+                patience = CONNECT_SECONDS if self.seen_at > self._unlinked_at + 0.02 else BLIND_CONNECT_SECONDS
+                client = BleakClient(self._device, self.drop, timeout=patience)
+                async with asyncio.timeout(patience + WRITE_SECONDS):
                     await client.connect()
             await self._converse(client)
             self._show("away")
@@ -207,6 +215,12 @@ class Peer:
                     "Connected %s (%s).", self.source.throws.name(self.dialect.die_id or ""), self.dialect.die_id
                 )
             while self._outgoing:
-                async with asyncio.timeout(WRITE_SECONDS):
-                    await client.write_gatt_char(write, self._outgoing.popleft(), response="write" in write.properties)
+                await _write(client, write, self._outgoing.popleft())
             await wait_for(self._wake, 0.5)
+
+
+async def _write(client: BleakClient, characteristic: BleakGATTCharacteristic, packet: bytes) -> None:
+    # A die that refuses a command is still there, and still rolls.
+    with contextlib.suppress(BleakGATTProtocolError):
+        async with asyncio.timeout(WRITE_SECONDS):
+            await client.write_gatt_char(characteristic, packet, response="write" in characteristic.properties)

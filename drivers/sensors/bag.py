@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from drivers.dice import is_storable, shown
 from drivers.mqtt import MAX_NAME
@@ -32,7 +32,7 @@ class KnownDie(BaseModel):
     name: str
     maker: str
     via: Via
-    kind: str = "d6"
+    kind: str = Field("d6", pattern="^d(4|6|8|10|12|20)$")
     table: str = "main"
     colour: str | None = None
     player: str | None = None
@@ -181,7 +181,9 @@ class Bag:
         """The outer and the inner die of the pair that this die is in."""
         for outer in self.dice.values():
             if outer.inner in self.dice and die_id in (outer.id, outer.inner):
-                return outer, self.dice[outer.inner]
+                inner = self.dice[outer.inner]
+                # The Pixels app can change what kind a die says it is.
+                return (outer, inner) if outer.kind == inner.kind and outer.kind in DOUBLES else None
         return None
 
     def pair(self, outer_id: str, inner_id: str) -> None:
@@ -204,8 +206,9 @@ class Bag:
             self._part(self.known(die_id).id)
 
     def _part(self, die_id: str) -> None:
-        if pair := self.pair_of(die_id):
-            pair[0].inner = None
+        for outer in self.dice.values():
+            if die_id in (outer.id, outer.inner):
+                outer.inner = None
 
     def forget(self, die_id: str) -> None:
         with self._changing():

@@ -52,7 +52,7 @@ class Session:
                 self._met.add(die.id)
                 try:
                     self._bag.meet(die.model_copy(update={"table": self._table}))
-                    self._wishes.grant()
+                    self._grant_wishes(source)
                 except Refusal as refusal:
                     self.fail(refusal)
             return source
@@ -79,8 +79,13 @@ class Session:
         await self._run(source, SerialDriver(source, board, remember).run())
 
     def _source(self, sink: Sink, via: Via) -> Source:
+        source = Source(Throws(self._bag), sink, via)
+        self._grant_wishes(source)
+        return source
+
+    def _grant_wishes(self, source: Source) -> None:
         self._wishes.grant()
-        return Source(Throws(self._bag), sink, via)
+        source.throws.absent_partners = self._wishes.absent_partners()
 
     async def _run(self, source: Source, driver: Coroutine[Any, Any, None]) -> None:
         jobs = (driver, source.throws.run(), self._attend(source), _terminated())
@@ -98,7 +103,7 @@ class Session:
         mention_at = source.throws.clock() + MISSING_SECONDS
         calibrated: set[str] = set()
         while self._failure is None:
-            self._wishes.grant()
+            self._grant_wishes(source)
             if source.throws.clock() > mention_at:
                 mention_at = float("inf")
                 for words in self._wishes.missing():

@@ -45,6 +45,8 @@ class Throws:
         self.faces: dict[str, int] = {}
         """What each die shows, where that is known."""
         self.pairing: PairingByRoll | None = None
+        self.absent_partners: dict[str, str] = {}
+        """Dice that are half of a pair whose other die has never been seen, with what that die was called."""
         self._rolling: dict[str, float] = {}
         self._lost: dict[str, float] = {}
         self._gatherings: dict[str | None, _Gathering] = {}
@@ -87,6 +89,11 @@ class Throws:
         now, age = self.clock(), (meaning.age_ms or 0) / 1000
         rest = Rest(source, die_id, face, now - age, now, meaning.roll_id, meaning.receipt)
         if self._is_resent(rest):
+            return
+        if partner := self.absent_partners.get(die_id):
+            source.say(die_id, f"{self.name(die_id)} is not counted until its partner, {partner}, is found. Wake it.")
+            self._acknowledge(rest)
+            self._lie(die_id, face)
             return
         source.unsay(die_id)
         if age > KEPT_SECONDS:

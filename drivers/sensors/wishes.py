@@ -46,6 +46,12 @@ class Wishes:
                 self._open.remove(wish)
                 wish.grant(*found)
 
+    def absent_partners(self) -> dict[str, str]:
+        """For each die that is to be paired, the words that name a partner who has not turned up."""
+        pairs = [wish.dice for wish in self._open if len(wish.dice) == 2]
+        both_ways = [halves for outer, inner in pairs for halves in ((outer, inner), (inner, outer))]
+        return {die.id: partner for words, partner in both_ways if (die := self._bag.find(words))}
+
     def missing(self) -> list[str]:
         """The words that name no die so far."""
         return sorted({words for wish in self._open for words in wish.dice if self._bag.find(words) is None})

@@ -98,6 +98,19 @@ def test_flags_make_a_double_d10_that_is_remembered(bluez, tmp_path):
             assert sink.events[0].player == "Ann"
 
 
+def test_half_of_a_pair_is_not_counted_while_its_partner_has_never_been_seen(bluez, tmp_path):
+    outer = bluez.add(GoDie("AAAAAA"))
+    with listening(tmp_path, pairs=["aaaaaa,bbbbbb"]) as sink:
+        sink.wait_for_links(outer)
+        outer.throw(1)
+        sink.wait_for_message("its partner, bbbbbb")
+        inner = bluez.add(GoDie("BBBBBB"))
+        sink.wait_for_links(inner)
+        outer.throw(2)
+        inner.throw(3)
+        assert sink.wait_for_throws(1) == ["2/3"]
+
+
 def test_with_the_adapter_full_pixels_are_read_from_adverts_and_godice_say_why_they_wait(bluez, tmp_path):
     bluez.max_links = 0
     pixel, _ = bluez.add(Pixel()), bluez.add(GoDie())
