@@ -122,7 +122,7 @@ def decode(
     refusals = []
     with _opened(file) as stream:
         for number, line in enumerate(_lines(stream, MAX_LINE), 1):
-            if line is not None and not line.strip():
+            if line is not None and (not line.strip() or line.startswith(("#", "//", "```"))):
                 continue
             try:
                 if line is None:

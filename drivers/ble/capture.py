@@ -8,7 +8,7 @@ from drivers.ble import godice, pixels
 from drivers.dice import shown
 from drivers.refusal import Refusal
 from drivers.sensors import homebuilt
-from drivers.sensors.meaning import Meaning
+from drivers.sensors.meaning import Meaning, whole_number
 
 MAX_LINE = 64 * 1024
 
@@ -55,9 +55,14 @@ def _bytes(capture: dict[str, Any], name: str) -> bytes:
         raise Refusal(f'"{name}" must be text with pairs of hex digits, not {shown(text)}.') from None
 
 
+def _number(capture: dict[str, Any], name: str) -> int | None:
+    number = whole_number(capture.get(name))
+    if number is None and capture.get(name) is not None:
+        raise Refusal(f'"{name}" must be a whole number, not {shown(capture[name])}.')
+    return number
+
+
 def _profile(capture: dict[str, Any], die: str) -> pixels.Profile:
-    for name in ("die_type", "leds", "firmware"):
-        if capture.get(name) is not None and type(capture[name]) is not int:
-            raise Refusal(f'"{name}" must be a whole number, not {shown(capture[name])}.')
-    profile = pixels.Profile(capture.get("die_type") or 0, capture.get("leds") or 0, capture.get("firmware"))
+    die_type, leds, firmware = (_number(capture, name) for name in ("die_type", "leds", "firmware"))
+    profile = pixels.Profile(die_type or 0, leds or 0, firmware)
     return profile if profile.type else pixels.Profile(_PIXELS_TYPES.get(die, 0), profile.leds, profile.firmware)

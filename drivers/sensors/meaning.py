@@ -55,3 +55,12 @@ def invalid(cause: str) -> Meaning:
 
 def percent(level: int) -> int | None:
     return level if 0 <= level <= 100 else None
+
+
+def whole_number(value: object) -> int | None:
+    """A number from JSON or a query, which may be written 4, 4.0 or "4"."""
+    if isinstance(value, str) and value.isascii() and value.isdigit() and len(value) < 12:
+        return int(value)
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value if type(value) is int else None

@@ -9,7 +9,7 @@ from drivers.ble import pixels
 from drivers.dice import KINDS, Die, checked, shown
 from drivers.refusal import Refusal
 from drivers.sensors.bag import KnownDie, tidy_name
-from drivers.sensors.meaning import Event, Meaning, percent
+from drivers.sensors.meaning import Event, Meaning, percent, whole_number
 
 _STATES: dict[str, Event] = {
     "rolled": "settled",
@@ -32,7 +32,7 @@ def read_request(body: Mapping[str, Any], query: Mapping[str, str], table: str) 
     event = _STATES.get(str(state).lower())
     if event is None:
         raise Refusal(f'"rollState" is one of rolled, onFace, crooked, rolling or handling, not {shown(state)}.')
-    level, charging = _whole(fields.get("batteryLevel")), fields.get("isCharging")
+    level, charging = whole_number(fields.get("batteryLevel")), fields.get("isCharging")
     meaning = Meaning(
         event,
         face=_face(fields.get("faceValue"), kind) if event in ("settled", "moved") else None,
@@ -47,16 +47,8 @@ def read_request(body: Mapping[str, Any], query: Mapping[str, str], table: str) 
     return die, meaning
 
 
-def _whole(value: object) -> int | None:
-    if isinstance(value, str) and value.isascii() and value.isdigit() and len(value) < 12:
-        return int(value)
-    if isinstance(value, float) and value.is_integer():
-        return int(value)
-    return value if type(value) is int else None
-
-
 def _die_id(pixel_id: object, name: str) -> str:
-    number = _whole(pixel_id)
+    number = whole_number(pixel_id)
     if number is not None and 0 <= number < 2**32:
         return pixels.die_id(number)
     if pixel_id is not None or not name:
@@ -74,7 +66,7 @@ def _kind(die_type: object) -> str:
 
 
 def _face(value: object, kind: str) -> int:
-    face = _whole(value)
+    face = whole_number(value)
     if face is None:
         raise Refusal(f'"faceValue" must be a whole number, not {shown(value)}.')
     return checked(Die(kind, 10 if (kind, face) == ("d10", 0) else face)).shell

@@ -40,6 +40,7 @@ def test_decode_answers_every_line_of_an_untidy_file_and_names_the_first_bad_one
     lines = [
         '{"maker":"GoDice","die":"D10","hex":"0x53 40 00 EA"}',
         "",
+        "# the second try",
         "oops",
         "x" * 70_000,
         '{"maker":"godice","hex":"52"}',
@@ -49,7 +50,7 @@ def test_decode_answers_every_line_of_an_untidy_file_and_names_the_first_bad_one
     said = [json.loads(line) for line in result.stdout.splitlines()]
     assert [meaning["event"] for meaning in said] == ["settled", "invalid", "invalid", "rolling"]
     assert said[0]["face"] == 10
-    assert (result.returncode, result.stderr[:7], result.stderr.count("\n")) == (1, "Line 3:", 1)
+    assert (result.returncode, result.stderr[:7], result.stderr.count("\n")) == (1, "Line 4:", 1)
 
 
 @given(st.lists(PACKETS, max_size=8), st.sampled_from(["d6", "d10"]))
