@@ -7,10 +7,8 @@ import cv2
 import numpy as np
 
 from vision.pictures import Picture, around, shrunk
-from vision.reading import Reading
+from vision.reading import MAX_SLANT, MIN_DIE_PIXELS, Reading
 
-MIN_DIE_PIXELS = 60
-MAX_SLANT = 35
 MAX_DIE_SHARE = 0.4
 DARK = 70
 """The grey level that even the brightest part of a die stays under, in too little light."""
@@ -26,13 +24,15 @@ def advise(picture: Picture, dice: Sequence[Reading]) -> list[str]:
     size = median(die.size for die in dice)
     faces = [_grey(around(picture, die.center, die.size / 2)) for die in dice]
     is_dark = median(np.percentile(face, 99) for face in faces) < DARK
+    smallest = min(dice, key=lambda die: die.size / MIN_DIE_PIXELS[die.faces.kind])
+    has, needs = int(smallest.size), MIN_DIE_PIXELS[smallest.faces.kind]
     checks = {
-        f"Move the camera closer: a die is {size:.0f} pixels wide, and needs {MIN_DIE_PIXELS}.": size < MIN_DIE_PIXELS,
+        f"Move the camera closer: a die is {has} pixels wide, and needs {needs}.": has < needs,
         "Move the camera further away, so that a throw fits in.": size > MAX_DIE_SHARE * min(picture.shape[:2]),
-        "Put the camera more directly above the dice.": median(die.slant for die in dice) > MAX_SLANT,
+        "Put the camera more directly above the dice.": any(die.slant > MAX_SLANT[die.faces.kind] for die in dice),
         "Add light: the dice are too dark.": is_dark,
         "The dice are blurred. Focus the camera on the table, or move it a little further away.": (
-            not is_dark and size >= MIN_DIE_PIXELS and median(map(_sharpness, faces)) < BLURRED
+            not is_dark and size >= 48 and median(map(_sharpness, faces)) < BLURRED
         ),
         "There is glare on the dice. Move the lamp to one side, or soften it.": any(
             "glare" in (die.doubt or "") for die in dice

@@ -42,16 +42,16 @@ def read(
     data: Annotated[Path | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Read the dice in pictures."""
+    from drivers.camera.driver import load_reader
     from drivers.camera.events import as_die, name_of
     from vision.advice import advise
     from vision.overlay import annotated
     from vision.pictures import PictureError, jpeg, open_picture
-    from vision.reader import Reader
 
     wanted, north = _kinds(kinds), _north(north)
     if annotate:
         annotate.mkdir(parents=True, exist_ok=True)
-    reader = Reader()
+    reader = load_reader()
     refused = False
     written: set[Path] = set()
     for image in images:
@@ -118,12 +118,11 @@ def camera(
     """Watch a camera, a stream or a video, and publish one event for each throw."""
     from drivers.camera.album import Album
     from drivers.camera.devices import live_address
-    from drivers.camera.driver import CameraDriver
+    from drivers.camera.driver import CameraDriver, load_reader
     from drivers.camera.live import LiveCamera
     from drivers.camera.video import VideoFile
     from drivers.mqtt import checked_name, run
     from drivers.publisher import Printer, Publisher
-    from vision.reader import Reader
 
     setup = _setup(tray, north, stand_in, kinds)
     address = live_address(source)
@@ -136,10 +135,10 @@ def camera(
     name = checked_name(usual_name if name is None else name, "source")
     album = Album(save) if save else None
     if print_events:
-        CameraDriver(Reader(), Printer(name), setup, album=album, timed=address is None).run(frames)
+        CameraDriver(load_reader(), Printer(name), setup, album=album, timed=address is None).run(frames)
     else:
         publisher = Publisher(broker_address(broker, data), table, name, data_folder(data))
-        run(_publish(CameraDriver(Reader(), publisher, setup, album=album), frames, publisher, album))
+        run(_publish(CameraDriver(load_reader(), publisher, setup, album=album), frames, publisher, album))
 
 
 async def _publish(driver: "CameraDriver", frames: "Source", publisher: "Publisher", album: "Album | None") -> None:

@@ -2,27 +2,28 @@
 
 import contextlib
 import threading
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 from drivers.camera.album import Album
 from drivers.camera.events import as_event
 from drivers.camera.frames import Source, Trouble
 from drivers.event import RollEvent
 from drivers.publisher import Sink
+from drivers.refusal import Refusal
 from vision.advice import advise
 from vision.pictures import Picture
+from vision.reader import ModelError, Reader
 from vision.reading import Reading
 from vision.standin import StandIn
 from vision.throws import Throw, ThrowWatcher
 from vision.tray import WHOLE_PICTURE, Tray
 
 
-class DiceReader(Protocol):
-    def read_still(
-        self, frames: Sequence[Picture], *, kinds: Sequence[str] | None = None, north: float = 0.0
-    ) -> list[Reading]: ...
+def load_reader() -> Reader:
+    try:
+        return Reader()
+    except ModelError as error:
+        raise Refusal(str(error)) from None
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class CameraDriver:
 
     def __init__(
         self,
-        reader: DiceReader,
+        reader: Reader,
         sink: Sink,
         setup: Setup,
         *,
