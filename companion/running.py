@@ -1,32 +1,69 @@
-"""How other commands find the `serve` that runs on a data folder."""
+"""One `serve` to a data folder, and how other commands find it."""
 
 import contextlib
 import json
 import os
+import sqlite3
+import tempfile
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from drivers.mqtt import BrokerAddress
+from drivers.refusal import Refusal
 
 NOTE = "running.json"
 
 
+def _note(data: Path) -> Any:
+    return json.loads((data / NOTE).read_text(encoding="utf-8"))
+
+
 def local_broker(data: Path) -> BrokerAddress:
     try:
-        return BrokerAddress(**json.loads((data / NOTE).read_text(encoding="utf-8"))["broker"])
+        return BrokerAddress(**_note(data)["broker"])
     except (OSError, ValueError, TypeError, KeyError):
         return BrokerAddress()
 
 
+def write_privately(path: Path, text: str) -> None:
+    """Write a file in one step, for its owner's eyes only."""
+    handle, scratch = tempfile.mkstemp(dir=path.parent, prefix=".writing-")
+    try:
+        with os.fdopen(handle, "w", encoding="utf-8") as file:
+            file.write(text)
+        Path(scratch).replace(path)
+    finally:
+        Path(scratch).unlink(missing_ok=True)
+
+
 @contextlib.contextmanager
 def noted(data: Path, broker: BrokerAddress, page: str) -> Iterator[None]:
-    """Leave the broker's address in the data folder meanwhile. Only the owner may read it: it can hold a password."""
-    path = data / NOTE
-    path.unlink(missing_ok=True)
-    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w", encoding="utf-8") as file:
-        json.dump({"broker": asdict(broker), "page": page}, file)
+    """Leave the broker's and the page's address in the data folder meanwhile. They can hold secrets."""
+    with contextlib.suppress(OSError):  # A full disk is reported when a roll cannot be written.
+        write_privately(data / NOTE, json.dumps({"broker": asdict(broker), "page": page}))
     try:
         yield
     finally:
-        path.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            (data / NOTE).unlink()
+
+
+@contextlib.contextmanager
+def sole_use(data: Path) -> Iterator[None]:
+    """SQLite's lock serves here because it works on every system, and ends with the process however that ends."""
+    try:
+        data.mkdir(parents=True, exist_ok=True)
+        lock = sqlite3.connect(data / "serve.lock", isolation_level=None, timeout=0.5)
+        lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
+    except (OSError, sqlite3.Error) as error:
+        if "locked" not in str(error):
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise Refusal(f"The data folder {data} cannot be written ({cause}). Choose another with --data.") from None
+        where = ""
+        with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
+            where = f" Its page is {_note(data)['page'].partition('?')[0]}"
+        raise Refusal(f"doubledice is already running on the data folder {data}.{where}") from None
+    with contextlib.closing(lock):
+        yield

@@ -89,7 +89,7 @@ class BrokerAddress:
         client.pending_calls_threshold = sys.maxsize
         return client
 
-    def explain(self, error: Exception) -> str:
+    def explain(self, error: Exception, cure: str = "Start `doubledice serve`, or name a broker with --broker.") -> str:
         """Why a connection failed, and what to do."""
         cause = str(error).lower()
         if "not authori" in cause or "password" in cause:
@@ -98,7 +98,7 @@ class BrokerAddress:
             return (
                 f"The certificate of the broker at {self} is not trusted. Name its authority's file in SSL_CERT_FILE."
             )
-        return f"No broker answers at {self} ({error}). Start `doubledice serve`, or name a broker with --broker."
+        return f"No broker answers at {self} ({error}). {cure}"
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from companion.cli import camera, doctor, games, rolls, sensors
+from companion.cli import camera, doctor, games, history, rolls, saved, sensors, serve
 from drivers.dice import DiceError
 from drivers.refusal import Refusal
 
@@ -24,6 +24,8 @@ def _commands() -> None:
     pass
 
 
+app.command()(serve.serve)
+app.command()(serve.demo)
 app.command()(camera.read)
 app.command()(camera.camera)
 app.command()(sensors.ble)
@@ -31,6 +33,9 @@ app.command()(sensors.serial)
 app.command()(sensors.decode)
 app.command()(doctor.doctor)
 app.command()(rolls.roll)
+app.command()(history.log)
+app.command()(saved.backup)
+app.command()(saved.restore)
 app.command()(games.games)
 app.command()(games.referee)
 app.command()(games.simulate)

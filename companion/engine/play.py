@@ -83,6 +83,8 @@ class Runner:
         self.answered: dict[int, Any] = {}
         self.outcome: Any = None
         self._flow = flow
+        self.secret_inputs: list[tuple[int, Input]] = []
+        """Those given to `together` so far, each with its position in the game."""
         self._seat_flows: dict[int, Flow[Any]] = {}
         self._resume(None)
 
@@ -150,7 +152,7 @@ class Runner:
 
     def _reveal(self) -> dict[int, Any]:
         answers = dict(sorted(self.answered.items()))
-        self.together, self.answered, self._seat_flows = None, {}, {}
+        self.together, self.answered, self._seat_flows, self.secret_inputs = None, {}, {}, []
         return answers
 
 
@@ -219,6 +221,16 @@ class Play:
     def together(self) -> Together | None:
         return self._runner.together
 
+    def asked_at(self, seat: Seat) -> int:
+        """The position at which this seat's prompt came up."""
+        secret = self._runner.secret_inputs
+        own = [position for position, given in secret if given.seat == seat]
+        return own[-1] if own else self.position - len(secret)
+
+    def secret_rolls(self) -> list[str]:
+        """The rolls that are part of answers not yet revealed."""
+        return [given.roll for _, given in self._runner.secret_inputs if given.roll]
+
     def submit(self, given: Input) -> Step:
         """Take an input. If it raises Refused or RulesFault, nothing has changed."""
         snapshot, earlier = self.snapshot, self.since_snapshot
@@ -255,6 +267,8 @@ class Play:
         self.position += 1
         self.since_snapshot.append(given)
         self.table.roll_now = given.roll
+        if self._runner.together:
+            self._runner.secret_inputs.append((self.position, given))
         if given.action == "agree":
             self._runner.close()
             self._runner = Runner(self.table, self._by_agreement())

@@ -29,6 +29,10 @@ class Surplus(Refused):
     """A throw that holds the dice awaited and more. A person must say which count."""
 
 
+class WrongFace(Refused):
+    """The outer die was to be set by hand, and shows another face."""
+
+
 @dataclass(slots=True)
 class Option(Generic[T_co]):
     value: T_co
@@ -83,7 +87,7 @@ class Roll(Prompt):
         if self.kinds:
             self._check_kinds(answer)
         if self.outer is not None and any(die.outer != self.outer for die in answer):
-            raise Refused(f"The outer die shows {answer[0].outer}: set it to {self.outer}, and shake the inner die.")
+            raise WrongFace(f"The outer die shows {answer[0].outer}: set it to {self.outer}, and shake the inner die.")
         return tuple(answer)
 
     def _check_kinds(self, dice: Sequence[Die]) -> None:

@@ -1,0 +1,114 @@
+"""`doubledice serve` and `demo`."""
+
+import os
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from companion.cli.games import HouseRules, house_rules
+from companion.cli.options import Broker, Data, data_folder
+from drivers.refusal import Refusal
+
+if TYPE_CHECKING:
+    from companion.tracker.taps.seating import Start
+
+PORT, MQTT_PORT = 8634, 1883
+
+Port = Annotated[int | None, typer.Option(min=0, max=65535, help=f"The page's port. [default: {PORT}]")]
+MqttPort = Annotated[
+    int | None, typer.Option(min=0, max=65535, help=f"The built-in broker's port. [default: {MQTT_PORT}]")
+]
+NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")]
+Lan = Annotated[bool, typer.Option("--lan", help="Let phones and other computers in, with a secret.")]
+Speak = Annotated[bool, typer.Option("--speak", help="Announce with this computer's own voice.")]
+Tables = Annotated[list[str] | None, typer.Option("--table", metavar="NAME", help="Take only this table. Repeatable.")]
+
+
+def _start(game_id: str, players: str, dice_only: bool, rules: list[str] | None = None) -> "Start":
+    from companion.shelf import find_game, new_setup
+    from companion.tracker.taps.seating import Player, Start
+
+    names, options = [name.strip() for name in players.split(",") if name.strip()], house_rules(rules)
+    new_setup(find_game(game_id), names, dice_only=dice_only, options=options)  # Refuse before anything starts.
+    return Start(
+        id="flags", game=game_id, players=[Player(name=n) for n in names], dice_only=dice_only, options=options
+    )
+
+
+def serve(
+    data: Data = None,
+    broker: Broker = None,
+    tables: Tables = None,
+    port: Port = None,
+    mqtt_port: MqttPort = None,
+    no_browser: NoBrowser = False,
+    lan: Lan = False,
+    camera: Annotated[str | None, typer.Option(metavar="SOURCE", help="A camera's number, a URL or a file.")] = None,
+    game: Annotated[str | None, typer.Option(metavar="ID", help="Open this game, unless one is under way.")] = None,
+    players: Annotated[str, typer.Option(metavar="ANN,BO,CY", help="Its players, clockwise.")] = "",
+    dice_only: Annotated[bool, typer.Option("--dice-only", help="The board is on the table, not on screen.")] = False,
+    rules: HouseRules = None,
+    speak: Speak = False,
+) -> None:
+    """Run the tracker, the table screen and, without --broker, the built-in broker."""
+    from companion import server
+    from drivers.mqtt import BrokerAddress, checked_name, run
+
+    if game is None and (players or dice_only or rules):
+        raise Refusal("--players, --dice-only and --rule need --game. `doubledice games` lists the games.")
+    settings = server.Settings(
+        data=data_folder(data),
+        port=PORT if port is None else port,
+        mqtt_port=MQTT_PORT if mqtt_port is None else mqtt_port,
+        broker=BrokerAddress.parse(broker) if broker else None,
+        tables=tuple(dict.fromkeys(checked_name(name, "table") for name in tables or ())),
+        lan=lan,
+        browser=not no_browser and _has_a_screen(),
+        camera=camera,
+        speak=speak,
+        start=None if game is None else _start(game, players, dice_only, rules),
+    )
+    run(server.serve(settings))
+
+
+def demo(
+    data: Data = None,
+    broker: Broker = None,
+    tables: Tables = None,
+    port: Port = None,
+    mqtt_port: MqttPort = None,
+    no_browser: NoBrowser = False,
+    lan: Lan = False,
+    speak: Speak = False,
+) -> None:
+    """Watch sample throws go through the camera driver into a game. Needs no hardware, and keeps nothing."""
+    from companion import server
+    from drivers.mqtt import BrokerAddress, checked_name, run
+
+    with tempfile.TemporaryDirectory(prefix="doubledice-demo-", ignore_cleanup_errors=True) as scratch:
+        settings = server.Settings(
+            data=Path(scratch),
+            port=PORT if port is None else port,
+            mqtt_port=MQTT_PORT if mqtt_port is None else mqtt_port,
+            broker=BrokerAddress.parse(broker) if broker else None,
+            tables=tuple(checked_name(name, "table") for name in tables or ()),
+            lan=lan,
+            browser=not no_browser and _has_a_screen(),
+            speak=speak,
+            start=_start("lowly-tale", "Ann,Bo,Cy", dice_only=True),
+            demo=True,
+            any_free_port=port is None and mqtt_port is None,
+        )
+        left = run(server.serve(settings))
+    if left:
+        # The person chose "Use my camera": carry on at the same address, with their own data.
+        run(server.serve(replace(left, data=data_folder(data), demo=False, start=None, browser=False)))
+
+
+def _has_a_screen() -> bool:
+    """Without one, `webbrowser` would start a text browser in this very terminal."""
+    is_linux = os.name == "posix" and os.uname().sysname != "Darwin"
+    return not is_linux or any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))

@@ -1,0 +1,125 @@
+"""Opening the database, bringing it up to today's format, and writing to it."""
+
+import contextlib
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+
+from companion.store.schema import APPLICATION_ID, MIGRATIONS
+from drivers.refusal import Refusal
+
+FILE = "doubledice.sqlite3"
+
+
+class Damaged(Refusal):
+    """The file is not a sound database."""
+
+
+def connect(path: Path, *, read_only: bool = False) -> sqlite3.Connection:
+    address = path.resolve().as_uri() + ("?mode=ro" if read_only else "")
+    db = sqlite3.connect(address, uri=True, isolation_level=None, timeout=30, check_same_thread=False)
+    db.row_factory = sqlite3.Row
+    return db
+
+
+@contextlib.contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn what SQLite and the system raise about this file into a refusal."""
+    try:
+        yield
+    except (OSError, sqlite3.OperationalError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise Refusal(f"Cannot use {path}: {cause}. Check that its folder can be written and has room.") from None
+    except sqlite3.DatabaseError as error:
+        if type(error) is not sqlite3.DatabaseError:
+            raise
+        raise Damaged(f"{path} is damaged ({error}).") from None
+
+
+def format_of(db: sqlite3.Connection, path: Path) -> int:
+    """The file's format version; 0 if it is empty. Refuses someone else's database, and a newer format."""
+    version: int = db.execute("PRAGMA user_version").fetchone()[0]
+    is_empty = not version and not db.execute("SELECT 1 FROM sqlite_master").fetchone()
+    if not is_empty and db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        raise Refusal(f"{path} is not a doubledice database.")
+    if version > len(MIGRATIONS):
+        raise Refusal(
+            f"{path} has format {version}, from a newer doubledice; this one reads up to format {len(MIGRATIONS)}. "
+            "Upgrade doubledice. The file was not changed."
+        )
+    return version
+
+
+def open_database(data: Path) -> sqlite3.Connection:
+    """For writing. Makes the database if there is none, and backs up an older one before migrating it."""
+    from companion.store.backup import back_up_before
+
+    path = data / FILE
+    with explained(path), contextlib.ExitStack() as on_failure:
+        data.mkdir(parents=True, exist_ok=True)
+        db = on_failure.enter_context(contextlib.closing(connect(path)))
+        version = format_of(db, path)
+        # On macOS only fullfsync reaches the disk itself; elsewhere it does nothing.
+        db.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON")
+        if 0 < version < len(MIGRATIONS):
+            back_up_before(data, f"format-{len(MIGRATIONS)}")
+        migrate(db, version)
+        on_failure.pop_all()
+    return db
+
+
+def migrate(db: sqlite3.Connection, version: int) -> None:
+    for number, script in enumerate(MIGRATIONS[version:], version + 1):
+        stamp = f"PRAGMA application_id={APPLICATION_ID}; PRAGMA user_version={number}"
+        db.executescript(f"BEGIN IMMEDIATE; {script}; {stamp}; COMMIT")
+
+
+@contextlib.contextmanager
+def reading(data: Path) -> Iterator[sqlite3.Connection]:
+    """For reading, server running or not. Where there is no database yet, an empty one stands in and none is made."""
+    path = data / FILE
+    with explained(path):
+        db = _reader(path) if path.exists() else None
+        if db is None:
+            db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+            db.row_factory = sqlite3.Row
+            migrate(db, 0)
+        with contextlib.closing(db):
+            yield db
+
+
+def _reader(path: Path) -> sqlite3.Connection | None:
+    db = connect(path, read_only=True)
+    try:
+        version = format_of(db, path)
+    except sqlite3.OperationalError:
+        # A read-only folder has no room for the WAL's index. With no WAL, the file alone is the whole database.
+        if path.with_name(f"{path.name}-wal").exists():
+            raise
+        db = sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False)
+        db.row_factory = sqlite3.Row
+        version = format_of(db, path)
+    if version == len(MIGRATIONS):
+        return db
+    db.close()
+    return open_database(path.parent) if version else None
+
+
+@contextlib.contextmanager
+def transaction(db: sqlite3.Connection) -> Iterator[None]:
+    db.execute("BEGIN IMMEDIATE")
+    try:
+        yield
+        db.execute("COMMIT")
+    finally:
+        if db.in_transaction:
+            db.execute("ROLLBACK")
+
+
+def meta(db: sqlite3.Connection, name: str) -> str | None:
+    row = db.execute("SELECT value FROM meta WHERE name = ?", (name,)).fetchone()
+    return row[0] if row else None
+
+
+def set_meta(db: sqlite3.Connection, name: str, value: str) -> None:
+    db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (name, value))

@@ -1,0 +1,79 @@
+"""The database's formats. Script N turns format N - 1 into format N; a released script is never edited."""
+
+APPLICATION_ID = 0x44444943  # "DDIC"
+
+MIGRATIONS = [
+    """
+    CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+    CREATE TABLE rolls (
+        seq INTEGER PRIMARY KEY,
+        table_name TEXT NOT NULL,
+        id TEXT NOT NULL,
+        at TEXT NOT NULL,               -- as the driver gave it, or else when it arrived
+        source TEXT NOT NULL,
+        dice TEXT NOT NULL,
+        reading TEXT,                   -- the dice before a correction
+        status TEXT NOT NULL,
+        why TEXT,                       -- why it was not applied
+        player TEXT,
+        game TEXT,
+        play INTEGER,
+        simulated INTEGER NOT NULL,
+        hidden INTEGER NOT NULL,        -- part of a secret answer that is not yet revealed
+        UNIQUE (table_name, id)
+    );
+    CREATE INDEX rolls_of_table ON rolls (table_name, seq);
+    CREATE INDEX hidden_rolls ON rolls (play) WHERE hidden;
+    CREATE TABLE crops (roll INTEGER NOT NULL, die INTEGER NOT NULL, jpeg BLOB NOT NULL, PRIMARY KEY (roll, die));
+
+    CREATE TABLE plays (
+        id INTEGER PRIMARY KEY,
+        uid TEXT NOT NULL,              -- the same in every copy of the database, for other apps to know it by
+        table_name TEXT NOT NULL,
+        game TEXT NOT NULL,
+        title TEXT NOT NULL,
+        setup TEXT NOT NULL,
+        started TEXT NOT NULL,
+        content TEXT NOT NULL
+    );
+    CREATE TABLE progress (
+        play INTEGER PRIMARY KEY,
+        is_open INTEGER NOT NULL,       -- on its table now, finished or not
+        updated TEXT NOT NULL,
+        details TEXT NOT NULL           -- seats, scores, result, and what can be redone
+    );
+    CREATE TABLE inputs (
+        seq INTEGER PRIMARY KEY,
+        play INTEGER NOT NULL,
+        position INTEGER NOT NULL,
+        body TEXT NOT NULL,
+        roll TEXT,
+        automatic INTEGER NOT NULL,     -- made by a bot or by the companion
+        dropped INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE UNIQUE INDEX inputs_of_play ON inputs (play, position) WHERE NOT dropped;
+    CREATE TABLE snapshots (
+        play INTEGER NOT NULL,
+        position INTEGER NOT NULL,
+        totals TEXT NOT NULL,
+        of_table TEXT NOT NULL,
+        state BLOB NOT NULL,
+        PRIMARY KEY (play, position)
+    );
+    CREATE TABLE lines (
+        seq INTEGER PRIMARY KEY,
+        play INTEGER NOT NULL,
+        position INTEGER,               -- how many inputs had been taken; NULL for the companion's own remarks
+        text TEXT NOT NULL,
+        spoken INTEGER NOT NULL,
+        next_step TEXT,
+        minigame TEXT,
+        roll TEXT,
+        seat INTEGER,                   -- the one seat that may read it
+        struck INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE INDEX lines_of_play ON lines (play, seq);
+    CREATE INDEX lines_by_position ON lines (play, position);
+    """,
+]

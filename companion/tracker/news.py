@@ -1,0 +1,18 @@
+"""What one transaction changed at one table. Listeners get it once it is on disk."""
+
+from dataclasses import dataclass, field
+
+from companion.store.lines import Line
+from companion.store.rolls import LoggedRoll
+
+
+@dataclass
+class News:
+    table: str
+    rolls: list[LoggedRoll] = field(default_factory=list)
+    """Newly logged. Some may be hidden, unsure or simulated."""
+    settled: list[LoggedRoll] = field(default_factory=list)
+    """Confirmed, corrected or voided by a person."""
+    announcements: list[Line] = field(default_factory=list)
+    asides: list[Line] = field(default_factory=list)
+    """Spoken at the table but not published, since they are about the reading and not the game."""

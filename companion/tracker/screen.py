@@ -1,0 +1,169 @@
+"""What one device is shown, and what `state` says. Both are built up for their reader, never stripped down."""
+
+from collections.abc import Container
+from dataclasses import dataclass
+from typing import Any
+
+from companion.engine import Refused, Seat
+from companion.engine.play import roll_awaited
+from companion.store import lines, rolls
+from companion.store.rolls import OFFERED, LoggedRoll
+from companion.tracker.match import Match
+from companion.tracker.table import LiveTable
+from companion.tracker.taps.base import Actor
+from companion.tracker.taps.moves import may_redo, may_undo
+from drivers.dice import dice_text
+
+HISTORY_LINES = 60
+ROLLS_SHOWN = 12
+ROLLS_SEARCHED = 40
+OFFER_OUTLIVES = 4
+"""An offered roll leaves the screen once the players have gone on for this many rolls. It stays in the log."""
+
+
+@dataclass(frozen=True)
+class Viewer:
+    actor: Actor
+    looking_at: int | None = None
+    """The seat whose secrets the table screen has asked to see, behind its curtain."""
+
+    def seat(self, match: Match | None) -> int | None:
+        if not self.actor.is_table:
+            return self.actor.seat(match)
+        if match is None or self.looking_at is None or not 0 <= self.looking_at < len(match.chairs):
+            return None
+        chair = match.chairs[self.looking_at]
+        return None if chair.bot or chair.device else self.looking_at
+
+
+def public_state(table: LiveTable) -> dict[str, Any]:
+    if (match := table.match) is None:
+        return {"game": None, "players": [], "turn": None, "awaiting": None, "scores": [], "result": None}
+    play, names, result = match.play, match.play.table.names, match.play.table.result
+    return {
+        "game": match.stored.game,
+        "title": match.stored.title,
+        "dice_only": play.setup.dice_only,
+        "players": list(names),
+        "turn": None if play.table.active is None or result else names[play.table.active],
+        "awaiting": _awaiting(match),
+        "minigame": play.table.stages[-1].minigame if play.table.stages else None,
+        "scores": [score.total for score in match.stored.progress.scores],
+        "result": result and {"winners": [names[seat] for seat in result.winners], "cause": result.cause},
+    }
+
+
+def _awaiting(match: Match) -> dict[str, Any] | None:
+    play = match.play
+    if not play.waiting:
+        return None
+    first = next(iter(play.waiting.values()))
+    roll = next(filter(None, map(roll_awaited, play.waiting.values())), None)
+    return {
+        "text": play.together.text if play.together else "A secret choice" if first.secret else first.text,
+        "players": [play.table.names[seat] for seat in play.waiting if seat is not None],
+        "dice": list(roll.kinds) if roll else None,
+        "shake": bool(roll and roll.is_shake),
+    }
+
+
+def screen(table: LiveTable, viewer: Viewer, phones_here: Container[str]) -> dict[str, Any]:
+    match, seat = table.match, viewer.seat(table.match)
+    recent = rolls.latest(table.db, table.name, ROLLS_SEARCHED)
+    history = lines.latest(table.db, match.stored.id, seat, HISTORY_LINES) if match else []
+    own = [roll for roll in recent if table.playing is None or roll.play == table.playing.stored.id]
+    return {
+        "table": table.name,
+        "seat": seat,
+        "version": match.version if match else "",
+        "history": [line.to_json() for line in history],
+        "rolls": [_roll(table, roll, seat) for roll in own[-ROLLS_SHOWN:]],
+        "offers": [_roll(table, roll, seat) for roll in _offers(own)],
+        "play": match and _play(match, viewer.actor, seat, phones_here),
+    }
+
+
+def _offers(recent: list[LoggedRoll]) -> list[LoggedRoll]:
+    offers, gone_on = [], 0
+    for roll in reversed(recent):
+        gone_on += roll.status in ("applied", "logged") and not roll.simulated
+        if roll.status in OFFERED and gone_on < OFFER_OUTLIVES:
+            offers.append(roll)
+    return offers[::-1]
+
+
+def _roll(table: LiveTable, roll: LoggedRoll, seat: Seat) -> dict[str, Any]:
+    is_own = seat is not None and table.match is not None and table.match.play.table.names[seat] == roll.player
+    hidden = roll.hidden and not is_own
+    dice = () if hidden else roll.dice
+    cropped = rolls.cropped_dice(table.db, roll.seq) if roll.status in OFFERED or roll.reading else set()
+    return {
+        "id": roll.id,
+        "dice": [die.to_json() for die in dice],
+        "text": dice_text(dice),
+        "reading": [die.to_json() for die in roll.reading] if roll.reading and not hidden else None,
+        "crops": [place in cropped for place in range(len(dice))],
+        "hidden": hidden,
+        "usable": roll.status in (*OFFERED, "undone", "dismissed") and _is_usable(table, roll),
+        **{name: getattr(roll, name) for name in ("source", "at", "player", "simulated", "status", "why")},
+    }
+
+
+def _is_usable(table: LiveTable, roll: LoggedRoll) -> bool:
+    try:
+        seat = table.seat_for(roll, whoever_owns_it=True)
+        assert table.match is not None
+        awaited = roll_awaited(table.match.play.waiting[seat])
+        return bool(awaited and awaited.accept(roll.dice))
+    except Refused:
+        return False
+
+
+def _play(match: Match, actor: Actor, seat: Seat, phones_here: Container[str]) -> dict[str, Any]:
+    play, table = match.play, match.play.table
+    players = [
+        {
+            "name": table.names[number],
+            "bot": chair.bot,
+            "phone": chair.device and ("here" if chair.device in phones_here else "away"),
+            "mine": number == actor.seat(match),
+            "score": match.stored.progress.scores[number],
+            "awaited": number in play.waiting,
+            "answered": bool(play.together and number in play.together.seats and number not in play.waiting),
+        }
+        for number, chair in enumerate(match.chairs)
+    ]
+    return {
+        "id": match.stored.id,
+        "game": match.stored.game,
+        "title": match.stored.title,
+        "dice_only": play.setup.dice_only,
+        "active": table.active,
+        "view": play.view(seat),
+        "players": players,
+        "stage": _stage(match),
+        "together": play.together and play.together.text,
+        "agreement": play.rules.agreement.label if play.rules.agreement and play.waiting else None,
+        "can_undo": may_undo(match, actor),
+        "can_redo": may_redo(match, actor),
+        "result": table.result,
+        "has_secrets": not play.setup.dice_only and any(panel.private for panel in play.view(0).panels),
+        "prompts": [_prompt(match, actor, asked, seat) for asked in play.waiting],
+    }
+
+
+def _stage(match: Match) -> dict[str, Any] | None:
+    if not match.play.table.stages:
+        return None
+    stage = match.play.table.stages[-1]
+    minigame = match.play.game.minigames[stage.minigame]
+    looks = {"title": minigame.title, "colour": minigame.colour, "sound": minigame.sound}
+    return {"id": stage.minigame, **looks, "scene": stage.scene and stage.scene()}
+
+
+def _prompt(match: Match, actor: Actor, asked: Seat, seat: Seat) -> dict[str, Any]:
+    prompt, is_own = match.play.waiting[asked], asked == seat
+    if prompt.secret and not is_own:
+        return {"seat": asked, "ask": None, "mine": False, "secret": True, "type": "hidden"}
+    about = {"seat": asked, "ask": match.ask_token(asked), "mine": actor.may_answer(match, asked)}
+    return {**about, "secret": prompt.secret, **prompt.describe(is_own)}

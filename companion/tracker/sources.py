@@ -1,0 +1,59 @@
+"""What the drivers say about themselves on `source/<name>`."""
+
+import time
+from typing import Any
+
+from drivers.mqtt import SILENT_SECONDS
+
+MAX_SOURCES_PER_TABLE = 50
+MAX_SOURCE_TABLES = 5000
+MAX_DICE_LISTED = 50
+
+
+def _plain(value: object, kinds: type | tuple[type, ...]) -> Any:
+    """Anyone may publish a status, so keep only what has the expected type."""
+    if not isinstance(value, kinds) or (isinstance(value, float | int) and not -1e9 < value < 1e9):
+        return None
+    return value[:300].encode(errors="replace").decode() if isinstance(value, str) else value
+
+
+class Sources:
+    def __init__(self) -> None:
+        self._tables: dict[str, dict[str, tuple[dict[str, Any], float]]] = {}
+
+    def hear(self, table: str, name: str, said: dict[str, Any]) -> bool:
+        """Returns whether a screen would show anything new."""
+        if table not in self._tables and len(self._tables) >= MAX_SOURCE_TABLES:
+            return False
+        sources = self._tables.setdefault(table, {})
+        before = sources.pop(name, (None, None))[0]
+        if not said:
+            return before is not None
+        if len(sources) >= MAX_SOURCES_PER_TABLE:
+            del sources[next(iter(sources))]
+        dice = [die for die in (_plain(said.get("dice"), list) or [])[:MAX_DICE_LISTED] if isinstance(die, dict)]
+        status = {
+            "name": _plain(name, str),
+            "status": _plain(said.get("status"), str) or "online",
+            **{field: _plain(said.get(field), str) for field in ("kind", "message")},
+            **{field: _plain(said.get(field), (int, float)) for field in ("battery", "waiting")},
+            "dice": [
+                {field: _plain(die.get(field), (str, int, float)) for field in ("id", "name", "link", "battery", "low")}
+                for die in dice
+            ],
+        }
+        sources[name] = status, time.monotonic()
+        return status != before
+
+    def at(self, table: str) -> list[dict[str, Any]]:
+        return [status for _, (status, _) in sorted(self._tables.get(table, {}).items())]
+
+    def mark_silent(self) -> set[str]:
+        """Mark as offline the sources whose heartbeat has stopped, and return their tables."""
+        changed = set()
+        for table, sources in self._tables.items():
+            for status, heard in sources.values():
+                if status["status"] != "offline" and time.monotonic() - heard > SILENT_SECONDS:
+                    status.update(status="offline", message="It has stopped answering.")
+                    changed.add(table)
+        return changed

@@ -1,0 +1,207 @@
+"""One table: its game, and what becomes of each roll that lands on it."""
+
+import logging
+import sqlite3
+import time
+from dataclasses import replace
+
+from companion.engine import Chance, Die, Refused, Roll, Seat
+from companion.engine.bots import bot_input, random_input
+from companion.engine.play import Input, RulesFault, roll_awaited
+from companion.engine.prompts import Surplus, WrongFace
+from companion.engine.table import Said
+from companion.store import lines, plays, rolls
+from companion.store.rolls import LoggedRoll
+from companion.tracker.match import Match
+from companion.tracker.news import News
+from drivers.dice import DiceError, parse_dice
+from drivers.event import RollEvent, new_id, now_text
+
+log = logging.getLogger(__name__)
+
+
+class LiveTable:
+    """Its methods write to the database, so they run inside `Tracker.changing`."""
+
+    def __init__(self, db: sqlite3.Connection, name: str) -> None:
+        self.db, self.name = db, name
+        self.match: Match | None = None
+        self.trouble: str | None = None
+        self.is_loaded = False
+        self.last_active = time.monotonic()
+        self._news = News(name)
+
+    def load(self) -> None:
+        """Take up the game as the database has it, forgetting whatever is in memory."""
+        self.match, self.trouble, self._news = None, None, News(self.name)
+        if stored := plays.on_table(self.db, self.name):
+            try:
+                self.match = Match.resume(self.db, stored)
+            except (Refused, RulesFault) as error:
+                self.trouble = f"{stored.title} cannot be opened, and is kept as it was. {error}"
+                log.warning("%s", self.trouble)
+        self.is_loaded = True
+
+    def collect_news(self) -> News:
+        news, self._news = self._news, News(self.name)
+        if self.match:
+            news.announcements, self.match.announcements = self.match.announcements, []
+        return news
+
+    def put_away(self) -> None:
+        """Clear the table. Its game can be resumed."""
+        if stored := plays.on_table(self.db, self.name):
+            stored.is_open = False
+            plays.save(self.db, stored)
+        self.match, self.trouble = None, None
+
+    @property
+    def playing(self) -> Match | None:
+        return self.match if self.match and self.match.play.waiting else None
+
+    def take(self, event: RollEvent, waited: float = 0.0) -> None:
+        """Log a roll, and apply it if the game can use it now. `waited` is its time in the tracker's own queue."""
+        if rolls.has(self.db, self.name, event.id):
+            return
+        roll = self.log(event)
+        if not all(die.sure for die in roll.dice):
+            roll.status, roll.why = "unsure", next((die.doubt for die in roll.dice if die.doubt), None)
+            self._aside("That roll is hard to read.", "Check it on the screen.")
+        elif match := self.playing:
+            thrown = time.monotonic() - waited - (event.age_ms or 0) / 1000
+            if event.late or (event.age_ms is not None and thrown < match.turn_opened):
+                roll.status, roll.why = "late", "It was thrown before this turn began."
+            else:
+                self.offer(roll)
+        if roll.status != "logged":
+            rolls.save(self.db, roll)
+
+    def set_aside(self, event: RollEvent, why: str) -> None:
+        """Log a roll without showing it to the game."""
+        if not rolls.has(self.db, self.name, event.id):
+            roll = self.log(event)
+            rolls.set_status(self.db, self.name, roll.id, "stray", why)
+
+    def log(self, event: RollEvent) -> LoggedRoll:
+        roll = LoggedRoll(self.name, event.id, event.at or now_text(), event.source, self._as_awaited(event))
+        roll.player, roll.simulated = event.player, event.simulated
+        if match := self.playing:
+            roll.game, roll.play = match.stored.game, match.stored.id
+            if (owner := self._owner(roll)) is not None:
+                roll.player = match.play.table.names[owner]
+        rolls.add(self.db, roll, event.crops)
+        self._news.rolls.append(roll)
+        self.last_active = time.monotonic()
+        return roll
+
+    def awaited_kind(self) -> str | None:
+        awaited = map(roll_awaited, self.playing.play.waiting.values()) if self.playing else ()
+        return next((roll.kinds[0] for roll in awaited if roll and roll.kinds), None)
+
+    def _as_awaited(self, event: RollEvent) -> tuple[Die, ...]:
+        """A typed 3/4 is a double d10 where the game waits for one."""
+        if event.text is None or (kind := self.awaited_kind()) is None:
+            return event.dice
+        try:
+            read = parse_dice(event.text, kind)
+        except DiceError:
+            return event.dice
+        if [(die.outer, die.inner) for die in read] != [(die.outer, die.inner) for die in event.dice]:
+            return event.dice
+        return tuple(replace(die, kind=again.kind) for die, again in zip(event.dice, read, strict=True))
+
+    def offer(self, roll: LoggedRoll) -> None:
+        """Apply a roll if the game can take it, and otherwise note why not. The caller saves it."""
+        try:
+            self.apply(roll, self.seat_for(roll))
+        except Refused as refusal:
+            roll.status, roll.why = "surplus" if isinstance(refusal, Surplus) else "stray", str(refusal)
+            if isinstance(refusal, WrongFace) and self.match:
+                said = Said(str(refusal), roll=roll.id)
+                self.match.announcements.append(lines.add(self.db, self.match.stored.id, None, said))
+            elif isinstance(refusal, Surplus):
+                self._aside("That is more dice than the game waits for.", "Tap those that count.")
+        except RulesFault as fault:
+            log.error("%s", fault)
+            roll.status, roll.why = "stray", f"{fault} Please report this. The game stands as before the roll."
+
+    def seat_for(self, roll: LoggedRoll, *, whoever_owns_it: bool = False) -> Seat:
+        """Shared dice go to the first person whose roll is awaited; a player's own dice only to that player."""
+        if (match := self.playing) is None:
+            raise Refused("No game is waiting for a roll.")
+        rollers = [
+            seat for seat, prompt in match.play.waiting.items() if roll_awaited(prompt) and not self._is_automatic(seat)
+        ]
+        owner = self._owner(roll)
+        if not rollers:
+            raise Refused("The game is not waiting for a roll.")
+        if owner in rollers and owner is not None:
+            return owner
+        if owner is None or rollers == [None] or whoever_owns_it:
+            return rollers[0]
+        awaited = match.play.table.named(seat for seat in rollers if seat is not None)
+        raise Refused(f"These are {match.play.table.names[owner]}'s dice, and the game waits for {awaited}.")
+
+    def _owner(self, roll: LoggedRoll) -> int | None:
+        assert self.match is not None
+        marks = {mark.casefold() for die in roll.dice for mark in (die.colour, die.die_id) if mark}
+        named = (roll.player or "").strip().casefold()
+        for seat, (name, chair) in enumerate(zip(self.match.play.table.names, self.match.chairs, strict=True)):
+            if name.casefold() == named or marks.intersection(map(str.casefold, chair.dice)):
+                return seat
+        return None
+
+    def apply(self, roll: LoggedRoll, seat: Seat, dice: tuple[Die, ...] = (), *, automatic: bool = False) -> None:
+        """Give the game this roll, or these of its dice. Raises Refused if it cannot take them. The caller saves it."""
+        assert self.match is not None
+        play = self.match.play
+        awaited = roll_awaited(play.waiting[seat])
+        self.match.submit(Input(seat, "roll", dice=dice or roll.dice, roll=roll.id), automatic=automatic)
+        roll.status, roll.why, roll.game, roll.play = "applied", None, self.match.stored.game, self.match.stored.id
+        roll.hidden = roll.id in play.secret_rolls()
+        if seat is not None:
+            roll.player = play.table.names[seat]
+        if awaited and awaited.is_shake:
+            roll.dice = tuple(replace(die, set_by_hand=True) for die in roll.dice)
+
+    def settled(self, roll: LoggedRoll) -> None:
+        rolls.save(self.db, roll)
+        self._news.settled.append(roll)
+
+    def _aside(self, text: str, then: str) -> None:
+        if match := self.playing:
+            self._news.asides.append(lines.add(self.db, match.stored.id, None, Said(text, then=then)))
+
+    def _is_automatic(self, seat: Seat) -> bool:
+        assert self.match is not None
+        prompt = self.match.play.waiting[seat]
+        return (isinstance(prompt, Roll) and prompt.by_companion) or (seat is not None and self.match.chairs[seat].bot)
+
+    def automatic_seats(self) -> list[Seat]:
+        """The awaited seats for which a bot, or the companion, will answer."""
+        return [seat for seat in self.playing.play.waiting if self._is_automatic(seat)] if self.playing else []
+
+    def move_automatically(self) -> None:
+        if not (seats := self.automatic_seats()):
+            return
+        assert self.match is not None
+        play = self.match.play
+        # Seeded by the place in the game, so that an undo does not give a bot another throw.
+        chance = Chance(play.setup.seed + play.position).fork()
+        try:
+            self.submit_made_up(bot_input(play, seats[0], chance), automatic=True)
+        except sqlite3.Error:
+            raise
+        except Exception:
+            log.exception("A bot failed, and plays this move at random.")
+            self.submit_made_up(random_input(play.waiting[seats[0]], chance), automatic=True)
+
+    def submit_made_up(self, given: Input, *, automatic: bool) -> None:
+        """An input whose dice, if it has any, nobody threw."""
+        assert self.match is not None
+        if given.action != "roll":
+            self.match.submit(given, automatic=automatic)
+            return
+        roll = self.log(RollEvent(given.dice, "companion", new_id(), simulated=True))
+        self.apply(roll, given.seat, automatic=automatic)
+        rolls.save(self.db, roll)

@@ -1,0 +1,198 @@
+"""The tables of one data folder, and the one way in which they change: commit, acknowledge, announce."""
+
+import asyncio
+import contextlib
+import logging
+import os
+import sqlite3
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Iterator, Sequence
+
+from companion.engine import Refused
+from companion.store import plays
+from companion.store.backup import GENERATION
+from companion.store.database import meta, transaction
+from companion.tracker.news import News
+from companion.tracker.sources import Sources
+from companion.tracker.table import LiveTable
+from companion.tracker.taps.base import Actor, Stale, Tap
+from drivers.mqtt import checked_name
+from drivers.refusal import Refusal
+
+MAX_TABLES = 2000
+IDLE_SECONDS = 3600
+"""At the limit, a table with no game and no roll for this long makes room."""
+TAPS_REMEMBERED = 10_000
+BOT_SECONDS = float(os.environ.get("DOUBLEDICE_BOT_SECONDS", "0.7"))
+SECONDS_PER_LETTER = 0.045
+"""A bot waits until what was just announced has been spoken."""
+
+log = logging.getLogger(__name__)
+
+
+class CannotWrite(Refusal):
+    """A passing fault, such as a full disk. Nothing was changed."""
+
+
+class Tracker:
+    def __init__(self, db: sqlite3.Connection, only: Sequence[str] = ()) -> None:
+        self.db = db
+        self.only = tuple(only)
+        self.home = only[0] if only else "main"
+        self.tables: dict[str, LiveTable] = {}
+        self.sources = Sources()
+        self.listeners: list[Callable[[News], None]] = []
+        self.troubles: dict[str, str] = {}
+        """What is wrong for every table, by its kind: the broker, the disk, the backups."""
+        self.held_elsewhere: Callable[[str], bool] = lambda _: False
+        self._touched: dict[str, LiveTable] = {}
+        self._generation = meta(db, GENERATION)
+        self._taps: OrderedDict[str, None] = OrderedDict()
+        self._bot_timers: dict[str, asyncio.TimerHandle] = {}
+        # Another writer, such as an import, must not freeze the screens: wait briefly, then try again later.
+        db.execute("PRAGMA busy_timeout=250")
+
+    def takes(self, name: str) -> bool:
+        return not self.only or name in self.only
+
+    def open_tables(self) -> None:
+        with self.changing():
+            for name in dict.fromkeys([self.home, *self.only, *plays.tables_in_use(self.db)[: MAX_TABLES - 1]]):
+                if self.takes(name):
+                    self.table(name)
+
+    def table(self, name: str) -> LiveTable:
+        """A table to change, inside `changing`."""
+        if name not in self.tables:
+            self._admit(name)
+            self.tables[name] = LiveTable(self.db, name)
+        table = self._touched[name] = self.tables[name]
+        if not table.is_loaded:
+            table.load()
+        return table
+
+    def look_at(self, name: str) -> LiveTable:
+        """A table to read. Looking does not bring one into being."""
+        table = self.tables.get(name)
+        if table is None:
+            self.check_name(name)
+            return LiveTable(self.db, name)
+        if not table.is_loaded:
+            with contextlib.suppress(sqlite3.Error):
+                table.load()
+        return table
+
+    def check_name(self, name: str) -> None:
+        if not self.takes(checked_name(name, "table")):
+            raise Refused(f"This tracker does not take table {name}. It takes: {', '.join(self.only)}.")
+
+    def _admit(self, name: str) -> None:
+        self.check_name(name)
+        if len(self.tables) >= MAX_TABLES:
+            bare = (table for table in self.tables.values() if table.playing is None and table.name != self.home)
+            idlest = min(bare, key=lambda table: table.last_active, default=None)
+            if idlest is None or time.monotonic() - idlest.last_active < IDLE_SECONDS:
+                raise Refused(f"A tracker takes at most {MAX_TABLES} tables at once.")
+            del self.tables[idlest.name]
+
+    @contextlib.contextmanager
+    def changing(self, once_on_disk: Callable[[], None] = lambda: None) -> Iterator[None]:
+        """One transaction. If it fails, the tables that it touched are read again from the database."""
+        touched: dict[str, LiveTable] = {}
+        self._touched = touched
+        try:
+            with transaction(self.db):
+                self._notice_restore()
+                yield
+        except BaseException as error:
+            for table in touched.values():
+                table.is_loaded = False
+            if isinstance(error, sqlite3.DatabaseError):
+                raise CannotWrite(self._cannot_write(error)) from None
+            raise
+        once_on_disk()
+        self.set_trouble("disk", None)
+        for table in touched.values():
+            news = table.collect_news()
+            self._time_bots(table, news)
+            self.tell(news)
+
+    def _cannot_write(self, error: sqlite3.DatabaseError) -> str:
+        if "locked" in str(error):
+            return "Another program is writing to the database. Try again in a moment."
+        message = f"The data folder cannot be written ({error}). Rolls wait, and are logged once it can."
+        self.set_trouble("disk", message)
+        return message
+
+    def _notice_restore(self) -> None:
+        if (generation := meta(self.db, GENERATION)) != self._generation:
+            for table in self.tables.values():
+                table.is_loaded = False
+            for name in dict.fromkeys([*self.tables, *plays.tables_in_use(self.db)]):
+                if self.takes(name) and (match := self.table(name).match):
+                    match.stored.progress.epoch = int(time.time())  # Taps made before the restore are stale.
+                    match.remark("The game was restored from a backup.")
+                    match.save()
+            self._generation = generation
+
+    def look_for_restore(self) -> None:
+        with contextlib.suppress(CannotWrite, sqlite3.Error):
+            if meta(self.db, GENERATION) != self._generation:
+                with self.changing():
+                    pass
+
+    def tell(self, news: News) -> None:
+        for listener in list(self.listeners):
+            try:
+                listener(news)
+            except Exception:
+                log.exception("A listener failed at table %s.", news.table)
+
+    def set_trouble(self, kind: str, message: str | None) -> None:
+        if self.troubles.get(kind) == message:
+            return
+        if message is None:
+            del self.troubles[kind]
+        else:
+            self.troubles[kind] = message
+            log.warning("%s", message)
+        for name in list(self.tables):
+            self.tell(News(name))
+
+    def tap(self, name: str, tap: Tap, actor: Actor) -> None:
+        """Raises Stale, WouldLose, Refused or CannotWrite, and then nothing has changed."""
+        if tap.id in self._taps:
+            raise Stale
+        if self.held_elsewhere(name):
+            raise Refused(f"Another tracker holds table {name}.")
+        with self.changing():
+            tap.perform(self.table(name), actor)
+        self._taps[tap.id] = None
+        if len(self._taps) > TAPS_REMEMBERED:
+            self._taps.popitem(last=False)
+
+    def _time_bots(self, table: LiveTable, news: News) -> None:
+        if table.name not in self._bot_timers and table.automatic_seats():
+            letters = sum(len(line.said.text) for line in news.announcements)
+            self._move_later(table.name, BOT_SECONDS and BOT_SECONDS + min(4.0, letters * SECONDS_PER_LETTER))
+
+    def _move_later(self, name: str, seconds: float) -> None:
+        self._bot_timers[name] = asyncio.get_running_loop().call_later(seconds, self._move_bot, name)
+
+    def _move_bot(self, name: str) -> None:
+        del self._bot_timers[name]
+        try:
+            with self.changing():
+                self.table(name).move_automatically()
+        except CannotWrite:
+            self._move_later(name, 1.0)
+        except Exception as error:
+            log.exception("A bot cannot move at table %s.", name)
+            self.look_at(name).trouble = f"A bot cannot move ({error}). Undo, or have a person take its seat."
+            self.tell(News(name))
+
+    def close(self) -> None:
+        for timer in self._bot_timers.values():
+            timer.cancel()
+        self.db.close()

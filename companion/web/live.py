@@ -1,0 +1,168 @@
+"""The screens: each is sent the whole of what it may see after every change, and sends back taps."""
+
+import asyncio
+import contextlib
+import logging
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from fastapi import APIRouter, HTTPException, Request, Response, WebSocket, WebSocketDisconnect
+from pydantic import ValidationError
+from pydantic_core import to_json
+
+from companion.engine import Refused
+from companion.engine.game import adapter
+from companion.engine.referee import first_fault
+from companion.hub import Hub
+from companion.store import rolls
+from companion.store.lines import Line
+from companion.tracker.match import WouldLose
+from companion.tracker.news import News
+from companion.tracker.screen import Viewer, screen
+from companion.tracker.taps import AnyTap
+from companion.tracker.taps.base import Stale
+from companion.web.access import actor_of, is_host
+from companion.web.replies import reply
+from drivers.publisher import json_object
+from drivers.refusal import Refusal
+
+SILENT_SECONDS = 30
+FRAME_SECONDS = 0.03
+"""A screen is sent at most one message in this time, however fast the rolls come."""
+MAX_SCREENS_PER_TABLE = 100
+MAX_CALLS_AT_ONCE = 20
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class Watcher:
+    table: str
+    viewer: Viewer
+    role: str
+    is_phone: bool
+    calls: list[Line] = field(default_factory=list)
+    is_behind: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+class Screens:
+    def __init__(self, hub: Hub) -> None:
+        self.hub = hub
+        self.watchers: dict[str, list[Watcher]] = {}
+        hub.tracker.listeners.append(self._hear)
+
+    def _hear(self, news: News) -> None:
+        for watcher in self.watchers.get(news.table, ()):
+            watcher.calls = [*watcher.calls, *news.announcements, *news.asides][-MAX_CALLS_AT_ONCE:]
+            watcher.is_behind.set()
+
+    async def serve(self, socket: WebSocket, watcher: Watcher) -> None:
+        company = self.watchers.setdefault(watcher.table, [])
+        company.append(watcher)
+        self._hear(News(watcher.table))
+        sending = asyncio.create_task(self._keep_current(socket, watcher))
+        try:
+            while True:
+                async with asyncio.timeout(SILENT_SECONDS):
+                    asked = json_object((await socket.receive_text()).encode(errors="replace"))
+                if asked.get("type") == "ping":
+                    await socket.send_text('{"type":"pong"}')
+                elif asked.get("type") == "look":
+                    seat = asked.get("seat")
+                    watcher.viewer = replace(watcher.viewer, looking_at=seat if type(seat) is int else None)
+                    watcher.is_behind.set()
+        except (WebSocketDisconnect, TimeoutError, KeyError, RuntimeError):
+            pass
+        finally:
+            sending.cancel()
+            company.remove(watcher)
+            if not company:
+                del self.watchers[watcher.table]
+            self._hear(News(watcher.table))
+
+    async def _keep_current(self, socket: WebSocket, watcher: Watcher) -> None:
+        with contextlib.suppress(WebSocketDisconnect, RuntimeError):
+            while True:
+                await watcher.is_behind.wait()
+                watcher.is_behind.clear()
+                await socket.send_text(to_json(self._message(watcher)).decode())
+                await asyncio.sleep(FRAME_SECONDS)
+
+    def _message(self, watcher: Watcher) -> dict[str, Any]:
+        tracker = self.hub.tracker
+        table = tracker.look_at(watcher.table)
+        troubles = [*tracker.troubles.values(), table.trouble]
+        if tracker.held_elsewhere(table.name):
+            troubles.append("Another tracker holds this table, so its rolls are not taken here.")
+        phones = {other.viewer.actor.device for other in self.watchers[table.name] if other.is_phone}
+        try:
+            shown = screen(table, watcher.viewer, phones)
+        except Exception as error:
+            log.exception("The game at table %r cannot be drawn.", table.name)
+            troubles.append(f"This game cannot be drawn ({error!r}). It is kept, and rolls are still logged.")
+            shown = {
+                "table": table.name,
+                "seat": None,
+                "version": "",
+                "play": None,
+                "history": [],
+                "rolls": [],
+                "offers": [],
+            }
+        calls, watcher.calls = watcher.calls, []
+        return {
+            "type": "screen",
+            "demo": self.hub.demo,
+            "role": watcher.role,
+            "announce": [line.to_json() for line in calls],
+            "sources": tracker.sources.at(table.name),
+            "trouble": " ".join(filter(None, troubles)) or None,
+            **shown,
+        }
+
+
+def router(hub: Hub) -> APIRouter:
+    routes, screens = APIRouter(), Screens(hub)
+
+    @routes.websocket("/api/live")
+    async def live(socket: WebSocket, table: str = hub.table) -> None:
+        await socket.accept()
+        try:
+            hub.tracker.check_name(table)
+            if len(screens.watchers.get(table, ())) >= MAX_SCREENS_PER_TABLE:
+                raise Refusal(f"A table has at most {MAX_SCREENS_PER_TABLE} screens.")
+        except (Refusal, Refused) as refusal:
+            await socket.send_json({"type": "refused", "error": str(refusal)})
+            await socket.close(1008)
+            return
+        actor, part = actor_of(socket), socket.query_params.get("as")
+        viewer = Viewer(actor if part != "overlay" else replace(actor, device=""))
+        await screens.serve(socket, Watcher(table, viewer, "host" if is_host(socket) else "guest", part == "phone"))
+
+    @routes.post("/api/do")
+    async def do(request: Request, table: str = hub.table) -> Response:
+        try:
+            tap = adapter(AnyTap).validate_json(await request.body())
+        except ValidationError as error:
+            raise Refused(first_fault(error, "The tap")) from None
+        try:
+            hub.tracker.tap(table, tap, actor_of(request))
+        except Stale:
+            return reply({"stale": True})
+        except WouldLose as warning:
+            return reply({"lost": warning.losses})
+        return reply({})
+
+    @routes.get("/api/rolls/crop")
+    async def crop(roll: str, die: int = 0, table: str = hub.table) -> Response:
+        found = rolls.find(hub.tracker.db, table, roll)
+        if (
+            not found
+            or found.hidden
+            or die not in range(len(found.dice))
+            or not (jpeg := rolls.crop(hub.tracker.db, found.seq, die))
+        ):
+            raise HTTPException(404, "There is no picture of that die.")
+        return Response(jpeg, media_type="image/jpeg")
+
+    return routes

@@ -1,0 +1,115 @@
+"""The games on offer, and the games that have been played."""
+
+import tomllib
+from typing import Any
+
+from fastapi import APIRouter, HTTPException, Response
+
+from companion.engine import Game
+from companion.engine.game import adapter
+from companion.engine.play import read_content
+from companion.engine.stand_ins import STAND_INS
+from companion.hub import Hub
+from companion.shelf import all_games, content_of, find_game, game_file
+from companion.store import lines, plays
+from companion.store.plays import StoredPlay
+from companion.tracker.screen import public_state
+from companion.web.replies import reply
+from drivers.dice import KINDS
+
+PLAYS_LISTED = 200
+NAMES_REMEMBERED = 24
+HISTORY_LINES = 5000
+
+
+def _card(game: Game[Any]) -> dict[str, Any]:
+    return {
+        **{name: getattr(game, name) for name in ("id", "title", "blurb", "colour", "players", "minutes")},
+        "full": game.full is not None,
+        "dice": [
+            {"kind": kind, "label": KINDS[kind].label, "count": count, "stand_in": STAND_INS.get(kind)}
+            for kind, count in game.dice.items()
+        ],
+        "house_rules": [
+            {
+                **{name: getattr(rule, name) for name in ("id", "label", "preselected", "full_game_only")},
+                "recommended": rule.recommended is not None,
+                "choices": [{"value": value, "label": label} for value, label in rule.choices.items()],
+            }
+            for rule in game.house_rules
+        ],
+        "minigames": {
+            name: {"title": minigame.title, "colour": minigame.colour, "sound": minigame.sound}
+            for name, minigame in game.minigames.items()
+        },
+    }
+
+
+def _summary(play: StoredPlay) -> dict[str, Any]:
+    return {
+        **{name: getattr(play, name) for name in ("id", "table", "game", "title", "started", "updated")},
+        "players": play.setup.names,
+        "dice_only": play.setup.dice_only,
+        "result": play.progress.result,
+        "scores": play.progress.scores,
+        "open": play.is_open,
+    }
+
+
+def router(hub: Hub) -> APIRouter:
+    routes, db = APIRouter(prefix="/api"), hub.tracker.db
+
+    @routes.get("/games")
+    def games() -> Response:
+        return reply([_card(game) for game in all_games().values()])
+
+    @routes.get("/games/{game_id}/guide")
+    def guide(game_id: str) -> Response:
+        return reply(tomllib.loads(game_file(find_game(game_id).package, "guide.toml")))
+
+    @routes.get("/games/{game_id}/art.svg")
+    def art(game_id: str) -> Response:
+        return Response(game_file(find_game(game_id).package, "art.svg"), media_type="image/svg+xml")
+
+    @routes.get("/games/{game_id}/sheets")
+    def sheets(game_id: str) -> Response:
+        game = find_game(game_id)
+        return reply(game.printables(read_content(adapter(game.content), content_of(game.package))))
+
+    # The routes below are async so that they run on the tracker's own thread, which its connection belongs to.
+
+    @routes.get("/names")
+    async def names() -> Response:
+        people = (
+            name
+            for play in plays.latest(db, NAMES_REMEMBERED)
+            for name, chair in zip(play.setup.names, play.progress.chairs, strict=True)
+            if not chair.bot
+        )
+        return reply(list(dict.fromkeys(people))[:NAMES_REMEMBERED])
+
+    @routes.get("/plays")
+    async def list_plays() -> Response:
+        return reply([_summary(play) for play in plays.latest(db, PLAYS_LISTED)])
+
+    @routes.get("/plays/{play_id}")
+    async def look_back(play_id: int) -> Response:
+        if (play := plays.find(db, play_id)) is None:
+            raise HTTPException(404, "There is no such game.")
+        totals = [*plays.totals_by_turn(db, play_id), [score.total for score in play.progress.scores]]
+        chart = [{"turn": turn, "totals": row} for turn, row in enumerate(totals)]
+        history = [line.to_json() for line in lines.latest(db, play_id, None, HISTORY_LINES)]
+        return reply(_summary(play) | {"chart": chart, "history": history, "bgstats": None})
+
+    @routes.get("/tables")
+    async def tables() -> Response:
+        def row(name: str) -> dict[str, Any]:
+            state = public_state(hub.tracker.look_at(name))
+            last = db.execute("SELECT at FROM rolls WHERE table_name = ? ORDER BY seq DESC LIMIT 1", (name,)).fetchone()
+            awaiting = state["awaiting"] and state["awaiting"]["text"]
+            standing = {"title": state.get("title"), "players": state["players"], "turn": state["turn"]}
+            return {"name": name, **standing, "awaiting": awaiting, "rolls_at": last and last["at"]}
+
+        return reply([row(name) for name in sorted(hub.tracker.tables) if not hub.tracker.held_elsewhere(name)])
+
+    return routes
