@@ -32,7 +32,7 @@ class KnownDie(BaseModel):
     name: str
     maker: str
     via: Via
-    kind: str = Field("d6", pattern="^d(4|6|8|10|12|20)$")
+    kind: str = Field(default="d6", pattern="^d(4|6|8|10|12|20)$")
     table: str = "main"
     colour: str | None = None
     player: str | None = None
