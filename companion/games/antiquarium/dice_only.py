@@ -1,0 +1,139 @@
+"""For a group with its own chips: reads the sonar, referees the hazards, and scores the chips entered at the end."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import partial
+
+from companion.engine import (
+    SONAR,
+    Card,
+    Die,
+    Entry,
+    Flow,
+    Menu,
+    Next,
+    Option,
+    Panel,
+    Part,
+    Rules,
+    Score,
+    Setting,
+    Table,
+    View,
+    ask_number,
+    pick_player,
+    pick_several,
+    split,
+    yes_or_no,
+)
+from companion.games.antiquarium.content import CLASSES, Content
+from companion.games.antiquarium.drawing import CHARTS
+from companion.games.antiquarium.hazards import meet
+from companion.games.antiquarium.scoring import end_game, score
+from companion.games.antiquarium.sonar import WAYS, reading, scout, spoken
+
+
+@dataclass
+class Finds:
+    artifacts: list[str] = field(default_factory=list)
+    lore: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Logbook:
+    finds: list[Finds] = field(default_factory=list)
+    """Each player's chips, entered at the end."""
+    echo: dict[str, int] = field(default_factory=dict)
+    """The latest sonar reading."""
+
+
+def _scores(table: Table[Content], log: Logbook) -> list[Score]:
+    return [score(table.setting, each.artifacts, each.lore) for each in log.finds] or [Score(None) for _ in table.seats]
+
+
+def _sonar(table: Table[Content], log: Logbook, die: Die) -> None:
+    log.echo = reading(die)
+    table.count("scout")
+    table.say(f"Sonar: {spoken(log.echo)}.", "In that order, lay a spacer and then the stack, wherever both fit.")
+
+
+def _work_out_stacks(table: Table[Content], log: Logbook) -> Flow[Next]:
+    options = [Option(bearing, WAYS[bearing].capitalize()) for bearing in log.echo]
+    blocked = yield from pick_several(None, "blocked", "Which ways have no room?", options, suggested=())
+    most = len(table.content.chips)
+    supply = yield from ask_number(None, "supply", "Chips in the supply, before these stacks", least=1, most=most)
+    scout(table, log.echo, supply, blocked)
+    return None
+
+
+def _hazard(hazard: str, table: Table[Content], _: Logbook) -> Flow[Next]:
+    seat = yield from pick_player(table, "explorer", f"Who meets the {hazard}?")
+    has_chips = yield from yes_or_no(None, "hand", f"Has {table.names[seat]} any chips in hand?")
+    encounter = yield from meet(table, hazard, seat, not has_chips)
+    with encounter.on_stage(not has_chips):
+        if not has_chips:
+            yield from encounter.play([])
+        elif hazard == "shark":
+            guess = yield from encounter.guess()
+            is_right = yield from yes_or_no(encounter.opponent, "look", f"Look at the chip. Is it {CLASSES[guess]}?")
+            encounter.judge_guess(guess, is_right)
+        else:
+            encounter.judge_draw((yield from yes_or_no(encounter.opponent, "look", "Did you draw an artifact?")))
+    return None
+
+
+def _final_scoring(table: Table[Content], log: Logbook) -> Flow[Next]:
+    content, entered = table.content, []
+    table.say("The game is over.", "Lay out your chips, hand and recovered together, and enter them.")
+    artifacts_left = Counter({artifact.id: artifact.copies for artifact in content.artifacts})
+    lore_left = Counter(dict.fromkeys(artifacts_left, content.lore_per_artifact))
+    for seat in table.seats:
+        artifacts = yield from _count_chips(table, seat, "artifacts", artifacts_left)
+        lore = yield from _count_chips(table, seat, "lore", {subject: lore_left[subject] for subject in artifacts})
+        artifacts_left.subtract(artifacts)
+        lore_left.subtract(lore)
+        entered.append(Finds(artifacts, lore))
+    log.finds = entered
+    end_game(table, _scores(table, log), "seabed searched")
+
+
+def _count_chips(table: Table[Content], seat: int, what: str, unclaimed: Mapping[str, int]) -> Flow[list[str]]:
+    parts = [
+        Part(artifact.id, artifact.name, most, icon=f"{artifact.id}-lore" if what == "lore" else artifact.id)
+        for artifact in table.content.artifacts
+        if (most := unclaimed.get(artifact.id))
+    ]
+    if not parts:
+        return []
+    counts = yield from split(seat, what, f"Which {what} does {table.names[seat]} have?", parts)
+    return list(Counter(counts).elements())
+
+
+def _draw(_: Setting[Content], echo: dict[str, int]) -> View:
+    charts = [Card(f"chart {icon}", title, icon, text) for icon, (title, text) in CHARTS.items()]
+    return View(None, [Panel("At a glance", charts)], f"Last sonar: {spoken(echo)}" if echo else "")
+
+
+MENU: Menu[Content, Logbook] = Menu(
+    text="Roll the sonar die to scout",
+    rolling="Scout",
+    kind=SONAR,
+    on_roll=_sonar,
+    takes_turns=False,  # Most turns have no roll, so the companion cannot follow them.
+    entries=[
+        Entry("stacks", "No room, or short of chips", _work_out_stacks, "scout", lambda _, log: bool(log.echo)),
+        Entry("shark", "Shark", partial(_hazard, "shark"), "shark"),
+        Entry("octopus", "Octopus", partial(_hazard, "octopus"), "octopus"),
+        Entry("end", "End and score", _final_scoring, "score"),
+    ],
+)
+
+DICE_ONLY = Rules(
+    state=Logbook,
+    set_up=lambda _: Logbook(),
+    turn=MENU.turn,
+    scores=_scores,
+    see=lambda _table, log, _seat: dict(log.echo),
+    draw=_draw,
+)
