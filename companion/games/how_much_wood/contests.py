@@ -1,0 +1,66 @@
+"""Scavenging and the Thump Off. The full game, dice only and the referee all run these."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from companion.engine import Board, Die, Flow, Space, Table, Token, View, roll_one
+
+
+def scavenge(table: Table[Any], die: Die) -> Literal["random", "choose"] | None:
+    """HW9, HW-R2: how a token is stolen, if one is."""
+    table.count("scavenge")
+    if die.shell == die.core:
+        return "random" if table.options["equal_steals"] else None
+    return "random" if die.shell < die.core else "choose"
+
+
+def reading(die: Die) -> str:
+    return f"{die.shell} against {die.core}"
+
+
+@dataclass
+class Prize:
+    won: bool
+    wild: bool = False
+    wood: bool = False
+
+
+def thump_off(table: Table[Any], seat: int, wilds: int, can_take_wood: bool) -> Flow[Prize]:
+    """HW10 to HW12, HW-R5."""
+    name, neighbour = table.names[seat], table.left_of(seat)
+    throws: list[Die] = []
+    call, then = f"Thump Off! {name} challenges the Great Beaver.", f"{table.names[neighbour]}, roll for him."
+    with table.minigame("thump-off", call, then, scene=lambda: _scene(name, seat, throws)):
+        while True:
+            great = yield from roll_one(table, neighbour, "great beaver", "Roll for the Great Beaver")
+            throws[:] = [great]
+            table.say(f"The Great Beaver thumps a {great.shell}.", f"{name}, roll.")
+            own = yield from roll_one(table, seat, "thump", f"Thump! Beat {great.shell} with the outer die")
+            throws.append(own)
+            if own.shell != great.shell:
+                break
+            table.say(f"{own.shell} each: a tie.", f"{table.names[neighbour]}, roll for the Great Beaver again.")
+    if own.shell < great.shell:
+        table.say(f"The Great Beaver wins, {great.shell} to {own.shell}.", f"{name} loses a random wood, and the turn.")
+        return Prize(won=False)
+
+    wild, wood = own.core > great.core, own.core < great.core or own.core > 2 * great.core
+    prize = Prize(True, wild and wilds > 0, wood and can_take_wood)
+    gains = ["gains a wild"] * prize.wild + ["may take one washed-up wood"] * prize.wood
+    why_not = "the prize cannot be had" if wild or wood else "equal inner dice earn no prize"
+    outcome = f"and {' and '.join(gains)}" if gains else f"but {why_not}"
+    table.say(f"{name} wins, {own.shell} to {great.shell}, {outcome}.")
+    return prize
+
+
+def _scene(name: str, seat: int, throws: list[Die]) -> View:
+    great, own = [*map(str, throws), "", ""][:2]
+    spaces = [
+        Space("thump great", 0, 0, "island", 2.4, "forest", "The Great Beaver", "The Great Beaver"),
+        Space("thump own", 3, 0, "island", 2.4, "grass", name, name),
+    ]
+    tokens = [
+        Token("thumper great", "thump great", "thump-off", "The Great Beaver", badge=great, size=1.5),
+        Token("thumper own", "thump own", "beaver", name, seat, badge=own, size=1.1),
+    ]
+    return View(Board(spaces, tokens=tokens, backdrop="water"), headline="The higher outer die wins")

@@ -1,0 +1,168 @@
+"""For a group with its own pieces: reads the dice, referees the contests, and scores the lodges that are entered."""
+
+from dataclasses import dataclass, field, replace
+
+from companion.engine import (
+    TRIPLE_D6,
+    Die,
+    Entry,
+    Fact,
+    Flow,
+    Menu,
+    Next,
+    Option,
+    Panel,
+    Part,
+    Rules,
+    Score,
+    Seat,
+    Setting,
+    Table,
+    View,
+    pick_player,
+    put_in_order,
+    split,
+)
+from companion.games.how_much_wood.content import (
+    FULL_STACK,
+    ISLANDS_AT_THE_END,
+    MOST_CARRIED,
+    STACKS_PER_WOOD,
+    WILDS,
+    Content,
+)
+from companion.games.how_much_wood.contests import reading, scavenge, thump_off
+from companion.games.how_much_wood.drawing import charts
+from companion.games.how_much_wood.layout import ISLANDS
+from companion.games.how_much_wood.log_rolling import ANY_WOOD, Duel, log_rolling
+from companion.games.how_much_wood.scoring import Haul, call_islands, end_game
+
+STEALS = {"random": "Steal one wood, at random.", "choose": "Steal one wood of your choice.", None: "Steal nothing."}
+
+
+@dataclass
+class Entered:
+    values: dict[str, int] = field(default_factory=dict)
+    wood: dict[str, int] = field(default_factory=dict)
+    wilds: int = 0
+
+
+@dataclass
+class Tally:
+    lodges: list[Entered]
+    stocked: int = len(ISLANDS)
+
+    @property
+    def hauls(self) -> list[Haul]:
+        return [Haul(lodge.values, lodge.wood, lodge.wilds) for lodge in self.lodges]
+
+    @property
+    def wilds_left(self) -> int:
+        return max(0, WILDS - sum(lodge.wilds for lodge in self.lodges))
+
+
+def _scavenge(table: Table[Content], _: Tally, die: Die) -> None:
+    table.say(f"Scavenge: {reading(die)}.", STEALS[scavenge(table, die)])
+
+
+def _log_rolling(table: Table[Content], _: Tally) -> Flow[Next]:
+    active = yield from pick_player(table, "walker", "Who stepped onto the log?")
+    others = [seat for seat in table.seats if seat != active]
+    rival = others[0] if len(others) == 1 else (yield from pick_player(table, "rival", "Who was on it?", others))
+    parts = [Part(str(seat), table.names[seat], MOST_CARRIED, icon=ANY_WOOD) for seat in (active, rival)]
+    loads = yield from split(None, "carrying", "How much wood does each carry?", parts)
+    duel = Duel({int(seat): [ANY_WOOD] * load for seat, load in loads.items()}, table.options["real_coins"])
+    winner, faller = yield from log_rolling(table, duel)
+    then = f"Put {table.names[faller]}'s beaver in its lodge."
+    if duel.aside:
+        then += f" {table.names[winner]} may take {duel.salvage(winner)} of the {len(duel.aside)} put aside."
+        then += " The rest washes up."
+    table.say(f"{table.names[winner]} keeps the log.", then)
+    return None
+
+
+def _thump_off(table: Table[Content], tally: Tally) -> Flow[Next]:
+    seat = yield from pick_player(table, "challenger", "Who challenges the Great Beaver?")
+    prize = yield from thump_off(table, seat, tally.wilds_left, can_take_wood=True)
+    tally.lodges[seat].wilds += prize.wild
+    if prize.wood:
+        table.note(f"That needs wood on Great Beaver Island, and fewer than {MOST_CARRIED} carried.")
+    return None
+
+
+def _count(table: Table[Content], tally: Tally, seat: int, last_time: bool = False) -> Flow[None]:
+    lodge, name, woods = tally.lodges[seat], table.names[seat], table.content.woods
+    if not lodge.values:
+        options = [Option(wood, wood.capitalize(), icon=wood) for wood in woods]
+        ranked = yield from put_in_order(seat, "list", f"{name}'s list, the most valuable wood first", options)
+        lodge.values = {wood: len(woods) - place for place, wood in enumerate(ranked)}
+    parts = [Part(wood, wood.capitalize(), STACKS_PER_WOOD * FULL_STACK, icon=wood) for wood in lodge.values]
+    parts.append(Part("wilds", "Wilds", WILDS, icon="wild"))
+    so_far = dict.fromkeys(lodge.values, 0) | lodge.wood | {"wilds": lodge.wilds}
+    question = f"What is in {name}'s lodge{', or carried' * (last_time and table.options['carried_scores'])}?"
+    counts = yield from split(seat, "lodge", question, parts, suggested=so_far)
+    lodge.wood, lodge.wilds = {wood: counts[wood] for wood in lodge.values}, counts["wilds"]
+
+
+def _count_a_lodge(table: Table[Content], tally: Tally) -> Flow[Next]:
+    seat = yield from pick_player(table, "owner", "Whose lodge?")
+    yield from _count(table, tally, seat)
+    table.say(f"{table.names[seat]} has {tally.hauls[seat].score.total}.")
+    return None
+
+
+def _island_bare(table: Table[Content], tally: Tally) -> None:
+    tally.stocked -= 1
+    call_islands(table, "An island is bare.", tally.stocked)
+    if tally.stocked <= ISLANDS_AT_THE_END:
+        table.say("The game ends with this turn.", "Finish it, then tap End and score.")
+
+
+def _island_stocked(table: Table[Content], tally: Tally) -> None:
+    tally.stocked += 1
+    call_islands(table, "An island has wood again.", tally.stocked)
+
+
+def _final_scoring(table: Table[Content], tally: Tally) -> Flow[Next]:
+    table.say("Time to count.", "Enter what each lodge holds.")
+    for seat in table.seats:
+        yield from _count(table, tally, seat, last_time=True)
+    end_game(table, tally.hauls, "islands bare" if tally.stocked <= ISLANDS_AT_THE_END else "agreement")
+
+
+def _scores(_: Table[Content], tally: Tally) -> list[Score]:
+    return [haul.score for haul in tally.hauls]
+
+
+def _see(_table: Table[Content], tally: Tally, _seat: Seat) -> Tally:
+    return Tally([replace(lodge) for lodge in tally.lodges], tally.stocked)
+
+
+def _draw(_: Setting[Content], tally: Tally) -> View:
+    stocks = [Fact("Islands with wood", tally.stocked, "stack"), Fact("Wilds to win", tally.wilds_left, "wild")]
+    return View(None, [Panel("The river", charts(), stocks)], f"Ends when only {ISLANDS_AT_THE_END} islands have wood")
+
+
+MENU: Menu[Content, Tally] = Menu(
+    text="Roll the triple die to scavenge. For anything else, tap first",
+    rolling="Scavenge",
+    kind=TRIPLE_D6,
+    on_roll=_scavenge,
+    entries=[
+        Entry("log-rolling", "Log Rolling", _log_rolling, "log-rolling"),
+        Entry("thump-off", "Thump Off", _thump_off, "thump-off"),
+        Entry("lodge", "Count a lodge", _count_a_lodge, "lodge"),
+        Entry("bare", "An island is bare", _island_bare, "island", lambda _, tally: tally.stocked > 0),
+        Entry("stocked", "Wood on a bare island", _island_stocked, "stack", lambda _, t: t.stocked < len(ISLANDS)),
+        Entry("end", "End and score", _final_scoring, "score"),
+    ],
+)
+
+DICE_ONLY: Rules[Content, Tally, Tally] = Rules(
+    state=Tally,
+    set_up=lambda table: Tally([Entered() for _ in table.seats]),
+    turn=MENU.turn,
+    scores=_scores,
+    see=_see,
+    draw=_draw,
+)
