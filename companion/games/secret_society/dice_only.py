@@ -1,0 +1,153 @@
+"""For a group with its own board: calls each slam, and referees the Showdown and the Wiki-Tiki challenge."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from companion.engine import (
+    ACTION,
+    Die,
+    Entry,
+    Fact,
+    Flow,
+    Menu,
+    Next,
+    Option,
+    Panel,
+    PickOne,
+    Roll,
+    Rules,
+    Score,
+    Seat,
+    Setting,
+    Table,
+    View,
+    listed,
+    pick_several,
+    roll,
+    yes_or_no,
+)
+from companion.games.secret_society.content import Content
+from companion.games.secret_society.drawing import word_cards
+from companion.games.secret_society.showdown import showdown
+from companion.games.secret_society.slam import clashes, in_acting_order, settle, slam, word_of
+from companion.games.secret_society.state import challenge_scores
+from companion.games.secret_society.tower import Tower
+from companion.games.secret_society.wiki_tiki import call_devices, finale
+
+
+@dataclass
+class Tally:
+    qualified: list[int] = field(default_factory=list)
+    tower: Tower | None = None
+
+
+def _turn(table: Table[Content], tally: Tally) -> Flow[None]:
+    """A table with action dice just slams them, all at once or one by one. Otherwise a throw is a double die."""
+    if ACTION in table.stand_ins:
+        yield from MENU.turn(table, tally)
+        return
+    entries = {entry.id: entry for entry in MENU.entries if entry.offered(table, tally)}
+    options = [Option(entry.id, entry.label, icon=entry.icon) for entry in entries.values()]
+    everyones = Roll(None, "menu", "Slam", False, (ACTION,) * len(table.names))
+    heard = yield PickOne(None, "menu", "Slam the action dice. For anything else, tap first", False, options, everyones)
+    if isinstance(heard, str):
+        yield from entries[heard].flow(table, tally) or ()
+    else:
+        rest = yield from roll(table, None, "slam", "Slam the other action dice", everyones.kinds[len(heard) :])
+        _call_slam(table, [*heard, *rest])
+
+
+def _call_slam(table: Table[Content], dice: Sequence[Die]) -> None:
+    """The companion knows neither whose die is whose nor where the pawns are, so it says what may clash."""
+    order = [dice[n] for n in in_acting_order(dice, range(len(dice)))]
+    table.say(f"Slam! In order: {listed([f'{word_of(die)} {die.core}' for die in order])}.")
+    for clash in clashes(order, [None] * len(order)):
+        inners = [order[n].core for n in clash.seats]
+        then = f"At one location, only the {'higher' if len(inners) == 2 else 'highest'} inner die acts."
+        if len(set(inners)) < len(inners):
+            then += " If that is a tie, tap Showdown."
+        table.say(f"{len(inners)} chose {word_of(order[clash.seats[0]])}.", then)
+
+
+def _double_die(table: Table[Content], _: Tally, die: Die) -> None:
+    table.say(f"The inner die is {die.core}{', and it is a double' * (die.shell == die.core)}.")
+
+
+def _slam_by_name(table: Table[Content], _: Tally) -> Flow[Next]:
+    table.begin_turn(None)
+    dice = yield from slam(table)
+    locations = list(table.seats)
+    for seat in table.seats:
+        for other in range(seat):
+            if dice[other].outer == dice[seat].outer and locations[other] == other:
+                question = f"Are {table.named((other, seat))} at the same location?"
+                if (yield from yes_or_no(None, "together", question)):
+                    locations[seat] = other
+                    break
+    yield from settle(table, dice, locations)
+    return None
+
+
+def _pick_players(table: Table[Content], text: str, among: Sequence[int], least: int) -> Flow[list[int]]:
+    if len(among) == least:
+        return list(among)
+    options = [Option(seat, table.names[seat]) for seat in among]
+    return sorted((yield from pick_several(None, "players", text, options, least=least)))
+
+
+def _showdown(table: Table[Content], _: Tally) -> Flow[Next]:
+    yield from showdown(table, (yield from _pick_players(table, "Who is in the Showdown?", table.seats, 2)))
+    return None
+
+
+def _devices(table: Table[Content], tally: Tally) -> Flow[Next]:
+    was_last_turn = bool(tally.qualified)
+    others = [seat for seat in table.seats if seat not in tally.qualified]
+    text = "Who else has finished a device, if anyone?" if was_last_turn else "Who has every part on their list?"
+    newcomers = yield from _pick_players(table, text, others, least=0 if was_last_turn else 1)
+    tally.qualified = sorted(tally.qualified + newcomers)
+    if call_devices(table, newcomers, tally.qualified, was_last_turn):
+        yield from _finale(table, tally, tally.qualified)
+    return None
+
+
+def _challenge(table: Table[Content], tally: Tally) -> Flow[Next]:
+    yield from _finale(table, tally, (yield from _pick_players(table, "Who takes the challenge?", table.seats, 2)))
+    return None
+
+
+def _finale(table: Table[Content], tally: Tally, seats: Sequence[int]) -> Flow[None]:
+    tally.tower = Tower(dict.fromkeys(seats, 0))
+    return finale(table, tally.tower)
+
+
+def _scores(table: Table[Content], tally: Tally) -> list[Score]:
+    return challenge_scores(tally.tower, [[Fact("Device complete")] * (s in tally.qualified) for s in table.seats])
+
+
+def _see(_table: Table[Content], tally: Tally, _seat: Seat) -> list[int]:
+    return [*tally.qualified]
+
+
+def _draw(_: Setting[Content], qualified: list[int]) -> View:
+    headline = "The last turn to finish a device" if qualified else "First collect the parts on your card"
+    return View(None, [Panel("The actions, in order", word_cards())], headline)
+
+
+MENU: Menu[Content, Tally] = Menu(
+    text="Tap Slam to start a turn",
+    rolling="Read a double die",
+    on_roll=_double_die,
+    takes_turns=False,
+    entries=[
+        Entry("slam", "Slam, player by player", _slam_by_name, "clash"),
+        Entry("showdown", "Showdown", _showdown, "showdown"),
+        Entry("device", "Device complete", _devices, "button", lambda _, tally: not tally.qualified),
+        Entry("last turn", "The last turn is over", _devices, "timer", lambda _, tally: bool(tally.qualified)),
+        Entry("wiki-tiki", "Wiki-Tiki, for the game", _challenge, "wiki-tiki"),
+    ],
+)
+
+DICE_ONLY: Rules[Content, Tally, list[int]] = Rules(
+    state=Tally, set_up=lambda _: Tally(), turn=_turn, scores=_scores, see=_see, draw=_draw
+)
