@@ -58,7 +58,7 @@ def ble(
 
 def serial(
     port: Annotated[str | None, typer.Argument(help="Such as /dev/ttyACM0 or COM3. Leave it out to search.")] = None,
-    baud: Annotated[int, typer.Option(min=50, max=12_000_000, metavar="RATE", help="The port's speed.")] = 115200,
+    baud: Annotated[int | None, typer.Option(min=50, max=12_000_000, metavar="RATE", help="115200 by default.")] = None,
     kind: Annotated[str | None, typer.Option("--kind", metavar="KIND", help="Refuse dice of any other kind.")] = None,
     pair: Pair = None,
     name: Name = None,
@@ -82,7 +82,7 @@ def serial(
     bag = Bag(data_folder(data))
     wishes = Wishes(bag, names=name or (), players=player or (), pairs=pair or ())
     found = find_board(bag.boards) if port is None else board_at(port)
-    board = found.model_copy(update={"baud": baud, "kind": kind, "table": table, "source": source})
+    board = found.model_copy(update={"baud": baud or found.baud, "kind": kind or found.kind, "table": table})
     session = Session(bag, table, wishes, calibrate=calibrate)
     _listen(lambda sink: session.serial(sink, board), session, source, print_, broker, table, data)
 

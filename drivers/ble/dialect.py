@@ -39,17 +39,21 @@ class Dialect(ABC):
         self.colour: str | None = None
         self.unusable: str | None = None
         """Why this die cannot be played with, as words that follow its name."""
-        self._linked_at = NEVER
+        self._greeting_at = NEVER
 
     @property
     def is_identified(self) -> bool:
         return self.die_id is not None
 
-    def linked(self, now: float) -> None:
-        self._linked_at = now
+    def linked(self) -> None:
+        """A new link is up. Packets may come before the subscription is confirmed."""
+        self._greeting_at = float("inf")
+
+    def expect_greeting(self, now: float) -> None:
+        self._greeting_at = now
 
     def _is_greeting(self, now: float) -> bool:
-        return now - self._linked_at < GREETING_SECONDS
+        return now - self._greeting_at < GREETING_SECONDS
 
     @abstractmethod
     def channels(self, characteristics: Collection[str]) -> tuple[str, str]:

@@ -113,7 +113,7 @@ class GoDice(Dialect):
             self._moved_at, self._last = now, (packet, now)
         if meaning.event == "charging":
             # When a die tells its state, its face comes right after this.
-            self.linked(now)
+            self.expect_greeting(now)
         if meaning.face is None:
             return [meaning]
         is_echo = packet == self._last[0] and now - self._last[1] < ECHO_SECONDS

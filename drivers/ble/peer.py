@@ -197,9 +197,10 @@ class Peer:
         notify, write = (characteristics[uuid] for uuid in self.dialect.channels(characteristics))
         self._client = client
         self._outgoing.clear()
-        self.dialect.linked(time.monotonic())
+        self.dialect.linked()
         async with asyncio.timeout(WRITE_SECONDS):
             await client.start_notify(notify, lambda _, packet: self._notified(client, bytes(packet)))
+        self.dialect.expect_greeting(time.monotonic())
         self._failures, self._is_worth_trying = 0, True
         self._show("connected")
         asked_at = NEVER

@@ -57,8 +57,8 @@ class Pixels(Dialect):
     def is_identified(self) -> bool:
         return self.die_id is not None and self._profile is not None
 
-    def linked(self, now: float) -> None:
-        super().linked(now)
+    def linked(self) -> None:
+        super().linked()
         self._is_introduced = self._has_notified_state = False
         self._early.clear()
 

@@ -51,7 +51,6 @@ class Board(BaseModel):
     baud: int = 115200
     kind: str | None = None
     table: str = "main"
-    source: str = "serial"
 
     def is_same(self, other: "Board") -> bool:
         if self.serial_number or other.serial_number:

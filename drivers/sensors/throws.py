@@ -75,7 +75,7 @@ class Throws:
         elif meaning.event == "crooked":
             source.say(die_id, f"{self.name(die_id)} is cocked: roll it again.")
             self._lie(die_id, None)
-        elif meaning.event == "identity" and meaning.face and die_id not in self._rolling:
+        elif meaning.event == "identity" and meaning.face:
             self._lie(die_id, meaning.face)
 
     def lose(self, source: Source, die_id: str) -> None:

@@ -101,6 +101,7 @@ SIX, FLAT_NINE, LEANING = b"S\x40\0\0", b"TS\x29\x2b\x29", b"TS\x36\x2a\x14"
     [
         ("d6", [(0.1, SIX)], []),
         ("d6", [(0.1, b"R"), (0.2, SIX)], [6]),
+        ("d6", [(5, b"Char\0"), (5.1, SIX)], []),
         ("d6", [(5, SIX), (7, SIX)], [6, 6]),
         ("d6", [(5, b"R"), (5, b"R"), (6, SIX), (6, SIX)], [6]),
         ("d6", [(5, b"R"), (6, b"TS\x40\0\0")], []),
@@ -111,7 +112,7 @@ SIX, FLAT_NINE, LEANING = b"S\x40\0\0", b"TS\x29\x2b\x29", b"TS\x36\x2a\x14"
 def test_which_godice_packets_are_rolls(shell, heard, faces):
     die = recognise(Advert("GoDice_8A8272_K_v04"))
     die.kind = shell
-    die.linked(0)
+    die.expect_greeting(0)
     assert [face for now, packet in heard for face in rolls(die.notified(packet, now))] == faces
 
 
@@ -128,7 +129,7 @@ def test_which_godice_packets_are_rolls(shell, heard, faces):
 )
 def test_which_pixels_states_are_rolls(firmware, states, faces):
     die = recognise(pixels_advert(1, firmware=firmware))
-    die.linked(0)
+    die.expect_greeting(0)
     heard = die.notified(struct.pack("<4BIIHI4B", 2, 6, 1, 2, 0, 7, 0, firmware, 1, 2, 70, 0), 0)
     for now, state in enumerate(states, 5):
         heard += die.notified(bytes([3, *state]), now)
