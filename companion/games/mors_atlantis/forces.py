@@ -1,0 +1,137 @@
+"""The units in a cup or a battle, the dice that they give, and how they fall."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from companion.engine import Board, Flow, Link, Part, Seat, Space, Table, Terrain, Token, View, counted, listed, split
+from companion.games.mors_atlantis.content import Content, Monster
+
+MOST_DICE = 6
+HERO_DICE = 6
+HERO_AT_HOME = 3
+"""What a Hero counts as in the temple and the coliseum."""
+
+
+@dataclass
+class Force:
+    soldiers: int = 0
+    hero: bool = False
+    monsters: list[Monster] = field(default_factory=list)
+
+    @property
+    def crew(self) -> int:
+        return self.soldiers + self.hero
+
+    @property
+    def units(self) -> int:
+        return self.soldiers + self.hero + len(self.monsters)
+
+    @property
+    def workers(self) -> int:
+        return self.soldiers + HERO_AT_HOME * self.hero
+
+    def dice(self, per_soldier: int = 1) -> int:
+        return self.soldiers * per_soldier + HERO_DICE * self.hero
+
+    def copy(self) -> "Force":
+        return Force(self.soldiers, self.hero, [*self.monsters])
+
+    def __str__(self) -> str:
+        people = [counted(self.soldiers, "soldier")] * bool(self.soldiers) + ["the Hero"] * self.hero
+        return listed(people + [f"the {monster.name}" for monster in self.monsters]) or "nobody"
+
+
+@dataclass(eq=False)
+class Side:
+    """One party to a battle."""
+
+    seat: Seat
+    """Who answers and rolls for it."""
+    name: str
+    force: Force
+    attack: int = 0
+    defence: int = 0
+    """What spells add."""
+    run_by: Sequence[int] = ()
+    """For a guardian: the players who take turns at running it."""
+    status: str = ""
+    """Its dice, or its latest result, as the battle scene shows it."""
+
+    def strength(self, rolled: int) -> int:
+        return max(0, rolled + self.attack)
+
+
+@dataclass
+class Battle:
+    table: Table[Content]
+    sides: list[Side]
+    place: str = ""
+    before_round: Callable[[], Flow[None]] | None = None
+    """A casting window, which may change the sides."""
+    ask_all: bool = False
+    """Ask and roll even where it can change nothing, as the referee does."""
+    rounds: int = 0
+    links: list[tuple[int, int]] = field(default_factory=list)
+    """Who attacks whom, by their places in `sides`."""
+
+    @property
+    def at(self) -> str:
+        return f" at {self.place}" if self.place else ""
+
+    def take_losses(self, side: Side, count: int) -> Flow[None]:
+        """MA-R3."""
+        force = side.force
+        count = min(count, force.units)
+        soldiers = min(count, force.soldiers)
+        monsters = range(len(force.monsters))[::-1][: count - soldiers]
+        fallen = {"soldiers": soldiers, "hero": count - soldiers - len(monsters)}
+        fallen |= {f"monster {place}": 1 for place in monsters}
+        if self.table.options["choose_losses"] and 0 < count < force.units:
+            parts = [Part("soldiers", "Soldiers", force.soldiers, icon="soldier")] * bool(force.soldiers)
+            parts += [Part(f"monster {n}", m.name, 1, icon="monster") for n, m in enumerate(force.monsters)]
+            parts += [Part("hero", "The Hero", 1, icon="hero")] * force.hero
+            if len(parts) > 1:
+                text, usual = f"Choose {counted(count, 'unit')} to lose", {p.key: fallen.get(p.key, 0) for p in parts}
+                fallen = yield from split(side.seat, "losses", text, parts, total=count, suggested=usual)
+        force.soldiers -= fallen.get("soldiers", 0)
+        force.monsters = [monster for n, monster in enumerate(force.monsters) if not fallen.get(f"monster {n}")]
+        if fallen.get("hero"):
+            force.hero = False
+            self.table.note(f"{side.name}'s Hero falls.")
+
+    def judge(self, side: Side, attack: int, defence: int, dice: int) -> int:
+        """Announce an attack on this side, and return how many units it must lose (MA10, MA13, MA-R2)."""
+        lost = min(dice, side.force.units) if attack > defence else 0
+        outcome = "is wiped out" if lost == side.force.units else f"loses {counted(lost, 'unit')}" if lost else "holds"
+        self.table.say(f"Attack {attack} against defence {defence}: {side.name} {outcome}.")
+        return lost
+
+    def scene(self, grounds: Sequence[Terrain]) -> View:
+        spaces, tokens = [], []
+        for place, side in enumerate(self.sides):
+            x, y = ((0, 0), (3, 0), (3, 2.4), (0, 2.4))[place]
+            seat, force, here = None if side.run_by else side.seat, side.force, f"side {place}"
+            terrain = grounds[place] if force.units else "night"
+            spaces.append(Space(here, x, y, "circle", 1.7, terrain, f"{side.name}: {force}", side.name, seat=seat))
+            spaces.append(Space(f"status {place}", x, y + 1.15, "point", 0.3, label=side.status))
+            if force.soldiers:
+                tokens.append(Token(f"{here} soldiers", here, "soldier", "Soldiers", seat, badge=str(force.soldiers)))
+            if force.hero:
+                tokens.append(Token(f"{here} hero", here, "hero", "The Hero", seat))
+            tokens += [
+                Token(
+                    f"{here} monster {n}",
+                    here,
+                    "monster",
+                    monster.name,
+                    seat,
+                    badge=f"{monster.missile}/{monster.melee}",
+                )
+                for n, monster in enumerate(force.monsters)
+            ]
+        links = [Link(f"side {start}", f"side {end}", "arrow", bend=0.3) for start, end in self.links]
+        return View(Board(spaces, links, tokens), headline=f"Round {max(self.rounds, 1)}{self.at}")
+
+
+def dice_in_words(count: int) -> str:
+    return counted(count, "die", "dice")
