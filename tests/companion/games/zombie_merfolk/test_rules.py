@@ -98,11 +98,11 @@ def test_ZM4_each_piece_moves_one_space_once():
 def test_ZM4_ZM_R6_a_chain_of_your_own_boats_as_they_now_lie_carries_a_mercenary():
     game = isles({"Shingle": [M], "Eel Run": [SMALL], "Narrows": [LARGE]}, {"The Deep": [SMALL]})
     game.choose((M, at("Shingle")))
-    assert at("Gull Point") in game.offered and at("Lookout") not in game.offered
+    assert at("Gull Point") in game.offered and at("Wreckers") not in game.offered
     assert not CONTENT.waters & set(game.offered)
     game.choose(STAY, (LARGE, at("Narrows")))
     assert game.offered == [at("North Gap"), at("The Deep"), at("Kelp Bed"), STAY]
-    assert at("Lookout") in game.choose(at("The Deep"), (M, at("Shingle"))).offered
+    assert at("Wreckers") in game.choose(at("The Deep"), (M, at("Shingle"))).offered
 
 
 def test_ZM5_only_the_longest_route_is_attacked_and_no_route_is_safe():
