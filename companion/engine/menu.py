@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 
 from companion.engine.asking import pick_one
 from companion.engine.prompts import Flow, Option, Seat
-from companion.engine.rolling import DOUBLE_D6, pick_or_roll
+from companion.engine.rolling import DOUBLE_D6, pick_or_handful, pick_or_roll
 from companion.engine.table import Table
 from drivers.dice import Die
 
@@ -40,9 +40,12 @@ class Menu(Generic[C, S]):
     kind: str = DOUBLE_D6
     takes_turns: bool = True
     """Offer to pass the turn. Until someone does, `table.active` is None: the companion does not know who rolls."""
+    most_dice: int = 1
+    on_handful: Callable[[Table[C], S, tuple[Die, ...]], None] | None = None
+    """Says what a throw of two to `most_dice` dice means. A follow-up shown by `ask` still takes only one."""
 
     def turn(self, table: Table[C], state: S) -> Flow[None]:
-        heard: Next = yield from self.ask(table, state)
+        heard: Next = yield from (self._listen if self.on_handful else self.ask)(table, state)
         while heard is not None:
             if isinstance(heard, Die):
                 flow = self.on_roll(table, state, heard)
@@ -56,6 +59,20 @@ class Menu(Generic[C, S]):
         self, table: Table[C], state: S, text: str | None = None, first: Iterable[Option[str]] = ()
     ) -> Flow[str | Die]:
         """Show the menu, after any options of the caller's own. So a follow-up such as "blocked" never costs a tap."""
+        options = self._options(table, state, first)
+        return pick_or_roll(table, table.active, "menu", text or self.text, options, self.rolling, self.kind)
+
+    def _listen(self, table: Table[C], state: S) -> Flow[Next]:
+        options, kinds = self._options(table, state, ()), [self.kind] * self.most_dice
+        heard = yield from pick_or_handful(table, table.active, "menu", self.text, options, self.rolling, kinds)
+        if isinstance(heard, str):
+            return heard
+        if len(heard) == 1 or self.on_handful is None:
+            return heard[0]
+        self.on_handful(table, state, heard)
+        return None
+
+    def _options(self, table: Table[C], state: S, first: Iterable[Option[str]]) -> list[Option[str]]:
         options = list(first)
         if self.takes_turns:
             after = (
@@ -65,7 +82,7 @@ class Menu(Generic[C, S]):
             )
             options.append(Option(PASS, after))
         options += [Option(e.id, e.label, icon=e.icon) for e in self.entries if e.offered(table, state)]
-        return pick_or_roll(table, table.active, "menu", text or self.text, options, self.rolling, self.kind)
+        return options
 
 
 def _pass_the_turn(table: Table[Any]) -> Flow[Next]:

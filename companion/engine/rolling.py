@@ -77,6 +77,25 @@ def pick_or_roll(
         return die
 
 
+def pick_or_handful(
+    table: Table[Any],
+    seat: Seat,
+    key: str,
+    text: str,
+    options: Sequence[Option[str]],
+    rolling: str,
+    kinds: Sequence[str],
+) -> Flow[str | tuple[Die, ...]]:
+    """As `pick_or_roll`, for one throw of up to these dice, all of one kind. A stand-in gives one die at a time."""
+    if kinds[0] in table.stand_ins:
+        heard = yield from pick_or_roll(table, seat, key, text, options, rolling, kinds[0])
+        return (heard,) if isinstance(heard, Die) else heard
+    answer: str | tuple[Die, ...] = yield PickOne(
+        seat, key, text, False, options, Roll(seat, key, rolling, False, tuple(kinds))
+    )
+    return answer
+
+
 def _as_sonar(table: Table[Any], seat: Seat, triple: Die) -> Flow[Die]:
     if table.whole_rolls:
         raise Refused("A sonar roll needs its bearings, as in DOT/3@N,5@SE,2@W.")
