@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable
 from functools import lru_cache
+from itertools import chain
 
 from companion.engine import BEARINGS
 
@@ -31,15 +32,14 @@ def blocked_bearings(cell: Cell, spaces: Container[Cell]) -> list[str]:
     return [way for way in BEARINGS if toward(cell, way, 1) in spaces or toward(cell, way, 2) in spaces]
 
 
-def destinations(start: Cell, spaces: Container[Cell], hazards: Container[Cell]) -> list[Cell]:
+def destinations(start: Cell, spaces: set[Cell], hazards: set[Cell]) -> list[Cell]:
     """Where a move can end (AQ3 to AQ5). It includes `start` only if swimming out and back meets a hazard there."""
-    reached: dict[Cell, None] = {}
-    frontier = [start]
+    unreached, frontier = set(spaces), {start}
     for _ in range(MOVE):
-        entered = [cell for here in frontier for cell in around(here) if cell in spaces and cell not in reached]
-        reached |= dict.fromkeys(entered)
-        frontier = [cell for cell in dict.fromkeys(entered) if cell not in hazards]
-    return [cell for cell in reached if cell != start or cell in hazards]
+        entered = unreached.intersection(chain.from_iterable(map(around, frontier)))
+        unreached -= entered
+        frontier = entered - hazards
+    return sorted(spaces - unreached - ({start} - hazards))
 
 
 def shore(spaces: Iterable[Cell]) -> list[Cell]:

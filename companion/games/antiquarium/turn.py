@@ -64,8 +64,9 @@ def _can_search(ocean: Ocean) -> bool:
 
 def _moves(content: Content, ocean: Ocean) -> list[Option[Choice]]:
     here = ocean.explorers[ocean.seat].cell
-    hazards = {s.cell: content.chips[s.chips[-1]].subject for s in ocean.stacks if is_hazard(content, s.showing)}
-    return [_move(cell, hazards.get(cell), cell == here) for cell in destinations(here, ocean.spaces(), hazards)]
+    showing = [(stack.cell, content.chips[stack.chips[-1]]) for stack in ocean.stacks if stack.face_up]
+    hazards = {cell: chip.subject for cell, chip in showing if chip.kind == "hazard"}
+    return [_move(cell, hazards.get(cell), cell == here) for cell in destinations(here, ocean.spaces(), set(hazards))]
 
 
 @lru_cache(maxsize=4096)

@@ -130,6 +130,10 @@ def _numbers(mind: Mind, prompt: Split) -> Any:
             return dict(mind.most_wanted(most, prompt.most))
         case "offer" | "swap":
             return mind.swap_for({element: most.get(f"take {element}", 0) for element in ELEMENTS}) or {}
+        case "plan" if mind.sight.contested in mind.sight.guardians and prompt.most > 1:
+            # A guardian has only the d6 against missiles, and one that falls to them never strikes in melee.
+            missiles = min(prompt.most, 4)
+            return {"missile": missiles, "defense": prompt.most - missiles}
         case "plan" if prompt.most <= MOST_DICE:
             # Melee dice hit hardest and kill one unit each; now and then missiles strike first instead.
             defence = mind.chance.below(prompt.most // 3 + 1)

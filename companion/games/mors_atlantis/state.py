@@ -63,6 +63,8 @@ class Atlantis:
     fleets: list[Fleet] = field(default_factory=list)
     offer: Offer | None = None
     phase: str = ""
+    contested: int | None = None
+    """The island being fought over."""
 
     def in_play(self, seat: int) -> int:
         player = self.players[seat]
@@ -144,6 +146,7 @@ class Sight:
     first: int
     turn: int
     phase: str
+    contested: int | None
 
 
 def see(table: Table[Content], atlantis: Atlantis, seat: Seat) -> Sight:
@@ -177,4 +180,5 @@ def see(table: Table[Content], atlantis: Atlantis, seat: Seat) -> Sight:
         first=atlantis.first,
         turn=table.turn_number,
         phase=atlantis.phase,
+        contested=atlantis.contested,
     )

@@ -33,8 +33,9 @@ def turn(table: Table[Content], atlantis: Atlantis) -> Flow[None]:
         atlantis.phase = "Battles"
         yield from casting_window(table, atlantis, "boats")
     for island in dict.fromkeys([fleet.island for fleet in atlantis.fleets]):
+        atlantis.contested = island
         yield from _fight_for(table, atlantis, island)
-    atlantis.phase = "Last spells"
+    atlantis.phase, atlantis.contested = "Last spells", None
     yield from casting_window(table, atlantis, "end")
     if doom_is_due(table):
         turn_nemesis(table, atlantis)
