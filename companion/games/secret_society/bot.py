@@ -31,7 +31,7 @@ def bot(setting: Setting[Content], sight: Sight, prompt: Prompt, chance: Chance)
         case "put back" | "give":
             return next((part for part in offered if part in mind.spare), offered[-1])
         case "trade":
-            return next((deal for deal in offered if deal[1] in mind.missing), offered[-1])
+            return next((deal for deal in chance.shuffled(offered) if deal[1] in mind.missing), offered[-1])
         case "consent":
             _, lost, gained = offered[0]
             return offered[0 if lost in mind.spare or gained in mind.missing or chance.below(4) == 0 else 1]
@@ -59,7 +59,8 @@ class _Mind:
         self.me, celebrity = self.sight.members[self.seat], self.content.cast[self.sight.card]
         self.missing = celebrity.missing(self.me.parts)
         self.spare = [part for part in self.me.parts if self.me.parts.count(part) > (part in celebrity.parts)]
-        self.rivals = [seat for seat, m in enumerate(self.sight.members) if seat != self.seat and not m.qualified]
+        rivals = [seat for seat, m in enumerate(self.sight.members) if seat != self.seat and not m.qualified]
+        self.rivals = self.chance.shuffled(rivals)  # Or the first seat would be picked on.
 
     def word(self) -> str:
         here, members = self.me.location, self.sight.members
@@ -116,7 +117,7 @@ class _Mind:
         threat = self._threat()
         if threat is not None and max(self.odds(threat).values()) >= SURE_ENOUGH:
             return "name", threat
-        questions = [choice for choice in offered if choice[0] == "ask"]
+        questions = [choice for choice in self.chance.shuffled(offered) if choice[0] == "ask"]
         return max(
             questions, key=lambda choice: len(self.odds(choice[1])) + 9 * (choice[1] == threat), default=offered[-1]
         )

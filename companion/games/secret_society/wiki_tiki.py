@@ -50,6 +50,7 @@ def call_devices(table: Table[Any], newcomers: Sequence[int], qualified: Sequenc
         table.say("The others have one more turn to finish theirs.")
         return False
     if len(qualified) == 1:
+        table.say("Nobody else has finished a device.")
         table.finish(qualified, "lone finisher")
     return True
 
