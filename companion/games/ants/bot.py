@@ -22,6 +22,8 @@ WORTH_A_RAID = 20
 LONGEST_DETOUR = 3
 BARGES_ONE_TIME_IN = 8
 """Bots that always fought their way through would send each other home for ever, and nobody would forage."""
+DAWDLES_ONE_TIME_IN = 40
+"""Two bots that each step around the other would otherwise dance for ever."""
 DIE_MEAN, DIE_SPREAD, BONUS_MEAN = 5.5, 2.9, 2.0
 
 
@@ -82,6 +84,8 @@ class Forager:
         goal = self._goal(squad)
         if goal == squad.place:
             return ("challenge", "") if ("challenge", "") in offered else ("pass", "")
+        if chance.below(DAWDLES_ONE_TIME_IN) == 0:
+            return "pass", ""
         direct, around = self.content.distances[goal], self.content.distances_from(goal, avoiding=enemies)
         is_blocked = goal in enemies or around.get(squad.place, math.inf) > direct[squad.place] + LONGEST_DETOUR
         steps = direct if is_blocked else around
