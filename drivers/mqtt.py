@@ -3,7 +3,6 @@
 import asyncio
 import socket
 import ssl
-import sys
 import unicodedata
 from collections.abc import Coroutine
 from dataclasses import dataclass, field
@@ -71,9 +70,9 @@ class BrokerAddress:
         return f"{'mqtts' if self.tls else 'mqtt'}://{host}:{self.port}"
 
     def client(self, will: "aiomqtt.Will | None" = None) -> "aiomqtt.Client":
-        import aiomqtt
+        from drivers.mqtt_client import Client
 
-        client = aiomqtt.Client(
+        return Client(
             self.host,
             self.port,
             username=self.username,
@@ -86,8 +85,6 @@ class BrokerAddress:
             # Without this, Nagle's algorithm adds 40 ms to a roll and its acknowledgement.
             socket_options=[(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)],
         )
-        client.pending_calls_threshold = sys.maxsize
-        return client
 
     def explain(self, error: Exception, cure: str = "Start `doubledice serve`, or name a broker with --broker.") -> str:
         """Why a connection failed, and what to do."""

@@ -221,6 +221,11 @@ class Play:
     def together(self) -> Together | None:
         return self._runner.together
 
+    @property
+    def secret_inputs(self) -> int:
+        """How many inputs wait for the reveal."""
+        return len(self._runner.secret_inputs)
+
     def asked_at(self, seat: Seat) -> int:
         """The position at which this seat's prompt came up."""
         secret = self._runner.secret_inputs

@@ -115,10 +115,12 @@ def set_status(db: sqlite3.Connection, table: str, roll_id: str, status: Status,
     db.execute("UPDATE rolls SET status = ?, why = ? WHERE table_name = ? AND id = ?", (status, why, table, roll_id))
 
 
-def hide_only(db: sqlite3.Connection, table: str, play: int, roll_ids: Iterable[str]) -> None:
-    """Reveal every roll of this play but these."""
-    db.execute("UPDATE rolls SET hidden = 0 WHERE play = ? AND hidden", (play,))
+def hide(db: sqlite3.Connection, table: str, roll_ids: Iterable[str]) -> None:
     db.executemany("UPDATE rolls SET hidden = 1 WHERE table_name = ? AND id = ?", [(table, i) for i in roll_ids])
+
+
+def reveal(db: sqlite3.Connection, play: int) -> None:
+    db.execute("UPDATE rolls SET hidden = 0 WHERE play = ? AND hidden", (play,))
 
 
 def crop(db: sqlite3.Connection, seq: int, die: int) -> bytes | None:

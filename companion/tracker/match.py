@@ -82,8 +82,8 @@ class Match:
         step = self.play.submit(given)
         plays.add_input(self.db, self.stored.id, self.play.position - 1, given, automatic)
         self._write(step, self.play.position, None)
-        if was_secret:
-            self._conceal()
+        if was_secret or self.play.table.result:
+            self._conceal(after_reveal=not self.play.secret_inputs)
         if self.play.table.turn_number != turn:
             self.open_turn()
         if not redoing:
@@ -176,7 +176,7 @@ class Match:
                 rolls.set_status(db, self.stored.table, roll_id, "undone")
         self.stored.progress.epoch += 1
         self.stored.progress.redo = []
-        self._conceal()
+        self._conceal(after_reveal=False)
         if self.play.table.turn_number != turn:
             self.open_turn()
         self.save()
@@ -190,8 +190,12 @@ class Match:
             totals = [score.total for score in scores or self.play.scores()]
             plays.add_snapshot(self.db, self.stored.id, step.snapshot, totals)
 
-    def _conceal(self) -> None:
-        rolls.hide_only(self.db, self.stored.table, self.stored.id, self.play.secret_rolls())
+    def _conceal(self, *, after_reveal: bool) -> None:
+        """A secret roll stays hidden until the reveal even if it is undone: it shows what its player had in mind."""
+        if after_reveal:
+            rolls.reveal(self.db, self.stored.id)
+        else:
+            rolls.hide(self.db, self.stored.table, self.play.secret_rolls())
 
     def open_turn(self) -> None:
         self.turn_opened, self.stored.progress.turn_opened = time.monotonic(), time.time()

@@ -33,6 +33,7 @@ class LiveTable:
 
     def load(self) -> None:
         """Take up the game as the database has it, forgetting whatever is in memory."""
+        before = self.match
         self.match, self.trouble, self._news = None, None, News(self.name)
         if stored := plays.on_table(self.db, self.name):
             try:
@@ -40,6 +41,8 @@ class LiveTable:
             except (Refused, RulesFault) as error:
                 self.trouble = f"{stored.title} cannot be opened, and is kept as it was. {error}"
                 log.warning("%s", self.trouble)
+        if before and self.match and before.stored.progress.turn_opened == self.match.stored.progress.turn_opened:
+            self.match.turn_opened = before.turn_opened  # The wall clock may have jumped since.
         self.is_loaded = True
 
     def collect_news(self) -> News:
