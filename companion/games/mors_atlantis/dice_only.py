@@ -22,6 +22,7 @@ from companion.engine import (
     View,
     ask_number,
     leaders,
+    listed,
     pick_one,
     pick_player,
     pick_several,
@@ -37,7 +38,7 @@ from companion.games.mors_atlantis.raid import die_strength, raid
 
 MOST_MONSTERS = 12
 LEAST_BONUS, MOST_BONUS = -3, 30
-_COUNTING = ("its owner", "the next", "the second", "the third", "the fourth", "the fifth")
+_COUNTING = ("its owner", "the next boat", "the second", "the third", "the fourth", "the fifth")
 
 
 @dataclass
@@ -62,9 +63,14 @@ def _next_turn(table: Table[Content], chronicle: Chronicle) -> Flow[Next]:
     return None
 
 
-def _read_die(table: Table[Content], _: Chronicle, die: Die) -> None:
-    target = _COUNTING[die.shell - 1] + " boat clockwise" * (die.shell > 1)
-    table.say(f"Missile {die_strength('missile', die)}; melee or defence {die.core}. At sea, {die.core} to {target}.")
+def _read_dice(table: Table[Content], _: Chronicle, dice: tuple[Die, ...]) -> None:
+    """Outside a battle, a throw is told what it would be worth in one."""
+    missile, melee = (sum(die_strength(use, die) for die in dice) for use in ("missile", "melee"))
+    sent = [
+        f"{sum(die.core for die in dice if die.shell == outer)} to {_COUNTING[outer - 1]}"
+        for outer in sorted({die.shell for die in dice})
+    ]
+    table.say(f"Missile {missile}; melee or defence {melee}. At sea, {listed(sent)}.")
 
 
 def _muster(side: Side, ashore: bool, may_be_empty: bool = False) -> Flow[None]:
@@ -190,8 +196,10 @@ def _draw(_: Setting[Content], turned: tuple[int, list[str]]) -> View:
 
 MENU: Menu[Content, Chronicle] = Menu(
     text="Start a battle, or record a spell",
-    rolling="Read a die",
-    on_roll=_read_die,
+    rolling="Read the dice",
+    on_roll=lambda table, chronicle, die: _read_dice(table, chronicle, (die,)),
+    most_dice=MOST_DICE,
+    on_handful=_read_dice,
     takes_turns=False,
     entries=[
         Entry("naval", "Naval battle", _naval, "naval"),

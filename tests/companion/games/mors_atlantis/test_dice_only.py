@@ -8,6 +8,9 @@ def table(players=2, **options):
 def test_a_plain_roll_is_read_without_a_tap():
     game = table().roll("2/6", "1/3")
     assert "Missile 4; melee or defence 6. At sea, 6 to the next boat" in game.heard and "3 to its owner" in game.heard
+    assert (
+        "Missile 3; melee or defence 12. At sea, 1 to its owner and 11 to the third." in game.roll("4/6 1/1 4/5").heard
+    )
 
 
 def test_a_naval_battle_leads_to_a_raid_with_the_survivors():
