@@ -38,7 +38,8 @@ def _board(setting: Setting[Content], sight: Sight) -> Board:
     cells = {*sight.stacks, *sight.spacers}
     if sight.dropping:
         spaces += [Space(spot(cell), *cell, "point", 0.5, name="Empty seabed") for cell in shore(cells)]
-    spaces += [Space(f"margin {x}", x, y, "point", 0.1) for x, y in SMALLEST_MAP]
+    clear_of_compass = (max(x for x, _ in cells) + 1.5, 0)
+    spaces += [Space(f"margin {n}", *at, "point", 0.1) for n, at in enumerate((*SMALLEST_MAP, clear_of_compass))]
     links = [Link(spot(a), spot(b)) for a in sorted(cells) for b in around(a) if a < b and b in cells]
     tokens = [
         Token(f"pawn {seat}", spot(explorer.cell), "merfolk", setting.names[seat], seat, size=0.55)
@@ -64,27 +65,13 @@ def _chips(content: Content, numbers: Iterable[int]) -> list[Card]:
 
 
 CHARTS = {
-    "search": (
-        "Your turn",
-        "Swim 0 to 3 spaces; a face-up hazard stops you. Then scout, search or recover. "
-        "Search: see the top two chips, never the bottom one. Take one, and put the other back face up.",
-    ),
-    "scout": (
-        "Scout",
-        "From a discovery chip, roll the sonar die. Toward each inner die, clockwise from north, lay a spacer and then "
-        "a stack as high as its number, if both fit.",
-    ),
-    "shark": (
-        "Shark",
-        "Offer a chip face down. If your opponent guesses artifact, lore or hazard rightly, they keep it. "
-        "If not, or if your hand is empty, take the shark.",
-    ),
-    "octopus": (
-        "Octopus",
-        "Your opponent draws one of your chips blind. An artifact: lay any one chip face down by the board. "
-        "If not, or if your hand is empty, take the octopus.",
-    ),
-    "score": ("Score", "1 for each artifact, and 1 for each lore whose artifact you have, in hand or recovered."),
+    "merfolk": ("Your turn", "Swim 0 to 3 spaces; a face-up hazard stops you. Then scout, search or recover."),
+    "scout": ("Scout", "From a chip, roll. Toward each die, lay a spacer and a stack that high, if both fit."),
+    "search": ("Search", "See the top two chips, never the bottom one. Take one; put the other back face up."),
+    "lore": ("Recover", "Lay an artifact and its lore face up, safe from hazards."),
+    "shark": ("Shark", "Offer a chip face down. If its class is guessed, you lose it. If not, take the shark."),
+    "octopus": ("Octopus", "A chip is drawn blind. An artifact: lay any chip by the board. If not, take the octopus."),
+    "score": ("Score", "1 for each artifact, and 1 for each lore whose artifact you have."),
 }
 
 

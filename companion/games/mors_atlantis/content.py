@@ -46,7 +46,7 @@ class Effect:
             "steal": f"steal {counted(amount, 'element')} from a rival",
             "convert": f"swap {counted(amount, 'element')} with the bank{each_turn}",
             "recruit": f"{'recruit' if amount > 0 else 'lose'} {soldiers}{each_turn}",
-            "smite": f"a rival's parapet loses {soldiers}",
+            "smite": f"slay {amount} on a rival's parapet",
             "peek": f"{amount:+} card seen in the temple" if woven else f"see {amount} cards and keep one",
             "attack": f"{amount:+} attack{this_turn}",
             "defence": f"{amount:+} defence in raids{this_turn}",
@@ -82,11 +82,11 @@ class Spell:
 
     @cached_property
     def instant_words(self) -> str:
-        return self.instant.words(woven=False) if self.instant else "joins one of your forces this turn"
+        return self.instant.words(woven=False) if self.instant else "joins you this turn"
 
     @cached_property
     def permanent_words(self) -> str:
-        return self.permanent.words(woven=True) if self.permanent else "guards your parapet each turn"
+        return self.permanent.words(woven=True) if self.permanent else "guards your parapet"
 
 
 @dataclass(frozen=True)

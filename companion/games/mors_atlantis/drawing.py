@@ -1,6 +1,7 @@
 """Mors Atlantis on screen and on paper."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from companion.engine import (
     HEX_DIRECTIONS,
@@ -39,7 +40,7 @@ from companion.games.mors_atlantis.turn import ICONS
 COLOURS = {"earth": "#5d8a34", "water": "#2673c2", "fire": "#d2452a", "air": "#c9a227", BLACK: "#20262e"}
 GROUNDS: tuple[Terrain, ...] = ("grass", "water", "lava", "sand")
 ARMIES = {"Red": "#c8372d", "Blue": "#2563b8", "Yellow": "#d99a06", "Purple": "#7b46a8"}
-CENTRES = ((-2.5, -1.9), (2.5, -1.9), (2.5, 1.9), (-2.5, 1.9), (0.0, 0.0))
+CENTRES = ((-3.1, -1.7), (3.1, -1.7), (3.1, 1.7), (-3.1, 1.7), (0.0, -0.2))
 HEX = 1.1
 
 
@@ -48,12 +49,12 @@ def draw(setting: Setting[Content], sight: Sight) -> View:
     if sight.peeking:
         panels.append(Panel("The oracle shows you", _cards(content, sight.peeking), private=True))
     if sight.hand:
-        panels.append(Panel("Your hand", _cards(content, sight.hand), private=True))
+        panels.append(Panel("Your hand: weaving costs double", _cards(content, sight.hand), private=True))
     gods = [Card(f"god {card}", card, card.lower()) for card in sight.turned if card in GODS]
     doom = [Fact("Gods awake", f"{len(gods)} of {len(GODS)}", "nemesis"), Fact("Cards left", sight.nemesis)]
     panels.append(Panel("Nemesis", gods, doom, small=True))
     panels.append(Panel("The bank", facts=[*_purse(sight.bank), Fact("Magic deck", sight.deck, "magic")]))
-    panels += [Panel("", facts=_facts(player), seat=seat) for seat, player in enumerate(sight.players)]
+    panels += [Panel("", facts=_facts(content, player), seat=seat) for seat, player in enumerate(sight.players)]
     headline = f"Turn {sight.turn}: {sight.phase.lower()}. {setting.names[sight.first]} starts"
     return View(_board(setting, sight), panels, headline)
 
@@ -62,11 +63,17 @@ def _purse(elements: Mapping[str, int]) -> list[Fact]:
     return [Fact(element.capitalize(), amount, element) for element, amount in elements.items()]
 
 
-def _facts(player: SeenPlayer) -> list[Fact]:
+def _facts(content: Content, player: SeenPlayer) -> list[Fact]:
     facts = [*_purse(player.elements), Fact("Soldiers", f"{player.soldiers} of {SOLDIERS}", "soldier")]
     facts.append(Fact("Cards", player.cards, "magic"))
     facts += [Fact("Attack", f"{player.attack:+}", "attack")] * bool(player.attack)
-    return facts + [Fact("Defence", f"{player.defence:+}", "defense")] * bool(player.defence)
+    facts += [Fact("Defence", f"{player.defence:+}", "defense")] * bool(player.defence)
+    for spell in [content.cards[card] for card in player.ring if card is not None]:
+        if spell.monster:
+            facts.append(Fact(spell.name, f"{spell.monster.missile}/{spell.monster.melee}", "monster"))
+        elif spell.permanent and spell.permanent.kind not in ("attack", "defence"):
+            facts.append(Fact(spell.permanent_words.capitalize(), icon=_icon(spell)))
+    return facts
 
 
 def _board(setting: Setting[Content], sight: Sight) -> Board:
@@ -84,9 +91,9 @@ def _board(setting: Setting[Content], sight: Sight) -> Board:
         player = sight.players[island]
         spaces += _home_island(content, island, player.ring, x, y, island)
         for place, (cup, label) in enumerate(CUPS.items()):
-            force, where = player.cups.get(cup, Force()), (x + 0.68 * (place - 2), y + (1.85 if y > 0 else -1.85))
+            force, where = player.cups.get(cup, Force()), (x + (1.85 if x > 0 else -1.85), y + 0.64 * (place - 2))
             name, badge = f"{label}: {force}" if player.cups else label, _count(force)
-            spaces.append(Space(f"{cup} of {island}", *where, size=0.6, name=name, icon=ICONS[cup], badge=badge))
+            spaces.append(Space(f"{cup} of {island}", *where, size=0.58, name=name, icon=ICONS[cup], badge=badge))
     for fleet in sight.fleets:
         if fleet.force.units:
             name = f"{setting.names[fleet.seat]}'s boat, with {fleet.force}"
@@ -94,8 +101,8 @@ def _board(setting: Setting[Content], sight: Sight) -> Board:
             tokens.append(
                 Token(f"fleet {fleet.seat} {fleet.island}", harbour, "boat", name, fleet.seat, badge=badge, size=0.6)
             )
-    harbours = [(x * 0.3, y * 1.3) for x, y in CENTRES[:MAJOR]] + [(0.0, 1.3)]
-    spaces += [Space(f"harbour {island}", x, y, "point", 1.0) for island, (x, y) in enumerate(harbours)]
+    harbours = [(x * 0.3, y * 1.45) for x, y in CENTRES[:MAJOR]] + [(0.0, 1.35)]
+    spaces += [Space(f"harbour {island}", x, y, "point", 1.5) for island, (x, y) in enumerate(harbours)]
     return Board(spaces, tokens=tokens)
 
 
@@ -122,12 +129,12 @@ def _home_island(content: Content, island: int, ring: Ring, x: float, y: float, 
         if card is None:
             name = f"Needs an inner border of {needs}"
             spaces.append(
-                Space(here, *centres[edge], "hex", HEX * 0.6, "night", name, icon=needs, border=COLOURS[needs])
+                Space(here, *centres[edge], "hex", HEX * 0.52, "night", name, icon=needs, border=COLOURS[needs])
             )
             continue
         spell = content.cards[card]
         name, border = f"{spell.name}: {spell.permanent_words}", COLOURS[spell.borders[1]]
-        spaces.append(Space(here, *centres[edge], "hex", HEX, "paper", name, spell.name, _icon(spell), border=border))
+        spaces.append(Space(here, *centres[edge], "hex", HEX, "paper", name, icon=_icon(spell), border=border))
         for other, colour in (((edge - 1) % RING, spell.borders[0]), ((edge + 1) % RING, spell.borders[2])):
             if ring[other] is None:
                 dot_x, dot_y = ((a + b) / 2 for a, b in zip(centres[edge], centres[other], strict=True))
@@ -147,9 +154,9 @@ def _icon(spell: Spell) -> str:
 def _cards(content: Content, numbers: Iterable[int]) -> list[Card]:
     def card(number: int) -> Card:
         spell = content.cards[number]
-        text = f"Once, for {in_words(spell.price)}: {spell.instant_words}. Woven, for double: {spell.permanent_words}."
+        text = f"Cost: {in_words(spell.price)}. Once: {spell.instant_words}. Woven: {spell.permanent_words}."
         if spell.monster:
-            text = f"{spell.monster.missile} missile and {spell.monster.melee} melee dice. {text}"
+            text = f"{spell.monster.missile} missile, {spell.monster.melee} melee. {text}"
         borders = [
             Fact(side, icon=colour) for side, colour in zip(("Left", "Inner", "Right"), spell.borders, strict=True)
         ]
@@ -159,26 +166,17 @@ def _cards(content: Content, numbers: Iterable[int]) -> list[Card]:
 
 
 CHARTS = {
-    "temple": (
-        "A turn",
-        "Produce, trade, assign in secret, reveal. Temple: 1, 3 or 6 see 1, 2 or 3 cards, and keep one. "
-        "Coliseum: one recruit each. A Hero counts as 3. Then place boats, cast and fight.",
+    "major": ("A turn", "Produce, trade, assign in secret, reveal. Worship, train, place boats, cast and fight."),
+    "temple": ("At home", "Temple: 1, 3 or 6 see 1, 2 or 3 cards; keep one. Coliseum: 1 recruit each. A Hero is 3."),
+    "naval": ("At sea", "1 die a soldier, 6 a Hero, 6 at most. Count the outer die clockwise, from yourself."),
+    "boat": ("Sea defence", "Re-roll returned dice once, or add them to your d6. If beaten, lose a unit a die."),
+    "raid": ("A raid", "1 die a raider, 2 a defender, 6 a Hero. Split them: missile, melee, defence."),
+    "melee": (
+        "Raid dice",
+        "Missile: the gap. Melee: the inner. Defence: the inner and a d6. If beaten, lose a unit a die.",
     ),
-    "naval": (
-        "At sea",
-        "1 die a soldier, 6 a Hero, 6 at most. Count the outer die clockwise, from yourself. Re-roll returned dice "
-        "once, or add them to your d6. If the inner dice against you are more, lose a unit for each.",
-    ),
-    "raid": (
-        "A raid",
-        "1 die a raider, 2 a defender, 6 a Hero. Missiles score the gap between outer and inner; melee scores the "
-        "inner. Defend with inner dice and the d6. If beaten, lose a unit for each attack die.",
-    ),
-    "magic": (
-        "Loot and magic",
-        "Loot 1 element from the owner and 1 from the bank, or any 3 at Atlantis Major. Weave for double the cost, "
-        "matching borders. Black turns a Nemesis card. Six spells win.",
-    ),
+    "convert": ("Loot", "Any 1 from the owner, and the island's own from the bank. Atlantis Major: any 3."),
+    "magic": ("Magic", "Weave for double the cost, matching borders. Black turns a Nemesis card. Six spells win."),
 }
 
 
@@ -192,8 +190,10 @@ def printables(content: Content) -> list[Sheet]:
         Sheet(ISLANDS[island], Board(_home_island(content, island, [None] * RING, 0, 0, None)), note=note)
         for island in range(MAJOR)
     ]
+    # A printed card has room for its words or for a picture.
+    magic = [replace(card, icon=None) for card in _cards(content, range(len(content.cards)))]
     nemesis = [
-        Card(f"nemesis {n}", name, "nemesis" if name == BLANK else name.lower(), "Nemesis deck")
+        Card(f"nemesis {n}", name, None if name == BLANK else name.lower(), "Nemesis deck")
         for n, name in enumerate(nemesis_deck(len(ELEMENTS)))
     ]
     chips = [Card(f"{e} {n}", e.capitalize(), e) for e in ELEMENTS for n in range(content.chips_per_element)]
@@ -210,7 +210,7 @@ def printables(content: Content) -> list[Sheet]:
     return [
         *sheets,
         Sheet(ISLANDS[MAJOR], Board([_wild_island(MAJOR, 0, 0)])),
-        Sheet("Magic deck", cards=_cards(content, range(len(content.cards)))),
+        Sheet("Magic deck", cards=magic, note="Weaving a card costs double."),
         Sheet("Nemesis deck", cards=nemesis, note="Use the three gods, and two blanks for each player."),
         Sheet("Elements", counters=chips),
         Sheet("Armies", counters=units),

@@ -112,8 +112,9 @@ class Battle:
             x, y = ((0, 0), (3, 0), (3, 2.4), (0, 2.4))[place]
             seat, force, here = None if side.run_by else side.seat, side.force, f"side {place}"
             terrain = grounds[place] if force.units else "night"
-            spaces.append(Space(here, x, y, "circle", 1.7, terrain, f"{side.name}: {force}", side.name, seat=seat))
-            spaces.append(Space(f"status {place}", x, y + 1.15, "point", 0.3, label=side.status))
+            spaces.append(Space(here, x, y, "circle", 1.4, terrain, f"{side.name}: {force}", seat=seat))
+            spaces.append(Space(f"name {place}", x, y - 0.9, "point", 0.3, label=side.name))
+            spaces.append(Space(f"status {place}", x, y + 0.9, "point", 0.3, label=side.status))
             if force.soldiers:
                 tokens.append(Token(f"{here} soldiers", here, "soldier", "Soldiers", seat, badge=str(force.soldiers)))
             if force.hero:

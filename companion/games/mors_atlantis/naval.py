@@ -74,7 +74,9 @@ def _throw(battle: Battle, side: Side, count: int, volleys: dict[Side, Volley]) 
     place = battle.sides.index
     battle.links = [(place(a), place(b)) for a in afloat for b in afloat if a is not b and volleys[a][b]]
     for each in afloat:
-        each.status = f"Faces {_attack(each, volleys)}, has {sum(die.core for die in volleys[each][each])}"
+        each.status = (
+            f"Faces {_attack(each, volleys)}, defends with {sum(die.core for die in volleys[each][each])} + d6"
+        )
 
 
 def _attack(target: Side, volleys: dict[Side, Volley]) -> int:
