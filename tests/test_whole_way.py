@@ -20,7 +20,8 @@ def test_a_throw_under_the_camera_announces_a_hurricane(tmp_path):
         page = browser.new_page()
         page.goto(server.url)
         expect(page.get_by_text("Ann").first).to_be_visible()
-        expect(page.get_by_text("Hurricane!")).to_have_count(0)
+        call = page.get_by_label("The last call")
+        expect(call).not_to_contain_text("Hurricane")
 
         result = doubledice("camera", video, "--broker", server.broker)
 
@@ -28,7 +29,7 @@ def test_a_throw_under_the_camera_announces_a_hurricane(tmp_path):
         rolls = server.log()
         assert [f"{die['outer']}/{die['inner'][0]}" for roll in rolls for die in roll["dice"]] == SAMPLE_THROWS[:3]
         assert eventually(lambda: hurricanes(listener))[0]["roll"] == rolls[2]["id"]
-        expect(page.get_by_text("Hurricane!").first).to_be_visible()
+        expect(call).to_contain_text("Hurricane")
 
 
 def test_the_demo_reaches_a_hurricane_and_leads_on_to_ones_own_camera(tmp_path, monkeypatch):

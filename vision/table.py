@@ -9,6 +9,7 @@ from vision.motion import Frame, Mask, changes, hands, recoloured, share
 from vision.reading import Faces, Reading
 
 NUDGE_WIDTHS = 0.5
+LATE_SECONDS = 2.0
 MAX_REMEMBERED = 60
 
 
@@ -41,6 +42,7 @@ class Table:
         self._views = [first]
         """The last two views with no hand in them. With two, a hand that was taken for furniture leaves no ghost."""
         self._has_been_calm = False
+        self._last_view_was_unread = False
 
     @property
     def dice(self) -> list[Reading]:
@@ -80,6 +82,8 @@ class Table:
             else:
                 (survey.in_hand if covered > 0.4 else survey.thrown).append(die)
         self._find_overlooked(survey)
+        if not survey.thrown:
+            self._find_late(survey)
         return survey
 
     def _as_left(self, frame: Frame, die: Reading, before: Lying | None, shake: bool) -> Lying | None:
@@ -108,6 +112,16 @@ class Table:
                 survey.missing.remove(lying)
                 survey.left.append(Lying(lying.die, lying.patch, lying.was_hidden, lying.was_lifted))
 
+    def _find_late(self, survey: Survey) -> None:
+        """Dice that landed a moment ago and can be read only now, as when the camera had to find its focus."""
+        if not self._last_view_was_unread or survey.frame.time - self.viewed_at > LATE_SECONDS:
+            return
+        for lying in list(survey.left):
+            is_known = any(_widths_apart(survey.frame, lying.die, known.die) <= NUDGE_WIDTHS for known in self._lying)
+            if not is_known and not compare(lying.patch, surroundings(self._views[0].picture, lying.die)).is_similar:
+                survey.left.remove(lying)
+                survey.thrown.append(lying.die)
+
     def accept(self, survey: Survey, *, calm: bool, furniture: bool) -> None:
         """Take the survey as the state of the table. `furniture`: what looks like a hand has lain too long for one."""
         frame = survey.frame
@@ -122,6 +136,7 @@ class Table:
         if is_new_view:
             self._views = [self._views[-1], frame] if self._has_been_calm else [frame]
             self._has_been_calm = True
+            self._last_view_was_unread = not survey.thrown
 
     def _bare_places(self, survey: Survey) -> Iterator[bool]:
         """For each missing die, whether its place is in plain sight: then it is gone, and not just covered."""

@@ -66,7 +66,7 @@ class Stage:
         self.looks += 1
         return self._readings
 
-    def show(self, seconds, *dice, hand=None, palm=None, light=1.0, read=None, shake=False):
+    def show(self, seconds, *dice, hand=None, palm=None, light=1.0, blur=0, read=None, shake=False):
         """An arm reaches in from below: up to `hand` over the dice, or up to `palm` under them."""
         picture = self.felt.copy()
         if palm:
@@ -75,6 +75,8 @@ class Stage:
             die.draw(picture)
         if hand:
             self._reach(picture, hand)
+        if blur:
+            picture = cv2.GaussianBlur(picture, (0, 0), blur)
         visible = [die for die in dice if not hand or abs(die.x - hand[0]) > 70 or die.y < hand[1] - 70]
         self._readings = [die.reading() for die in visible] if read is None else read
         for _ in range(max(1, round(seconds * self.rate))):

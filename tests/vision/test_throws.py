@@ -142,3 +142,8 @@ def test_throws_are_found_on_a_new_mat_though_someone_never_stops_moving():
 def test_a_die_under_a_hand_that_stays_through_a_throw_is_still_known():
     stage = Stage().show(0.5, A).show(4, A, hand=(150, 150)).show(0.6, A, B, hand=(150, 150))
     assert stage.show(0.6, A, B).thrown == [["6/1"]]
+
+
+def test_a_throw_that_lands_out_of_focus_is_reported_once_it_can_be_read():
+    stage = Stage().show(0.5, B).show(0.6, A, B, blur=2.5, read=[]).show(0.6, A, B)
+    assert stage.thrown == [["2/4"]]
