@@ -18,7 +18,7 @@ HEX_SIZE = 1.5
 def draw(setting: Setting[Content], sight: Sight) -> View:
     content = setting.content
     tokens = [
-        Token(gene_spot(gene), space_spot(space), gene, f"The {gene.title()} gene", size=0.45)
+        Token(gene_spot(gene), space_spot(space), gene, f"The {gene.title()} gene", size=0.58)
         for space, genes in sight.genes.items()
         for gene in genes
     ]
@@ -26,7 +26,7 @@ def draw(setting: Setting[Content], sight: Sight) -> View:
         for space, count in colony.germs.items():
             name = f"{counted(count, 'germ')} of {setting.names[seat]}'s"
             tokens.append(
-                Token(germ_spot(seat, space), space_spot(space), "germs", name, seat, badge=str(count), size=0.7)
+                Token(germ_spot(seat, space), space_spot(space), "germs", name, seat, badge=str(count), size=0.68)
             )
 
     def requirement(card: int, seat: int) -> Card:
@@ -54,10 +54,10 @@ def level_facts(levels: Levels) -> list[Fact]:
 
 def chart(options: Mapping[str, Any]) -> list[Fact]:
     def steps(values: Sequence[int]) -> str:
-        return " / ".join(map(str, values[1:]))
+        return "/".join(map(str, values[1:]))
 
     return [
-        Fact("Genes needed", "1 / 2 / 3", "requirement"),
+        Fact("Genes needed", "1/2/3", "requirement"),
         Fact("Victory", "the third wins", "victory"),
         Fact("Germs on the board", steps(traits.GERMS), "germs"),
         Fact("Strength: outer die", steps(traits.OUTER), "strength"),
@@ -66,8 +66,8 @@ def chart(options: Mapping[str, Any]) -> list[Fact]:
     ]
 
 
-def _spaces(content: Content, contested: int | None) -> list[Space]:
-    spaces = [Space("dish", 0, 0, "circle", 6.5 * HEX_SIZE, "jelly", "The dish", border="#7fa9b5")]
+def _spaces(content: Content, contested: int | None, *, labelled: bool = False) -> list[Space]:
+    spaces = [Space("dish", 0, 0, "circle", 6.4 * HEX_SIZE, "deep", "The dish", border="#b9dbe3")]
     for space, place in enumerate(HEXES):
         island = content.island_at.get(space)
         spaces.append(
@@ -78,7 +78,7 @@ def _spaces(content: Content, contested: int | None) -> list[Space]:
                 HEX_SIZE,
                 "sand" if island else "water",
                 name=island.name if island else "Open water",
-                label=island.name if island else "",
+                label=island.name if island and labelled else "",
                 icon=island.id if island else None,
                 border=CONTESTED if space == contested else None,
             )
@@ -130,7 +130,11 @@ def printables(content: Content) -> list[Sheet]:
         )
     ]
     return [
-        Sheet("The dish", Board(_spaces(content, None), backdrop="none"), note="Put two random genes on each island."),
+        Sheet(
+            "The dish",
+            Board(_spaces(content, None, labelled=True), backdrop="none"),
+            note="Put two random genes on each island.",
+        ),
         Sheet("Requirement cards", cards=[_requirement(content, n, {}) for n in range(len(content.requirements))]),
         Sheet("Evolution cards", cards=evolutions, note="Each player has a set of fifteen."),
         Sheet("Reference cards", cards=references),

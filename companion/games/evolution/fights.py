@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from companion.engine import Board, Card, Fact, Flow, Panel, Space, Table, Token, View, counted, shake, yes_or_no
+from companion.engine import Board, Fact, Flow, Panel, Space, Table, Token, View, counted, shake, yes_or_no
 
 
 @dataclass
@@ -114,17 +114,22 @@ def _strengths(table: Table[Any], pair: Sequence[Fighter]) -> str:
 
 
 def _scene(table: Table[Any], pair: Sequence[Fighter], *, genes: bool) -> View:
-    spaces, tokens, cards = [], [], []
-    for side, fighter in enumerate(pair):
-        name, place = table.names[fighter.seat], f"side {side}"
-        total = str(fighter.strength) if fighter.inner else f"{fighter.strength} + ?"
-        spaces.append(Space(place, 2.6 * side, 0, "circle", 2, "jelly", name, name, badge=total, seat=fighter.seat))
-        tokens += [Token(f"{place} germ {n}", place, "germs", "Germ", fighter.seat) for n in range(fighter.germs)]
+    spaces, tokens, panels = [], [], []
+    for side, fighter in zip((-1, 1), pair, strict=True):
+        name, camp = table.names[fighter.seat], f"camp {side}"
+        total = str(fighter.strength) if fighter.inner else "?"
+        spaces += [
+            Space(camp, 2.3 * side, 0, "circle", 2, "jelly", f"{name}'s germs"),
+            Space(
+                f"sum {side}", 0.62 * side, 0, "circle", 1.1, "paper", f"{name}'s strength", total, seat=fighter.seat
+            ),
+        ]
+        tokens += [Token(f"{camp} germ {n}", camp, "germs", "Germ", fighter.seat) for n in range(fighter.germs)]
         facts = [
             Fact("Outer die", fighter.outer, "strength"),
             Fact("Inner die", fighter.inner or "?", "inner"),
             Fact("Germs", fighter.germs, "germs"),
         ]
         facts += [Fact("Genes held", fighter.genes, "mutation")] * genes
-        cards.append(Card(f"{place} sum", name, facts=facts, badge=total))
-    return View(Board(spaces, tokens=tokens, backdrop="none"), [Panel("Strength", cards)])
+        panels.append(Panel(name, facts=facts, seat=fighter.seat))
+    return View(Board(spaces, tokens=tokens, backdrop="none"), panels)

@@ -79,11 +79,11 @@ def destroy(table: Table[Any], stop: Stop, kind: str, damage: int, luck: Luck) -
 
 def call_losses(table: Table[Any], stop: Stop, since: int = 0) -> None:
     if losses := Counter(stop.lost[since:]):
-        table.say(f"Lost at {stop.name}: {listed([_whose(table, *piece, n) for piece, n in losses.items()])}.")
+        table.say(f"Lost at {stop.name}: {listed([whose(table.names, *piece, n) for piece, n in losses.items()])}.")
 
 
-def _whose(table: Table[Any], owner: int, kind: str, count: int) -> str:
-    return f"{table.names[owner]}'s {f'{count} ' * (count > 1)}{piece_name(kind, count)}"
+def whose(names: Sequence[str], owner: int, kind: str, count: int) -> str:
+    return f"{names[owner]}'s {f'{count} ' * (count > 1)}{piece_name(kind, count)}"
 
 
 def _erupt(table: Table[Any], slopes: Sequence[Stop]) -> None:
@@ -112,7 +112,7 @@ def scene(table: Table[Any], route: Sequence[Stop]) -> View:
         spaces.append(Space(space, 2.4 * x, 2.2 * row, "hex", 1.9, terrain, stop.name, stop.name, badge=badge))
         for kind, owners in stop.pieces.items():
             for seat, count in Counter(owners).items():
-                name, tally = _whose(table, seat, kind, count), str(count) * (count > 1)
+                name, tally = whose(table.names, seat, kind, count), str(count) * (count > 1)
                 tokens.append(Token(f"{space} {kind} {seat}", space, kind, name, seat, badge=tally, size=0.6))
         if stop is reached:
             tokens.append(Token("attackers", space, "attack", "The zombie merfolk", size=0.7))

@@ -95,13 +95,13 @@ def _build_or_pass(table: Table[Content], isles: Isles, seat: int) -> Flow[None]
     content, stock = table.content, isles.stocks[seat]
     options = [Option("cube", "Buy a victory cube", chart_spot("cube"), icon="cube")] if cube_payments(stock) else []
     options += [
-        Option(kind, f"{piece_name(kind).capitalize()}: {goods(content.prices[kind])}", chart_spot(kind), icon=kind)
+        Option(kind, f"Build: {piece_name(kind)}", chart_spot(kind), icon=kind)
         for kind in PIECES
         if affords(stock, content.prices[kind]) and building_places(content, isles.board, seat, kind)
     ]
     item = PASS
     if options:
-        leave = Option(PASS, "Pass" if isles.passed else "Pass first, and take a resource")
+        leave = Option(PASS, "Pass" if isles.passed else "Pass, for 1 resource")
         item = yield from pick_one(seat, "build", "Build one thing from the chart, or pass", [*options, leave])
     if item == PASS:
         yield from _pass(table, isles, seat)

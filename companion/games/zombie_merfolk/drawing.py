@@ -1,7 +1,7 @@
 """Zombie Merfolk on screen and on paper."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from itertools import pairwise
 
 from companion.engine import (
@@ -19,7 +19,7 @@ from companion.engine import (
     counted,
     hex_centre,
 )
-from companion.games.zombie_merfolk.attack import CARDS_PER_PIECE
+from companion.games.zombie_merfolk.attack import CARDS_PER_PIECE, whose
 from companion.games.zombie_merfolk.building import CUBE_PRICE
 from companion.games.zombie_merfolk.content import (
     CARDS,
@@ -48,10 +48,9 @@ CARD_TEXTS = {
     "volcano": "Every outpost and mercenary next to the volcano is destroyed.",
 }
 HEX_SIZE = 1.5
-STRUCK = "#d92d20"
-ROUTE = "#fff3c4"
+ROUTE = "#5a3210"
 PRINTED_RESOURCES = 30
-"""Of each kind: two full territories, and what five players hold."""
+"""Of each kind. The bank has no limit, and this is seldom short."""
 
 
 def draw(setting: Setting[Content], sight: Sight) -> View:
@@ -59,12 +58,22 @@ def draw(setting: Setting[Content], sight: Sight) -> View:
     for place, pieces in enumerate(sight.board):
         for kind in reversed(PIECES):
             for seat, count in Counter(pieces.get(kind, ())).items():
-                name = f"{setting.names[seat]}'s {f'{count} ' * (count > 1)}{piece_name(kind, count)}"
+                name = whose(setting.names, seat, kind, count)
                 spot, badge = piece_spot(seat, kind, place), str(count) * (count > 1)
                 tokens.append(Token(spot, place_spot(place), kind, name, seat, badge=badge, size=0.6))
 
+    if sight.phase != "Move":
+        struck = sorted({place for place, _, _ in sight.losses})
+        tokens += [Token(f"zombie {p}", place_spot(p), "attack", "Zombies struck here", size=0.5) for p in struck]
+
     left = counted(cubes_left(sight.cubes), "victory cube")
     panels = [Panel("Build chart", _chart(content))] if sight.phase == "Build" else [price_list(content)]
+    if losses := Counter(sight.losses):
+        facts = [
+            Fact(whose(setting.names, seat, kind, count), content.territories[place].name, kind)
+            for (place, seat, kind), count in losses.items()
+        ]
+        panels.append(Panel("Lost in the last attacks", facts=facts))
     steps = set()
     for seat, stock in enumerate(sight.stocks):
         best = longest(routes(content, sight.board, seat))
@@ -76,12 +85,15 @@ def draw(setting: Setting[Content], sight: Sight) -> View:
         else:
             facts.append(Fact("Turn order", ORDINALS[sight.order.index(seat)], "order"))
         panels.append(Panel("", facts=facts, seat=seat))
-    links = [Link(place_spot(start), place_spot(end), "dashed", ROUTE) for start, end in sorted(steps)]
-    board = Board(_spaces(content, sight.piles, dict.fromkeys(sight.struck, STRUCK)), links, tokens)
-    return View(board, panels, f"{sight.phase} phase, {left} left")
+    # A link lies under the spaces that it joins, so the routes join unseen points above the hexes.
+    links = [Link(f"way {start}", f"way {end}", "dashed", ROUTE) for start, end in sorted(steps)]
+    spaces = _spaces(content, sight.piles, [place for place in content.waters if not sight.board[place]])
+    for place in sorted({place for step in steps for place in step}):
+        spaces.append(Space(f"way {place}", *hex_centre(content.territories[place].hex, HEX_SIZE), "point", 0.1))
+    return View(Board(spaces, links, tokens), panels, f"{sight.phase} phase, {left} left")
 
 
-def _spaces(content: Content, piles: Mapping[int, int], borders: Mapping[int, str]) -> list[Space]:
+def _spaces(content: Content, piles: Mapping[int, int], unlabelled: Container[int]) -> list[Space]:
     spaces = [
         Space("volcano", *hex_centre(content.volcano, HEX_SIZE), "hex", HEX_SIZE, "lava", "Volcano", icon="volcano")
     ]
@@ -94,11 +106,10 @@ def _spaces(content: Content, piles: Mapping[int, int], borders: Mapping[int, st
                 "hex",
                 HEX_SIZE,
                 "water" if territory.water else TERRAINS[territory.resource],
-                name=territory.name + holds + ", just attacked" * (place in borders),
-                label=territory.name,
+                name=territory.name + holds,
+                label="" if place in unlabelled else territory.name,
                 icon=territory.resource,
-                badge=str(piles.get(place, "")),
-                border=borders.get(place),
+                badge=str(piles.get(place) or ""),
             )
         )
     return spaces
@@ -146,7 +157,7 @@ def printables(content: Content) -> list[Sheet]:
     ]
     bank = [Card(f"{kind} {n}", kind.title(), kind) for kind in RESOURCES for n in range(PRINTED_RESOURCES)]
     cubes = [Card(f"cube {n}", "Victory", "cube") for n in range(CUBES_PER_PLAYER * len(PLAYER_COLOURS))]
-    spaces = _spaces(content, {}, {})
+    spaces = _spaces(content, {}, ())
     spaces += [
         Space(f"order {n}", 1.2 * (n - 2), 5.1, "circle", 1, name=f"{ordinal} in turn order", label=ordinal)
         for n, ordinal in enumerate(ORDINALS)

@@ -25,8 +25,8 @@ class Isles:
     """The kind and place of the piece that has been picked up."""
     unmoved: list[tuple[str, int]] = field(default_factory=list)
     """The active player's pieces that may still move."""
-    struck: list[int] = field(default_factory=list)
-    """Where pieces were lost in the latest Zombie phase."""
+    losses: list[tuple[int, int, str]] = field(default_factory=list)
+    """The place, owner and kind of each piece lost in the latest Zombie phase."""
 
     def put(self, seat: int, kind: str, place: int) -> None:
         insort(self.board[place].setdefault(kind, []), seat)
@@ -72,7 +72,7 @@ class Sight:
     passed: list[int]
     moving: tuple[str, int] | None
     unmoved: list[tuple[str, int]]
-    struck: list[int]
+    losses: list[tuple[int, int, str]]
 
 
 def see(_: Table[Content], isles: Isles, seat: Seat) -> Sight:
@@ -88,5 +88,5 @@ def see(_: Table[Content], isles: Isles, seat: Seat) -> Sight:
         passed=[*isles.passed],
         moving=isles.moving,
         unmoved=[*isles.unmoved],
-        struck=[*isles.struck],
+        losses=[*isles.losses],
     )

@@ -36,7 +36,7 @@ def turn(table: Table[Content], isles: Isles) -> Flow[None]:
     for seat in isles.order:
         yield from _move(table, isles, seat)
 
-    isles.phase, isles.struck = "Zombie", []
+    isles.phase, isles.losses = "Zombie", []
     table.say("Zombie phase.")
     for seat in isles.order:
         yield from _suffer(table, isles, seat)
@@ -93,7 +93,7 @@ def _suffer(table: Table[Content], isles: Isles, seat: int) -> Flow[None]:
     if table.options["dice"]:
         luck = ByDice(table, seat, lined_up(content.deck))
     yield from attack(table, seat, [stops[place] for place in route], [stops[place] for place in content.slopes], luck)
-    isles.struck += [place for place, stop in stops.items() if stop.lost and place not in isles.struck]
+    isles.losses += [(place, *piece) for place, stop in stops.items() for piece in stop.lost]
     isles.deck = shuffled_deck(table)
 
 

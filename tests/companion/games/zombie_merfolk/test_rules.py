@@ -12,8 +12,8 @@ CONTENT = Sitting(GAME.id).content
 at = [territory.name for territory in CONTENT.territories].index
 M, OUTPOST, FENCE, SMALL, LARGE = "mercenary", "outpost", "fence", "small_boat", "large_boat"
 DONE, STAY = ("done", 0), -1
-HOME = {"Fairhaven": [OUTPOST], "Quarry": [M]}
-FAR_AWAY = {"Millbrook": [OUTPOST]}
+HOME = {"Haven": [OUTPOST], "Quarry": [M]}
+FAR_AWAY = {"Mill": [OUTPOST]}
 
 
 def isles(*players, stocks=(), piles=None, top=(), cubes=None, **options):
@@ -90,35 +90,35 @@ def test_ZM3_four_phases_each_in_turn_order():
 
 def test_ZM4_each_piece_moves_one_space_once():
     game = isles({"Quarry": [M, M]}, {"Lookout": [M]})
-    assert game.offered == [at("Fairhaven"), at("Shingle"), STAY]
-    game.choose(at("Shingle"), at("Fairhaven"))
-    assert game.prompt.seat == 1 and pieces(game, "Shingle") == pieces(game, "Fairhaven") == {M: [0]}
+    assert game.offered == [at("Haven"), at("Shingle"), STAY]
+    game.choose(at("Shingle"), at("Haven"))
+    assert game.prompt.seat == 1 and pieces(game, "Shingle") == pieces(game, "Haven") == {M: [0]}
 
 
 def test_ZM4_ZM_R6_a_chain_of_your_own_boats_as_they_now_lie_carries_a_mercenary():
-    game = isles({"Shingle": [M], "Eel Run": [SMALL], "Narrows": [LARGE]}, {"The Deep": [SMALL]})
+    game = isles({"Shingle": [M], "Eel Run": [SMALL], "Narrows": [LARGE]}, {"Deeps": [SMALL]})
     game.choose((M, at("Shingle")))
-    assert at("Gull Point") in game.offered and at("Wreckers") not in game.offered
+    assert at("Gulls") in game.offered and at("Wreck") not in game.offered
     assert not CONTENT.waters & set(game.offered)
     game.choose(STAY, (LARGE, at("Narrows")))
-    assert game.offered == [at("North Gap"), at("The Deep"), at("Kelp Bed"), STAY]
-    assert at("Wreckers") in game.choose(at("The Deep"), (M, at("Shingle"))).offered
+    assert game.offered == [at("Race"), at("Deeps"), at("Kelp"), STAY]
+    assert at("Wreck") in game.choose(at("Deeps"), (M, at("Shingle"))).offered
 
 
 def test_ZM5_only_the_longest_route_is_attacked_and_no_route_is_safe():
     game = after_moving(HOME | {"Shingle": [M]}, {"Meadow": [M], "Saltpan": [OUTPOST]})
-    assert game.triggers == ["attack"] and "route: Quarry, Shingle and Fairhaven." in game.heard
+    assert game.triggers == ["attack"] and "route: Quarry, Shingle and Haven." in game.heard
     assert "Bo has no trade route" in game.heard
 
 
 def test_ZM_R2_a_route_runs_over_your_own_pieces_and_you_pick_among_equals():
-    overseas = {"Ash Mine": [M], "Shoals": [SMALL], "Shingle": [OUTPOST]}
+    overseas = {"Nugget": [M], "Shoals": [SMALL], "Shingle": [OUTPOST]}
     assert routes(CONTENT, isles(overseas, FAR_AWAY).state.board, 0) == (tuple(map(at, overseas)),)
-    borrowed = isles({"Ash Mine": [M], "Shingle": [OUTPOST]}, {"Shoals": [SMALL]})
+    borrowed = isles({"Nugget": [M], "Shingle": [OUTPOST]}, {"Shoals": [SMALL]})
     assert routes(CONTENT, borrowed.state.board, 0) == ()
     game = after_moving(HOME | {"Orchard": [M]}, FAR_AWAY)
     assert game.offered == [at("Quarry"), at("Orchard")]
-    assert "route: Orchard and Fairhaven." in game.choose(at("Orchard")).heard
+    assert "route: Orchard and Haven." in game.choose(at("Orchard")).heard
 
 
 def test_ZM6_ZM_R1_only_your_own_pieces_draw_and_anyones_are_lost():
@@ -134,8 +134,8 @@ def test_ZM7_a_card_destroys_its_number(card, left):
 
 
 def test_ZM8_ZM_R4_the_volcano_hits_everyone_beside_it_and_spares_fences():
-    game = after_moving(HOME, {"Cinder": [OUTPOST, FENCE, M], "Ash Mine": [M], "Pinewood": [M]}, top=["volcano"])
-    assert [pieces(game, name) for name in ("Cinder", "Ash Mine", "Pinewood")] == [{FENCE: [1]}, {}, {M: [1]}]
+    game = after_moving(HOME, {"Cinder": [OUTPOST, FENCE, M], "Nugget": [M], "Pines": [M]}, top=["volcano"])
+    assert [pieces(game, name) for name in ("Cinder", "Nugget", "Pines")] == [{FENCE: [1]}, {}, {M: [1]}]
     assert pieces(game, "Quarry") == {M: [0]} and "The volcano erupts!" in game.heard
 
 
@@ -162,14 +162,14 @@ def test_ZM10_the_bag_is_used_only_when_it_matters():
 def test_ZM11_the_deck_is_reshuffled_between_players_and_not_between_territories():
     with pytest.raises(Refused, match="0 cards left"):
         attacked([{M: [0]}, {M: [0]}], ["two"], ["two"])
-    game = after_moving(HOME, {"Meadow": [M], "Millbrook": [OUTPOST]}, dice=True).roll("6/6", "1/1", "1/1", "6/6")
+    game = after_moving(HOME, {"Meadow": [M], "Mill": [OUTPOST]}, dice=True).roll("6/6", "1/1", "1/1", "6/6")
     assert game.heard.count("The volcano erupts!") == 2
     assert Counter(after_moving(HOME, FAR_AWAY).state.deck) == CONTENT.deck
 
 
 def test_ZM_R3_the_attack_goes_on_past_a_break_and_counts_cards_on_arrival():
     game = after_moving(HOME, FAR_AWAY, top=["one", "one"])
-    assert pieces(game, "Quarry") == pieces(game, "Fairhaven") == {}
+    assert pieces(game, "Quarry") == pieces(game, "Haven") == {}
     assert attacked([{M: [0]}, {OUTPOST: [0]}], ["volcano"], volcano=[1])["cards"] == [1, 0]
 
 
@@ -198,20 +198,20 @@ def test_ZM13_ZM_R9_one_item_at_a_time_until_all_pass_which_sets_the_order():
 def test_ZM14_ZM_R9_where_things_may_be_built():
     def places(kind):
         own = {"Shingle": [OUTPOST], "Far End": [OUTPOST], "Lookout": [M], "Cinder": [M], "Meadow": [M]}
-        game = building(own | {"Millbrook": [M]}, {"wood": 2, "stone": 2, "gold": 1, "food": 1})
+        game = building(own | {"Mill": [M]}, {"wood": 2, "stone": 2, "gold": 1, "food": 1})
         return {CONTENT.territories[place].name for place in game.choose(kind).offered}
 
     assert places(M) == {"Shingle", "Far End"}
     assert places(OUTPOST) == {"Lookout", "Cinder"}
-    assert places(FENCE) == {"Shingle", "Far End", "Lookout", "Cinder", "Millbrook"}
-    assert places(SMALL) == places(LARGE) == {"Eel Run", "Shoals", "East Gap"}
+    assert places(FENCE) == {"Shingle", "Far End", "Lookout", "Cinder", "Mill"}
+    assert places(SMALL) == places(LARGE) == {"Eel Run", "Shoals", "Firth"}
 
 
 def test_ZM_R5_a_piece_needs_to_be_in_your_supply_and_a_lost_one_returns_to_it():
-    fenced = HOME | {"Fairhaven": [OUTPOST, *[FENCE] * 6]}
+    fenced = HOME | {"Haven": [OUTPOST, *[FENCE] * 6]}
     assert FENCE not in building(fenced, {"wood": 2}).offered
     game = building(fenced, {"wood": 2}, top=["none", "one"]).choose(FENCE)
-    assert (pieces(game, "Fairhaven")[FENCE], game.state.stocks[0]["wood"]) == ([0] * 6, 1)
+    assert (pieces(game, "Haven")[FENCE], game.state.stocks[0]["wood"]) == ([0] * 6, 1)
 
 
 def test_a_cube_costs_three_different_resources_or_any_four():
