@@ -57,7 +57,7 @@ def _scene(name: str, seat: int, throws: list[Die]) -> View:
     great, own = [*map(str, throws), "", ""][:2]
     spaces = [
         Space("thump great", 0, 0, "island", 2.4, "forest", "The Great Beaver", "The Great Beaver"),
-        Space("thump own", 3, 0, "island", 2.4, "grass", name, name),
+        Space("thump own", 3, 0, "island", 2.4, "grass", name, f"Beaver {name}"),
     ]
     tokens = [
         Token("thumper great", "thump great", "thump-off", "The Great Beaver", badge=great, size=1.5),

@@ -98,7 +98,12 @@ def _lodge(content: Content, sight: Sight, seat: int) -> Panel:
     beaver, stored = sight.beavers[seat], Counter(sight.face_up[LODGES[seat]])
     assert beaver.wish_list is not None
     cards = [
-        Card(wood_spot(LODGES[seat], wood), f"{wood.capitalize()}: {value}", wood, badge=f"×{stored[wood]}")
+        Card(
+            wood_spot(LODGES[seat], wood),
+            f"{wood.capitalize()}, {counted(value, 'pt')}",
+            wood,
+            badge=f"×{stored[wood]}" * (wood in stored),
+        )
         for wood, value in content.values(beaver.wish_list).items()
     ]
     facts = [Fact("Carrying", f"{len(beaver.carried)} of {MOST_CARRIED}")]
@@ -155,9 +160,13 @@ def printables(content: Content) -> list[Sheet]:
     actions = "Two of: walk 2 spaces (3 wood), swim (1 wood), pick up one, drop any, scavenge, Thump Off."
     extras = [Card("agility", "Agility check", "log-rolling", agility), Card("actions", "Your turn", "beaver", actions)]
     return [
-        Sheet("The standard river", river, note="Each log is a space. To build your own river, use the loose pieces."),
-        Sheet("Loose islands, lodges and logs", cards=places, counters=logs),
+        Sheet("The standard river", river, note="Lay out the islands and logs like this, or as you please."),
+        Sheet("Islands and lodges", cards=places),
         Sheet("Lists and charts", cards=[*lists, *charts(), *extras]),
         Sheet("Wood", counters=wood, note="Stack five of one variety, face down, and shuffle the stacks."),
-        Sheet("Beavers, wilds and coins", counters=pieces, note="Glue each coin's left and right back to back."),
+        Sheet(
+            "Logs, beavers, wilds and coins",
+            counters=logs + pieces,
+            note="Glue each coin's left and right back to back.",
+        ),
     ]

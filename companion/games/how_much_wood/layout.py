@@ -15,7 +15,7 @@ Joins = tuple[int | None, ...]
 """For each island and lodge, the island that it joins. None for Great Beaver Island, and for what is not yet out."""
 EMPTY_RIVER: Joins = (None,) * LODGES.stop
 
-_FIRST_RING, _RING_GAP, _ELBOW_ROOM, _CLOSEST = 2.9, 2.3, 3.3, 2.3
+_FIRST_RING, _RING_GAP, _ELBOW_ROOM, _CLOSEST = 3.0, 2.65, 3.6, 2.4
 
 
 def spot(space: int) -> str:

@@ -140,6 +140,7 @@ def _scene(table: Table[Any], duel: Duel) -> View:
         tokens.append(Token("neutral coin", "duel coin", duel.direction, f"The log rolls {duel.direction}", size=0.8))
     for x, (seat, carried) in zip((-1.5, 1.5), duel.carried.items(), strict=True):
         spaces += [Space(f"duel {seat}", x, -0.2, "point", 1.3), Space(f"load {seat}", x, -1.3, "point", 1.6)]
+        spaces.append(Space(f"name {seat}", x, 0.65, "point", label=table.names[seat]))
         tokens.append(Token(f"duellist {seat}", f"duel {seat}", "beaver", table.names[seat], seat, size=1.2))
         tokens += [Token(f"load {seat} {n}", f"load {seat}", wood, wood) for n, wood in enumerate(carried)]
     board = Board(spaces, [Link(spaces[0].id, spaces[1].id, "log")], tokens, "water")

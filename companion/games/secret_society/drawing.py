@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import partial
 
 from companion.engine import Board, Card, Fact, Link, Panel, Setting, Sheet, Space, Token, View, counted
-from companion.games.secret_society.content import COPIES, MOST_PARTS, Celebrity, Content
+from companion.games.secret_society.content import COPIES, MOST_PARTS, Celebrity, Content, Path
 from companion.games.secret_society.state import Sight
 from companion.games.secret_society.wiki_tiki import paper_grid
 
 PAWN_COLOURS = {"Blue": "#2563b8", "Green": "#2b8a4a", "Yellow": "#d99a06", "Red": "#c8372d"}
-VEHICLE_COLOURS = {"BOAT": "#fdf3dc", "SUBMARINE": "#f5c531", "JET-PACK": "#f0623c"}
+VEHICLE_COLOURS = {"BOAT": "#6b4420", "SUBMARINE": "#f5c531", "JET-PACK": "#f0623c"}
 
 WORD_MEANINGS = {
     "GUESS": "Ask a yes-or-no question, or name a rival.",
@@ -65,14 +65,9 @@ def _own_panels(content: Content, sight: Sight) -> list[Panel]:
     celebrity, member = content.cast[sight.card], sight.members[sight.seat]
     missing = celebrity.missing(member.parts)
     needs = [Fact(content.parts[part], "needed" if part in missing else "✓", part) for part in celebrity.parts]
-    progress = f"{len(needs) - len(missing)} of {len(needs)}"
-    panels = [
-        Panel(
-            "Who you are",
-            [Card("own card", celebrity.name, "mask", _traits(content, celebrity), needs, progress)],
-            private=True,
-        )
-    ]
+    title = f"Who you are: {len(needs) - len(missing)} of {len(needs)} parts"
+    card = Card("own card", celebrity.name, text=_traits(content, celebrity), facts=needs)
+    panels = [Panel(title, [card], private=True)]
     for location in sorted(sight.found, key=lambda location: location != member.location):
         if parts := sight.found[location]:
             cards = _chits(content, parts, partial(found_spot, location))
@@ -126,17 +121,23 @@ def _map(content: Content, stocks: Sequence[int] = (), pawns: Sequence[Token] = 
         )
         for number, place in enumerate(content.locations)
     ]
+    spaces += [_signpost(content, number, path) for number, path in enumerate(content.paths)]
     links = [
         Link(
             location_spot(path.ends[0]),
             location_spot(path.ends[1]),
             "path" if path.vehicle == "BOAT" else "dashed",
             VEHICLE_COLOURS[path.vehicle],
-            path.vehicle.lower(),
         )
         for path in content.paths
     ]
     return Board(spaces, links, pawns, "water")
+
+
+def _signpost(content: Content, number: int, path: Path) -> Space:
+    start, end = (content.locations[location] for location in path.ends)
+    x, y, vehicle = (start.x + end.x) / 2, (start.y + end.y) / 2, path.vehicle.lower()
+    return Space(f"path {number}", x, y, "point", 1.15, name=f"By {vehicle}: {start.name} and {end.name}", icon=vehicle)
 
 
 def word_cards() -> list[Card]:
