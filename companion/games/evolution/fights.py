@@ -38,7 +38,7 @@ def absorb(table: Table[Any], mover: Fighter, target: Fighter, take: Taking = ta
     with table.minigame("absorb", call, _faces_to_set(table, pair), scene=lambda: _scene(table, pair, genes=True)):
         while True:
             for fighter in pair:
-                yield from _shake(table, fighter)
+                yield from _shake(fighter)
             if mover.strength == target.strength:
                 table.say(f"Level at {mover.strength}.", "Both shake again.")
             else:
@@ -65,7 +65,7 @@ def wipe_out(table: Table[Any], attacker: Fighter, defender: Fighter) -> Flow[li
     call = f"Wipe-out! {names[attacker.seat]} against {names[defender.seat]}."
     with table.minigame("wipe-out", call, _faces_to_set(table, pair), scene=lambda: _scene(table, pair, genes=False)):
         for fighter in pair:
-            yield from _shake(table, fighter)
+            yield from _shake(fighter)
         while True:
             table.say(_strengths(table, pair))
             lowest = min(attacker.strength, defender.strength)
@@ -89,13 +89,13 @@ def _one_rerolls(table: Table[Any], behind: Sequence[Fighter]) -> Flow[bool]:
             refusal = "Give up" if len(behind) == 1 else "Stay level"
             if (yield from yes_or_no(fighter.seat, "re-roll", question, "Re-roll", refusal)):
                 fighter.outer, fighter.inner = lower, 0
-                yield from _shake(table, fighter)
+                yield from _shake(fighter)
                 return True
     return False
 
 
-def _shake(table: Table[Any], fighter: Fighter) -> Flow[None]:
-    text = f"{table.names[fighter.seat]}: set the outer die to {fighter.outer}, and shake the inner die"
+def _shake(fighter: Fighter) -> Flow[None]:
+    text = f"Set the outer die to {fighter.outer}, and shake the inner die"
     fighter.inner = (yield from shake(fighter.seat, "shake", text, fighter.outer)).core
 
 
