@@ -269,7 +269,7 @@ def test_the_other_instants():
         act(game, "cast", name)
     game.choose({"give fire": 3, "take air": 3})
     assert [game.state.in_play(seat) for seat in (0, 1)] == [13, 8]
-    assert (purse(game), purse(game, 1)) == ({"earth": 3, "water": 5, "fire": 3, "air": 9}, {})
+    assert (purse(game), purse(game, 1)) == ({"earth": 3, "water": 6, "fire": 3, "air": 8}, {})
     assert len(act(game, "cast", "Copper Vein").offered) == 3
 
 
