@@ -15,7 +15,7 @@ _USUAL_SIDE = 400
 """A picture is first searched at the size whose area is this squared."""
 _LARGEST_SPAN = 135
 _SMALL_SPAN = 22
-_LEAST_ODDS = 0.16
+_LEAST_ODDS = 0.25
 _CLEAR_ODDS = 0.5
 
 

@@ -45,8 +45,9 @@ class Reader:
 
     def shells(self, frames: Sequence[Array]) -> list[Shell]:
         glanced = [shells.glance(self.networks, frames[-1:], spot) for spot in finder.find(self.networks, frames[-1])]
-        studied = [shells.study(self.networks, frames, shell, _VIEWS) for shell in glanced if shell.presence > 0.2]
-        return _one_per_die([shell for shell in studied if _belief(shell) > 0])
+        glanced = _one_per_die([shell for shell in glanced if _belief(shell) > -2], nested_too=False)
+        studied = [shells.study(self.networks, frames, shell, _VIEWS) for shell in glanced]
+        return _one_per_die([shell for shell in studied if _belief(shell) > 0], nested_too=True)
 
     def _read_die(
         self, frames: Sequence[Array], shell: Shell, everyone: list[Shell], kinds: Collection[str], north: float
@@ -64,16 +65,16 @@ class Reader:
 
 def _belief(shell: Shell) -> float:
     """Above zero where the finder and the die net, taken together, hold that this is a die."""
-    return verdict.log_odds(shell.presence) + 2 * verdict.log_odds(shell.spot.odds) - 0.5
+    return min(verdict.log_odds(shell.presence), 4.5) + 3 * verdict.log_odds(shell.spot.odds) - 2.5
 
 
-def _one_per_die(found: list[Shell]) -> list[Shell]:
+def _one_per_die(found: list[Shell], nested_too: bool) -> list[Shell]:
     """Drops second sightings, and an inner die or a side face that was taken for a die of its own."""
     distinct: list[Shell] = []
     for shell in sorted(found, key=_belief, reverse=True):
         if not any(_overlap(shell, other) and not _holds(shell, other) for other in distinct):
             distinct.append(shell)
-    return [shell for shell in distinct if not any(_holds(other, shell) for other in distinct)]
+    return [shell for shell in distinct if not (nested_too and any(_holds(other, shell) for other in distinct))]
 
 
 def _overlap(first: Shell, second: Shell) -> bool:
@@ -82,5 +83,5 @@ def _overlap(first: Shell, second: Shell) -> bool:
 
 
 def _holds(outer: Shell, inner: Shell) -> bool:
-    is_nested = outer.kind != "d6" and inner.kind == "d6" and outer.presence > 0.9
+    is_nested = outer.kind != "d6" and inner.kind == "d6" and _belief(outer) > _belief(inner) - 2.5
     return is_nested and inner.span < 0.6 * outer.span and math.dist(outer.center, inner.center) < 0.33 * outer.span

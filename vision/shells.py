@@ -50,7 +50,14 @@ class Shell:
 
 
 def glance(networks: Networks, frames: Sequence[Array], spot: Spot) -> Shell:
-    return _look(networks, frames, spot, [np.eye(2)], _NO_HINT)
+    """One view, and another for as long as the die proves to lie well off the view's middle or scale."""
+    for _ in range(3):
+        shell = _look(networks, frames, spot, [np.eye(2)], _NO_HINT)
+        off = math.dist(shell.center, spot.center) / spot.span + abs(math.log(shell.span / spot.span))
+        if off < 0.12 or shell.presence < 0.3:
+            break
+        spot = Spot(shell.center, shell.span, spot.odds)
+    return shell
 
 
 def study(networks: Networks, frames: Sequence[Array], shell: Shell, views: int, hint: Array = _NO_HINT) -> Shell:

@@ -51,4 +51,4 @@ class Chance:
     ) -> Array:
         """Linear RGB, from ranges of HSV as a screen shows it."""
         shown = colorsys.hsv_to_rgb(self.between(*hue) / 360 % 1, self.between(*saturation), self.between(*value))
-        return np.array(shown) ** 2.2
+        return np.array([level**2.2 for level in shown])

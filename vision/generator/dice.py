@@ -162,9 +162,16 @@ def _pigment(chance: Chance, colour: str) -> Array:
     return chance.colour(HUES[colour], (0.6, 0.97), (0.75 if colour in ("yellow", "orange") else 0.5, 0.95))
 
 
+def _textbook(chance: Chance, colour: str) -> Array:
+    hue = sum(HUES[colour]) / 2
+    return chance.colour((hue, hue), (0.85, 0.85), (0.9, 0.9))
+
+
 def _make_opaque(chance: Chance, solid: Array, colour: str, pristine: bool) -> None:
     solid["colour"], solid["gloss"] = _pigment(chance, colour), chance.between(0.15, 1)
     solid["dimple"] = chance.between(0, 1.1)
+    if pristine and colour in HUES:
+        solid["colour"] = _textbook(chance, colour) * 0.7
     if not pristine:
         solid["wear"] = chance.between(0.1, 0.36) * chance.happens(0.12)
         solid["marble"] = chance.between(0.2, 0.8) * chance.happens(0.15)
@@ -176,8 +183,10 @@ def _make_glass(chance: Chance, solid: Array, colour: str, wall: float, pristine
         tint = chance.colour(saturation=(0, 0.025 * chance.happens(0.4)), value=(0.98, 1))
     elif colour == "black":
         tint = np.full(3, chance.between(0.5, 0.7))
+    elif pristine:
+        tint = _textbook(chance, colour) ** 0.33
     else:
-        tint = chance.colour(HUES[colour], (0.55, 0.9), (0.78, 0.99)) ** (0.3 if pristine else chance.ratio(0.2, 0.65))
+        tint = chance.colour(HUES[colour], (0.55, 0.9), (0.78, 0.99)) ** chance.ratio(0.2, 0.65)
     solid["glass"], solid["ior"], solid["gloss"] = 1, chance.between(1.45, 1.6), chance.between(0, 1.5)
     solid["absorb"], solid["wall_tint"], solid["colour"] = -np.log(tint) / wall, tint * 0.9, tint**2
     solid["dimple"], solid["backlight"] = chance.between(0, 0.8), chance.ratio(0.15, 1.15)

@@ -17,8 +17,8 @@ from vision.generator.dice import Order
 
 FOLDER = Path(__file__).parent.parent / "samples"
 SIZE = (960, 720)
-_CLEAR_VIEW = 0.86
-"""Dice are shaken until this much of each inner face is in sight."""
+_SHAKES = 30
+"""Each die is shaken this often, and the clearest throw is kept."""
 
 Placed = tuple[Order, tuple[float, float]]
 
@@ -82,23 +82,35 @@ def _tray() -> list[Array]:
 def _thrown(placed: Placed, texture: Array) -> dice.Die:
     order, place = placed
     looks = next(seed for seed in itertools.count() if _is_usual(dice.build(Chance(seed), order, np.zeros(2), 0)))
-    for attempt in itertools.count():
-        shake = Chance(attempt, *(int(100 + each) for each in place))
-        die = dice.build(Chance(looks), order, np.array(place, float), shake.angle(), shake)
-        stage = _stage()
-        stage["principal"] += 160 - studio.project(stage, die.shell.solid["centre"])
-        stage["width"] = stage["height"] = 320
-        (label,) = scene.shoot(stage, [die], [], texture)[1]
-        if all(face.visible > _CLEAR_VIEW - 0.012 * attempt**0.5 for face in label.inner):
-            break
-    return die
+    shakes = (Chance(attempt, *(int(100 + each) for each in place)) for attempt in range(_SHAKES))
+    throws = (dice.build(Chance(looks), order, np.array(place, float), shake.angle(), shake) for shake in shakes)
+    return max(throws, key=lambda die: _clearness(die, texture))
+
+
+def _clearness(die: dice.Die, texture: Array) -> float:
+    """High where the inner faces are in sight, with their middles well away from the shell's marks."""
+    stage = _stage()
+    stage["principal"] += 130 - studio.project(stage, die.shell.solid["centre"])
+    stage["width"] = stage["height"] = 260
+    (label,) = scene.shoot(stage, [die], [], texture)[1]
+    marks = label.outer.pips if len(label.outer.pips) else label.outer.center[None]
+    gaps = [np.linalg.norm(marks - face.center, axis=1).min() / face.size for face in label.inner]
+    return float(min((face.visible + min(gap, 0.6) for face, gap in zip(label.inner, gaps, strict=True)), default=0))
 
 
 def _is_usual(die: dice.Die) -> bool:
     """Whether it looks like the dice that shops sell."""
-    solid, inside = die.shell.solid, [part.colour for part in die.inner]
-    has_usual_ink = solid["face"]["ink"][0].min() > 0.5 or die.shell.colour == "white"
-    return bool(has_usual_ink and solid["backlight"] < 0.4 and inside in ([], ["white"], ["red", "white", "blue"]))
+    shell, face = die.shell, die.shell.solid["face"][0]
+    whites = [part.solid["colour"] for part in [shell, *die.inner] if part.colour == "white"]
+    return bool(
+        (face["ink"].min() > 0.5 or shell.colour == "white")
+        and (face["pip_radius"] < 0.175 or die.kind == "d6")
+        and (np.linalg.norm(face["v"]) > 0.18 or die.kind != "double_d10")
+        and shell.solid["backlight"] < 0.4
+        and all(np.ptp(white) < 0.06 for white in whites)
+        and all(part.size < 0.45 * shell.size or die.kind == "double_d10" for part in die.inner)
+        and [part.colour for part in die.inner] in ([], ["white"], ["red", "white", "blue"])
+    )
 
 
 def write(folder: Path) -> None:

@@ -150,7 +150,7 @@ def random_scene(
         table.add_tray(width * np.array([chance.between(0.42, 0.55), chance.between(0.36, 0.5)]), -roll)
     for _ in range(chance.whole(1, 4) * chance.happens(0.45)):
         table.add_clutter()
-    for _ in range(chance.whole(6, 12) if chance.happens(0.9) else chance.whole(0, 3)):
+    for _ in range(chance.whole(6, 12) if chance.happens(0.7) else chance.whole(0, 3)):
         table.add_die(chance.weighted(kinds or (OBLIQUE_KINDS if oblique else USUAL_KINDS)))
     image, labels = shoot(stage, table.dice, table.others, surfaces.any_surface(chance))
     return studio.photograph(chance, image), labels

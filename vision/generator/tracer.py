@@ -125,6 +125,6 @@ def _table_light(stage: Array, solids: Array, glyphs: Array, rays: int) -> Array
     _library().shade_table(*_pointers(stage, solids, glyphs), rays, *_pointers(direct, diffuse))
     lamps = stage["lamp"]
     falling = lamps["irradiance"] * lamps["toward"][:, 2:]
-    direct = cv2.GaussianBlur(direct, (0, 0), 0.6 + 5 * float(lamps["spread"][0]) / cell)
-    diffuse = cv2.GaussianBlur(diffuse, (0, 0), 0.6 + 1.6 / cell)
-    return np.ascontiguousarray(direct * falling[0] + diffuse * (stage["ambient"] + falling[1:].sum(0)), np.float32)
+    lit = cv2.GaussianBlur(direct, (0, 0), 0.6 + 5 * float(lamps["spread"][0]) / cell)
+    open_sky = cv2.GaussianBlur(diffuse, (0, 0), 0.6 + 1.6 / cell)
+    return np.ascontiguousarray(lit * falling[0] + open_sky * (stage["ambient"] + falling[1:].sum(0)), np.float32)

@@ -33,9 +33,8 @@ def jitter(random: np.random.Generator, shape: tuple[int, ...], spread: float) -
 @functools.cache
 def _noise() -> Array:
     grain = np.random.default_rng(0).normal(0, 1, (4, 320, 320, 4))
-    return np.rint((grain[..., :3] * 0.6 + grain[..., 3:]) * np.array([1, 1.5, 2.5, 4]).reshape(-1, 1, 1, 1)).astype(
-        "i2"
-    )
+    strengths = np.array([1, 1.5, 2.5, 4]).reshape(-1, 1, 1, 1)
+    return np.asarray(np.rint((grain[..., :3] * 0.6 + grain[..., 3:]) * strengths), np.int16)
 
 
 def recolour(random: np.random.Generator, views: list[Array]) -> tuple[Array, Array]:
@@ -44,7 +43,7 @@ def recolour(random: np.random.Generator, views: list[Array]) -> tuple[Array, Ar
     saturation = np.where(random.random(count) < 0.04, 0, random.uniform(0.7, 1.25, count)).reshape(-1, 1, 1)
     mixes = saturation * np.eye(3) + (1 - saturation) * np.array([0.15, 0.55, 0.3])
     swapped = random.random(count) < 0.3
-    for index in np.flatnonzero(swapped):
+    for index in np.flatnonzero(swapped).tolist():
         mixes[index] = mixes[index][random.permutation(3)]
     mixes *= np.exp(random.normal(0, 0.05, (count, 3, 1)) + random.normal(-0.05, 0.2, (count, 1, 1)))
     mixes = np.concatenate([mixes, np.repeat(random.normal(0, 9, (count, 1, 1)), 3, 1)], 2)

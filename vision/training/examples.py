@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision import crops, outputs
+from vision import crops, finder, outputs
 from vision.arrays import Array
 from vision.generator.chance import Chance
 from vision.generator.scene import Label, TopFace
+from vision.networks import Networks
 from vision.reading import COLOURS, KINDS, WORDS
 
 # Places and lengths are in view sides from the tile's middle. An unknown class is -1, an unknown number NaN.
@@ -101,6 +102,31 @@ def no_die(picture: Array, dice: Array, chance: Chance, tries: int) -> Iterator[
                 best = busy, place, span
     if best is not None:
         yield crops.cut(picture, best[1], best[2], crops.DIE), record(kind=outputs.NOT_A_DIE, weight=0.7)
+
+
+def decoys(
+    networks: Networks, picture: Array, dice: Array, inner: Sequence[Array], chance: Chance
+) -> Iterator[tuple[Array, Array]]:
+    """Places that fool the finder: pawns, coins, print, a lone pip. `inner` are the middles of inner dice."""
+    fooled = []
+    for spot in finder.find(networks, picture):
+        gaps = np.linalg.norm(dice[:, :2] - spot.center, axis=1)
+        is_die = (gaps < 0.4 * np.maximum(dice[:, 2], np.minimum(spot.span, 1.5 * dice[:, 2]))) & (
+            spot.span > 0.4 * dice[:, 2]
+        )
+        if not is_die.any() and all(np.linalg.norm(middle - spot.center) > 0.5 * spot.span for middle in inner):
+            fooled.append(spot)
+    for spot in fooled[:2] + chance.shuffled(fooled[2:])[:2]:
+        yield crops.cut(picture, spot.center, spot.span, crops.DIE), record(kind=outputs.NOT_A_DIE, weight=0.8)
+
+
+def too_wide(picture: Array, dice: Array, chance: Chance) -> Iterator[tuple[Array, Array]]:
+    """Views far wider than their die, which might else pass for the inner die of an unseen shell."""
+    for *center, size in dice[:2]:
+        span = size * chance.ratio(1.9, 3.4)
+        place = center + chance.numpy.normal(0, 0.09, 2) * span
+        if not ((np.linalg.norm(dice[:, :2] - place, axis=1) < 0.3 * span) & (dice[:, 2] > 0.56 * span)).any():
+            yield crops.cut(picture, place, span, crops.DIE), record(kind=outputs.NOT_A_DIE, weight=0.6)
 
 
 def places(labels: Sequence[Label]) -> Array:

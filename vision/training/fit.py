@@ -26,7 +26,6 @@ class Muon:
         self.velocities = [(weight, torch.zeros_like(weight)) for weight in weights]
         self.precision = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
 
-    @torch.no_grad()
     def step(self, rate: float, decay: float) -> None:
         for weight, velocity in self.velocities:
             if weight.grad is None:
@@ -72,7 +71,8 @@ def train(
         losses = lesson(net, random)
         net.zero_grad()
         torch.autograd.backward(torch.stack(list(losses.values())).sum())
-        muon.step(rate * pace, decay=0.03)
+        with torch.no_grad():
+            muon.step(rate * pace, decay=0.03)
         adam.param_groups[0]["lr"] = rate * pace / 5
         adam.step()
         for name, loss in losses.items():

@@ -45,5 +45,6 @@ def die_examples(photo: Photo, chance: Chance) -> Iterator[tuple[Array, Array]]:
         made = examples.record(**examples.outer_classes("d6", value), weight=photo.weight)
         made["slant"] = 48 if photo.oblique else np.nan
         yield crops.cut(photo.picture, place[:2], place[2], crops.DIE), made
+    yield from examples.too_wide(photo.picture, photo.places, chance)
     for _ in range(4):
         yield from examples.no_die(photo.picture, photo.places, chance, tries=10)

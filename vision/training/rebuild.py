@@ -1,28 +1,57 @@
 """Makes the models from nothing but a seed and, if given, a folder of photographs."""
 
+import functools
 import itertools
+import logging
+import math
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TypeAlias
 
 import cv2
 import numpy as np
+import torch
 
 from vision.arrays import Array
 from vision.generator.chance import Chance
-from vision.training import examples, lessons, photos, shards
+from vision.generator.scene import Label
+from vision.networks import Networks
+from vision.training import calibrate, examples, fit, lessons, nets, photos, shards, weights
 from vision.training.examples import Examples
 
+log = logging.getLogger(__name__)
+
+SHARDS = 110
+STEPS = {"finder": 14_000, "die": 20_000, "pips": 14_000, "numeral": 14_000}
 _FINDER_SCENES = 5000
 _FINDER_WIDTH = 352
+_DECOY_SHARDS = 45
+_FEW_DICE = 4
+
+Cutter: TypeAlias = Callable[[Array, list[Label], Chance], Iterable[tuple[Array, Array]]]
 
 
-def _cached_examples(net: str, shard: Path) -> Examples:
-    tiles, records = shard.with_suffix(f".{net}-tiles.npy"), shard.with_suffix(f".{net}-records.npy")
+def _cached(shard: Path, name: str, cut: Cutter) -> Examples:
+    tiles, records = shard.with_suffix(f".{name}-tiles.npy"), shard.with_suffix(f".{name}-records.npy")
     if not records.exists():
         chance = Chance(int(shard.stem))
-        cut = Examples.of(pair for scene in shards.scenes(shard) for pair in examples.from_scene(net, *scene, chance))
-        np.save(tiles, np.stack(list(cut.tiles)))
-        np.save(records, cut.records)
+        made = Examples.of(pair for picture, labels in shards.scenes(shard) for pair in cut(picture, labels, chance))
+        np.save(tiles, np.array(made.tiles))
+        np.save(records, made.records)
     return Examples(np.asarray(np.load(tiles, mmap_mode="r")), np.load(records))
+
+
+def decoys(paths: list[Path], networks: Networks) -> list[Examples]:
+    def cut(picture: Array, labels: list[Label], chance: Chance) -> Iterable[tuple[Array, Array]]:
+        inner = [face.center for label in labels for face in label.inner]
+        return examples.decoys(networks, picture, examples.places(labels), inner, chance)
+
+    return [_cached(path, "decoy", cut) for path in paths[:_DECOY_SHARDS]]
+
+
+def _wide_views(picture: Array, labels: list[Label], chance: Chance) -> Iterable[tuple[Array, Array]]:
+    chosen = len(labels) <= _FEW_DICE or chance.happens(0.1)
+    return examples.too_wide(picture, examples.places(labels), chance) if chosen else []
 
 
 def _shrunk(picture: Array, places: Array) -> tuple[Array, Array]:
@@ -31,14 +60,42 @@ def _shrunk(picture: Array, places: Array) -> tuple[Array, Array]:
     return cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA), (places + middle) * zoom - middle
 
 
-def lesson_for(net: str, scenes: Path, photo_folder: Path | None) -> lessons.Lesson:
+def lesson_for(net: str, scenes: Path, photo_folder: Path | None, models: Path) -> lessons.Lesson:
+    """The die net learns from the mistakes of the finder in `models`."""
     real = list(photos.load(photo_folder)) if photo_folder and net in ("finder", "die") else []
     paths = shards.paths(scenes, held_out=False)
     if net == "finder":
         rendered = itertools.islice((scene for path in paths[::-1] for scene in shards.scenes(path)), _FINDER_SCENES)
         pictures = [_shrunk(picture, examples.places(labels)) for picture, labels in rendered]
+        pictures += [sparse for sparse in pictures if len(sparse[1]) <= _FEW_DICE] * 5
         repeats = max(len(pictures) // 1500, 1)
         return lessons.finder_lesson(pictures + [(photo.picture, photo.places) for photo in real] * repeats)
     chance = Chance(0)
-    photographed = Examples.of(pair for photo in real for pair in photos.die_examples(photo, chance))
-    return lessons.TILE_LESSONS[net](Examples.joined([*(_cached_examples(net, path) for path in paths), photographed]))
+    parts = [_cached(path, net, functools.partial(examples.from_scene, net)) for path in paths]
+    if net == "die":
+        networks = Networks(models)
+        parts += decoys(paths, networks) + [_cached(path, "wide", _wide_views) for path in paths]
+        for photo in real:
+            parts.append(Examples.of(photos.die_examples(photo, chance)))
+            parts.append(Examples.of(examples.decoys(networks, photo.picture, photo.places, [], chance)))
+    return lessons.TILE_LESSONS[net](Examples.joined(parts))
+
+
+def rebuild(work: Path, seed: int, photo_folder: Path | None, effort: float) -> None:
+    scenes, models = work / f"scenes-{seed}", work / "models"
+    count = shards.HELD_OUT + math.ceil(SHARDS * effort)
+    for number in range(count):
+        log.info("Rendering shard %d of %d.", number + 1, count)
+        shards.render(scenes, seed, number)
+    torch.set_flush_denormal(True)
+    for name in STEPS:  # a whole set from the start, so that the finder can be run as soon as it is trained
+        weights.export(name, nets.build(name), models)
+    calibrate.write(models, {})
+    for name, steps in STEPS.items():
+        torch.manual_seed(seed)
+        net, lesson = nets.build(name), lesson_for(name, scenes, photo_folder, models)
+        fit.train(net, lesson, work / f"{name}-{seed}.pt", steps=math.ceil(steps * effort), seed=seed)
+        weights.export(name, net, models)
+    log.info("Calibrating.")
+    held_out = shards.paths(scenes, held_out=True)
+    calibrate.calibrate(models, (scene for path in held_out for scene in shards.scenes(path)))
