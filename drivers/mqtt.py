@@ -15,6 +15,8 @@ from drivers.refusal import Refusal
 if TYPE_CHECKING:
     import aiomqtt
 
+    from drivers.mqtt_client import Client
+
 ROOT = "doubledice"
 MAX_NAME = 64
 HEARTBEAT_SECONDS = 5.0
@@ -69,7 +71,7 @@ class BrokerAddress:
         host = f"[{self.host}]" if ":" in self.host else self.host
         return f"{'mqtts' if self.tls else 'mqtt'}://{host}:{self.port}"
 
-    def client(self, will: "aiomqtt.Will | None" = None) -> "aiomqtt.Client":
+    def client(self, will: "aiomqtt.Will | None" = None) -> "Client":
         from drivers.mqtt_client import Client
 
         return Client(
@@ -80,7 +82,8 @@ class BrokerAddress:
             will=will,
             keepalive=15,
             timeout=10,
-            max_inflight_messages=200,
+            max_inflight_messages=0,  # No limit: with one, paho walks its whole queue for each receipt.
+            max_queued_outgoing_messages=50_000,
             tls_context=ssl.create_default_context() if self.tls else None,
             # Without this, Nagle's algorithm adds 40 ms to a roll and its acknowledgement.
             socket_options=[(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)],

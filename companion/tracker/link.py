@@ -5,7 +5,6 @@ import contextlib
 import json
 import logging
 import time
-from collections import deque
 from dataclasses import replace
 from typing import Any
 
@@ -19,6 +18,7 @@ from companion.tracker.screen import public_state
 from companion.tracker.tracker import MAX_TABLES, CannotWrite, Tracker
 from drivers.event import EventError, new_id, parse_payload
 from drivers.mqtt import HEARTBEAT_SECONDS, ROOT, BrokerAddress, topic
+from drivers.mqtt_client import Client
 from drivers.publisher import RECONNECT_SECONDS, json_object, wait_for
 from drivers.refusal import Refusal
 
@@ -26,7 +26,6 @@ STATE_SECONDS = 0.05
 """A table's state goes out at most this often, so that a burst of rolls costs one message."""
 RETRY_SECONDS = 0.5
 MAX_STATUS_BYTES = 64 * 1024
-MAX_UNSENT = 50_000
 
 log = logging.getLogger(__name__)
 
@@ -37,10 +36,10 @@ class Link:
         self.is_ready = False
         self._presence = topic(tracker.home, f"tracker/{tracker_id}")
         self._inbox = Inbox()
-        self._unsent: deque[tuple[str, str, bool]] = deque(maxlen=MAX_UNSENT)
+        self._client: Client | None = None
         self._changed_tables: set[str] = set()
         self._sent_states: dict[str, str] = {}
-        self._has_rolls, self._has_unsent, self._has_changes = asyncio.Event(), asyncio.Event(), asyncio.Event()
+        self._has_rolls, self._has_changes = asyncio.Event(), asyncio.Event()
         self._heard_itself = asyncio.Event()
         self._warned = 0.0
         tracker.held_elsewhere = self.claims.held_elsewhere
@@ -61,24 +60,24 @@ class Link:
             except* aiomqtt.MqttError as errors:
                 if "broker" not in self.tracker.troubles:
                     self.tracker.set_trouble("broker", self.broker.explain(errors.exceptions[0], "Trying again."))
-            self.is_ready = False
+            self.is_ready, self._client = False, None
             await asyncio.sleep(RECONNECT_SECONDS[min(failures, len(RECONNECT_SECONDS) - 1)])
             failures += 1
 
-    async def _serve(self, client: aiomqtt.Client) -> None:
+    async def _serve(self, client: Client) -> None:
+        self._client, client.on_message = client, self._hear
         self.claims.forget()
         self._sent_states.clear()
         self._heard_itself.clear()
         tables = self.tracker.only or ("+",)
         try:
             async with asyncio.TaskGroup() as tasks:
-                tasks.create_task(self._listen(client))
+                tasks.create_task(client.until_disconnected())
                 await client.subscribe([(topic("+", "tracker/+"), 0), *((topic(t, "state"), 0) for t in tables)])
                 tasks.create_task(self._beat(client))
                 # Its own heartbeat comes back after everything retained: by then it knows who holds what.
                 await wait_for(self._heard_itself, 2.0)
                 await client.subscribe([(topic(t, leaf), 1) for t in tables for leaf in ("roll", "source/+")])
-                tasks.create_task(self._send(client, tasks))
                 tasks.create_task(self._send_states())
                 self.is_ready = True
                 self.tracker.set_trouble("broker", None)
@@ -98,23 +97,20 @@ class Link:
             for name in self.tracker.tables.keys() - self._sent_states.keys():
                 self._mark_changed(name)  # Its holder may have gone.
 
-    async def _listen(self, client: aiomqtt.Client) -> None:
-        async for message in client.messages:
-            root, table, leaf, name = [*message.topic.value.split("/", 3), "", "", ""][:4]
-            if root != ROOT:
-                continue
-            if leaf == "roll" and not name:
-                self._hear_roll(table, message)
-            elif len(message.payload) > MAX_STATUS_BYTES:
-                continue
-            elif leaf == "state":
-                self._hear_state(table, json_object(message.payload))
-            elif leaf == "tracker":
-                self.claims.hear_tracker(name, alive=bool(message.payload))
-                if name == self.claims.own_id and message.payload and not message.retain:
-                    self._heard_itself.set()
-            elif leaf == "source" and self.tracker.sources.hear(table, name, json_object(message.payload)):
-                self.tracker.tell(News(table))
+    def _hear(self, message: aiomqtt.Message) -> None:
+        root, table, leaf, name = [*message.topic.value.split("/", 3), "", "", ""][:4]
+        if root == ROOT and leaf == "roll" and not name:
+            self._hear_roll(table, message)
+        elif root != ROOT or len(message.payload) > MAX_STATUS_BYTES:
+            return
+        elif leaf == "state":
+            self._hear_state(table, json_object(message.payload))
+        elif leaf == "tracker":
+            self.claims.hear_tracker(name, alive=bool(message.payload))
+            if name == self.claims.own_id and message.payload and not message.retain:
+                self._heard_itself.set()
+        elif leaf == "source" and self.tracker.sources.hear(table, name, json_object(message.payload)):
+            self.tracker.tell(News(table))
 
     def _hear_state(self, table: str, state: dict[str, Any]) -> None:
         self.claims.hear_state(table, state.get("tracker"))
@@ -215,28 +211,15 @@ class Link:
 
     def _queue(self, where: str, message: dict[str, Any], *, retain: bool = False) -> None:
         # With no broker, nothing is kept: drivers send again, and a stale announcement must not flash the lights.
-        if self.is_ready:
-            self._unsent.append((where, json.dumps(message), retain))
-            self._has_unsent.set()
-
-    async def _send(self, client: aiomqtt.Client, tasks: asyncio.TaskGroup) -> None:
-        """Publishes in order without waiting for each receipt: tasks start in the order in which they are made."""
-        room = asyncio.Semaphore(100)
-        while True:
-            await self._has_unsent.wait()
-            self._has_unsent.clear()
-            while self._unsent:
-                await room.acquire()
-                where, payload, retain = self._unsent.popleft()
-                sending = tasks.create_task(client.publish(where, payload, qos=1, retain=retain))
-                sending.add_done_callback(lambda _: room.release())
+        if self._client:
+            self._client.send(where, json.dumps(message), retain=retain)
 
     def _mark_changed(self, table: str) -> None:
         self._changed_tables.add(table)
         self._has_changes.set()
 
     def _claim(self, table: str) -> None:
-        if self.is_ready and self.claims.claim(table):
+        if self._client and self.claims.claim(table):
             self._send_state(table)
 
     async def _send_states(self) -> None:

@@ -178,7 +178,8 @@ class LiveTable:
     def _is_automatic(self, seat: Seat) -> bool:
         assert self.match is not None
         prompt = self.match.play.waiting[seat]
-        return (isinstance(prompt, Roll) and prompt.by_companion) or (seat is not None and self.match.chairs[seat].bot)
+        chairs = self.match.chairs if seat is None else [self.match.chairs[seat]]
+        return (isinstance(prompt, Roll) and prompt.by_companion) or (bool(chairs) and all(c.bot for c in chairs))
 
     def automatic_seats(self) -> list[Seat]:
         """The awaited seats for which a bot, or the companion, will answer."""

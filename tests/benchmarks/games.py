@@ -55,24 +55,27 @@ def undo_milliseconds(game):
     return len(inputs), statistics.median(undos), max(undos), (time.perf_counter() - started) * 1000
 
 
+def row(*cells):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def heading(*titles):
+    row(*titles)
+    row(*["---"] * len(titles))
+
+
 def speed():
-    print(
-        "| Game | Random inputs a second | Inputs in the game | Undo, median | Undo, worst | Baseline: replay from the start |"
+    heading(
+        "Game", "Random inputs a second", "Inputs in the game", "Undo, median", "Undo, worst", "Replay from the start"
     )
-    print("|---|--:|--:|--:|--:|--:|")
     for game in all_games().values():
-        length, median, worst, whole = undo_milliseconds(game)
-        print(
-            f"| `{game.id}` | {random_inputs_a_second(game):,.0f} | {length:,} | {median:.1f} ms | {worst:.1f} ms | {whole:.0f} ms |",
-            flush=True,
-        )
+        length, *times = undo_milliseconds(game)
+        row(f"`{game.id}`", f"{random_inputs_a_second(game):,.0f}", length, *(f"{taken:.1f} ms" for taken in times))
 
 
 def figures(games):
-    print(
-        "| Game | Players | Finished | Turns | Inputs | Wins by seat, % | A random seat wins, % | Endings, % | Mini-games in a game |"
-    )
-    print("|---|--:|--:|--:|--:|---|--:|---|---|")
+    shares = ("Wins by seat, %", "A random seat wins, %", "Endings, %")
+    heading("Game", "Players", "Finished", "Turns", "Inputs", *shares, "Mini-games in a game")
     for game in all_games().values():
         for players in range(game.players[0], game.players[1] + 1):
             setup = new_setup(game, NAMES[:players], seed=2030)
@@ -88,7 +91,7 @@ def figures(games):
                 ", ".join(f"{cause} {100 * times / games:.0f}" for cause, times in tally.endings.most_common()),
                 ", ".join(f"{name} {times / games:.1f}" for name, times in tally.minigames.items() if name != "score"),
             ]
-            print("|", " | ".join(map(str, cells)), "|", flush=True)
+            row(*cells)
 
 
 if __name__ == "__main__":

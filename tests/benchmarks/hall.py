@@ -65,7 +65,7 @@ def megabytes(process):
 
 
 def hold_rate(broker, tables, seconds, process):
-    """Offers RATE rolls a second whatever the tracker does. Returns each roll's wait, and memory by tenths of the run."""
+    """Offers RATE rolls a second whatever the tracker does. Returns each roll's wait, and memory over the run."""
     import paho.mqtt.client as paho
 
     sent, waits, memory = {}, [], []
@@ -111,9 +111,8 @@ def hall(tables, seconds):
         print(f"{tables} tables, a dice-only game at each")
         print(f"  roll to ack: {percentiles(times['doubledice'])}; floor {percentiles(times['floor'])}; {ratio:.2f}×")
         waits, took, memory = hold_rate(broker, tables, seconds, server.process)
-        print(
-            f"  {len(waits)} of {RATE * seconds} rolls in {took:.1f} s: {len(waits) / took:.0f} a second, {percentiles(waits, 1000)}"
-        )
+        print(f"  {len(waits)} of {RATE * seconds} rolls in {took:.1f} s: {len(waits) / took:.0f} a second")
+        print(f"  roll to ack at that rate: {percentiles(waits, 1000)}")
         print(f"  memory by tenths of the run, MB: {' '.join(f'{mb:.0f}' for mb in memory)}", flush=True)
 
 
