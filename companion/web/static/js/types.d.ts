@@ -110,6 +110,8 @@ export interface Spot {
   picked?: boolean;
   /** A few letters shown on it: a cost, an amount or a place in an order. */
   tag?: string;
+  /** What a tap does, shown where there is room for it. */
+  hint?: string;
 }
 
 /** What a drawing needs besides its data. */
@@ -247,7 +249,7 @@ export interface Result {
 }
 
 export interface Play {
-  id: string | number;
+  id: number;
   game: string;
   title: string;
   dice_only: boolean;
@@ -302,7 +304,7 @@ export interface Game {
 }
 
 export interface PlaySummary {
-  id: string | number;
+  id: number;
   table: string;
   game: string;
   title: string;

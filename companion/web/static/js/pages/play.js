@@ -1,0 +1,30 @@
+/** /play?id=ID: a game looked back on. */
+
+import { get, query } from "../api.js";
+import { el } from "../dom.js";
+import { drawLines } from "../play/lines.js";
+import { bgStats, scoreChart, scoreTable, verdict } from "../play/scores.js";
+import { when } from "../shelf/about.js";
+import { showPage } from "./page.js";
+
+showPage(async () => {
+  /** @type {import("../types.js").PlayRecord} */
+  const record = await get(`/api/plays/${encodeURIComponent(query.get("id") ?? "0")}`);
+  const { title, players, scores, result, chart, history } = record;
+  const details = [when(record.started), record.dice_only && "dice only", result && `ended by: ${result.cause}`];
+  document.title = `${title} · doubledice`;
+  return el(
+    "main",
+    { class: "page narrow" },
+    el("div", null, el("h1", null, title), el("p", { class: "muted" }, details.filter(Boolean).join(" · "))),
+    el(
+      "section",
+      { class: "card stack" },
+      el("h2", null, result ? verdict(players, result) : "Not finished yet"),
+      scoreTable(players, scores, result),
+      scoreChart(players, chart),
+    ),
+    record.bgstats && bgStats(record),
+    el("section", { class: "stack" }, el("h2", null, "What happened"), drawLines(history)),
+  );
+});

@@ -1,0 +1,36 @@
+/** /print?game=ID: a game's board, cards and counters, for paper. */
+
+import { get, link } from "../api.js";
+import { el } from "../dom.js";
+import { fit } from "../fit.js";
+import { glyph } from "../glyphs.js";
+import { drawSheets } from "../view/sheets.js";
+import { stillLook } from "../view/spots.js";
+import { namedGame, showPage } from "./page.js";
+
+await showPage(async () => {
+  const game = await namedGame();
+  const pages = drawSheets(await get(`/api/games/${game.id}/sheets`), stillLook(game.id), game.title);
+  const advice = pages.length
+    ? `${pages.length} pages, for A4 or Letter. Print them upright, on one side, at 100%, and cut along the dashed lines. Card, or paper glued to card, hides the faces best.`
+    : "This game has nothing to print.";
+  return el(
+    "main",
+    null,
+    el(
+      "div",
+      { class: "page narrow no-print" },
+      el("h1", null, `${game.title}: print and play`),
+      el("p", null, advice),
+      el(
+        "div",
+        { class: "row" },
+        pages.length > 0 && el("button", { class: "primary", onclick: () => print() }, glyph("print"), "Print"),
+        el("a", { class: "button", href: link("/guide", { game: game.id }) }, glyph("book"), "How to play"),
+      ),
+    ),
+    el("div", { class: "sheets", role: "group", "aria-label": "The pages", tabindex: 0 }, pages),
+  );
+});
+
+for (const piece of document.querySelectorAll(".cut-outs > div")) fit(/** @type {HTMLElement} */ (piece), 0.4);

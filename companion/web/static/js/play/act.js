@@ -1,0 +1,75 @@
+/** Sends what a person did. A tap keeps its id through retries, so the server takes it once. */
+
+import { ApiError, causeOf, link, post, uniqueId } from "../api.js";
+import { confirmed } from "../dialog.js";
+import { el } from "../dom.js";
+import { toast } from "../toast.js";
+import { session } from "./session.js";
+
+const RETRY_MS = [300, 1000, 2000];
+const ANSWER_WITHIN_MS = 8000;
+const DOUBLE_TAP = { ms: 350, pixels: 24 };
+
+/** @type {MouseEvent | undefined} */
+let latestTap;
+/** @type {MouseEvent | undefined} */
+let tapThatActed;
+
+// The second half of a double tap would land on the next question, which may be the next player's.
+addEventListener(
+  "click",
+  (tap) => {
+    const isRepeat =
+      tapThatActed &&
+      tap.detail > 0 &&
+      tap.timeStamp - tapThatActed.timeStamp < DOUBLE_TAP.ms &&
+      Math.hypot(tap.clientX - tapThatActed.clientX, tap.clientY - tapThatActed.clientY) < DOUBLE_TAP.pixels;
+    latestTap = tap;
+    if (!isRepeat) return;
+    tap.stopPropagation();
+    tap.preventDefault();
+  },
+  { capture: true },
+);
+
+/**
+ * @param {string} what
+ * @param {Record<string, unknown>} [fields]
+ * @returns {Promise<boolean>} whether it was done; if not, the person has been told why
+ */
+export async function act(what, fields = {}) {
+  tapThatActed = latestTap;
+  try {
+    const reply = await send({ id: uniqueId(), do: what, ...fields });
+    if (reply.lost) return (await acceptsLoss(reply.lost)) && act(what, { ...fields, force: true });
+    if (reply.stale) toast("The game had already moved on, so that tap changed nothing.");
+    return !reply.stale;
+  } catch (error) {
+    toast(causeOf(error));
+    return false;
+  }
+}
+
+/** @param {object} body */
+async function send(body) {
+  const attempt = () => post(link("/api/do", { as: session.device }), body, AbortSignal.timeout(ANSWER_WITHIN_MS));
+  for (const pause of RETRY_MS) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!(error instanceof ApiError && error.status === 0)) throw error;
+      await new Promise((resolve) => setTimeout(resolve, pause));
+    }
+  }
+  return attempt();
+}
+
+/** @param {string[]} lost */
+function acceptsLoss(lost) {
+  const items = lost.map((sentence) => el("li", null, sentence));
+  const explanation = [
+    el("p", null, "What came after no longer fits, and would be taken back:"),
+    el("ul", null, items),
+  ];
+  return confirmed("Change it anyway?", explanation, "Change it");
+}

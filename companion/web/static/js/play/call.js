@@ -1,0 +1,129 @@
+/** The caption of what was last said, the last throw beside it, and a trigger's entrance. */
+
+import { dieCaption, dieInWords, drawDie } from "../dice.js";
+import { el } from "../dom.js";
+import { icon } from "../view/art.js";
+import { inkOn } from "../view/terrain.js";
+import { miniGame } from "./session.js";
+
+/** @import { Line, Roll, Screen } from "../types.js" */
+
+const MOST_LINES = 3;
+const ENTRANCE_MS = 2400;
+const SPARKS = 14;
+
+/** The ids of the lines that were last announced together.
+ * @type {number[]} */
+let together = [];
+
+/** @param {Screen} screen */
+export function noteCall(screen) {
+  if (screen.announce.length) together = screen.announce.map(({ id }) => id);
+}
+
+/** @param {Screen} screen */
+function linesToShow({ history }) {
+  const spoken = history.filter((line) => line.spoken && !line.struck);
+  const last = spoken.at(-1);
+  if (!last) return [];
+  /** @param {Line} line */
+  const belongs = (line) =>
+    together.includes(last.id) ? together.includes(line.id) : line === last || (last.roll && line.roll === last.roll);
+  const lines = spoken.filter(belongs);
+  const trigger = lines.filter((line) => line.trigger).at(-1);
+  const newest = lines.slice(-MOST_LINES);
+  return trigger && !newest.includes(trigger) ? [trigger, ...newest.slice(1)] : newest;
+}
+
+/**
+ * The mini-game on stage, or else the one that the last call named.
+ * @param {Screen} screen
+ */
+function featured(screen) {
+  const id = screen.play?.stage?.id ?? linesToShow(screen).findLast((line) => line.trigger)?.trigger;
+  return id && screen.play ? { ...miniGame(screen, id), id, game: screen.play.game } : null;
+}
+
+/** @param {string} colour */
+function staged(colour) {
+  return { "--stage": colour, "--on-stage": inkOn(colour) };
+}
+
+/**
+ * @param {Screen} screen
+ * @param {((roll: Roll, die: number) => void) | null} onDie what a tap on a die does
+ */
+export function drawCall(screen, onDie) {
+  const lines = screen.play ? linesToShow(screen) : [];
+  const lead = lines.findLast((line) => line.trigger) ?? lines.at(-1);
+  const then = lines.findLast((line) => line.then)?.then;
+  const stage = featured(screen);
+  const roll = screen.rolls.findLast(({ status }) => status === "applied" || status === "logged");
+  const isLive = roll && (!screen.play || roll.status === "applied");
+  return el(
+    "section",
+    { class: ["call", stage && "staged"], style: stage && staged(stage.colour), "aria-label": "The last call" },
+    isLive && drawThrow(roll, onDie),
+    el(
+      "div",
+      { class: "call-words", "data-fit": "0.45" },
+      stage && !lead?.trigger && el("p", { class: "call-stage" }, stage.title),
+      lines.map((line) => el("p", { key: line.id, class: line === lead ? "call-lead" : "call-aside" }, line.text)),
+      then && el("p", { class: "call-then" }, then),
+      !lead && el("p", { class: "call-lead" }, screen.play?.title ?? (isLive ? "Free play" : "Throw the dice")),
+      !screen.play &&
+        el("p", { class: "call-then free-note" }, "Every roll is shown and logged, with or without a game."),
+    ),
+    stage && icon(stage.game, stage.id),
+  );
+}
+
+/**
+ * @param {Roll} roll
+ * @param {((roll: Roll, die: number) => void) | null} onDie
+ */
+function drawThrow(roll, onDie) {
+  const dice = roll.dice.map((die, place) => {
+    const faces = [drawDie(die), el("b", null, dieCaption(die))];
+    const label = `${dieCaption(die)}, ${dieInWords(die)}: correct or void`;
+    return onDie
+      ? el(
+          "button",
+          { class: "thrown", "aria-label": label, title: "Correct or void", onclick: () => onDie(roll, place) },
+          faces,
+        )
+      : el("span", { class: "thrown" }, faces);
+  });
+  const credit = [roll.player, roll.simulated && "simulated", roll.reading && "corrected"].filter(Boolean).join(" · ");
+  return el(
+    "div",
+    {
+      key: roll.id,
+      class: "throw",
+      "data-roll": roll.id,
+      "data-size": dice.length > 6 ? "many" : dice.length > 2 ? "some" : "few",
+    },
+    el("div", { class: "throw-dice" }, roll.hidden ? el("p", null, "A secret roll") : dice),
+    credit && el("p", { class: "throw-credit" }, credit),
+  );
+}
+
+/**
+ * A trigger sweeps over the board for a moment. Taps pass through it, and the caption keeps its words afterwards.
+ * @param {Screen} screen
+ */
+export function makeEntrance(screen) {
+  const trigger = screen.announce.findLast((line) => line.trigger)?.trigger;
+  if (!trigger || !screen.play) return;
+  const { title, colour, sound } = miniGame(screen, trigger);
+  const sparks = Array.from({ length: SPARKS }, (_, place) => el("i", { style: { "--place": place / SPARKS } }));
+  const entrance = el(
+    "div",
+    { class: "entrance", "data-sound": sound, style: staged(colour), "aria-hidden": true },
+    sparks,
+    el("div", { class: "entrance-badge", "data-title": title }, icon(screen.play.game, trigger)),
+  );
+  document.querySelector(".entrance")?.remove();
+  document.body.append(entrance);
+  setTimeout(() => entrance.remove(), ENTRANCE_MS);
+}

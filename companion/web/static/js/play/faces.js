@@ -1,0 +1,105 @@
+/** The keypad's faces: any die can be entered here, the common ones by a single tap. */
+
+import { BEARINGS, dieCaption, dieInWords, drawDie } from "../dice.js";
+import { el } from "../dom.js";
+import { redraw } from "./session.js";
+
+/** @import { Die } from "../types.js" */
+
+/** @param {number} sides */
+function numbers(sides) {
+  return Array.from({ length: sides }, (_, place) => place + 1);
+}
+
+const WORDS = ["GUESS", "SEARCH", "TRADE", "BOAT", "SUBMARINE", "JET-PACK"];
+
+/** @type {Record<string, { label: string, outer: (number | string)[], inner: number[] }>} */
+export const KINDS = {
+  double_d6: { label: "Double die", outer: numbers(6), inner: numbers(6) },
+  double_d10: { label: "Double d10", outer: numbers(10), inner: numbers(10) },
+  triple_d6: { label: "Triple die", outer: numbers(6), inner: numbers(6) },
+  sonar: { label: "Sonar die", outer: [], inner: numbers(6) },
+  action: { label: "Action die", outer: WORDS, inner: numbers(6) },
+  ...Object.fromEntries(
+    [4, 6, 8, 10, 12, 20].map((sides) => [`d${sides}`, { label: `d${sides}`, outer: numbers(sides), inner: [] }]),
+  ),
+};
+
+/**
+ * @param {string} kind
+ * @returns {Die}
+ */
+export function plainest(kind) {
+  const count = kind === "sonar" || kind === "triple_d6" ? 3 : Math.min(1, KINDS[kind].inner.length);
+  const bearings = kind === "sonar" ? ["N", "SE", "SW"] : undefined;
+  return { kind, outer: KINDS[kind].outer[0] ?? null, inner: Array(count).fill(1), bearings };
+}
+
+/**
+ * @param {Die} die as it stands; a die with three inside is changed in place until it is entered
+ * @param {(die: Die) => void} enter
+ * @param {{ outer?: number | null, marked?: boolean }} [options] the only outer face allowed; whether to mark `die`
+ */
+export function drawFaces(die, enter, { outer, marked } = {}) {
+  if (die.inner.length > 1) return dieByParts(die, enter);
+  const kind = KINDS[die.kind];
+  const inners = kind.inner.length ? kind.inner.map((face) => [face]) : [[]];
+  const keys = (outer ? [outer] : kind.outer).flatMap((face) =>
+    inners.map((inner) => {
+      const key = { kind: die.kind, outer: face, inner };
+      const caption = dieCaption(key);
+      const isCurrent = marked && caption === dieCaption(die);
+      const props = { "aria-label": `${caption}, ${dieInWords(key)}`, "aria-current": isCurrent || null };
+      return el(
+        "button",
+        { ...props, onclick: () => enter(key) },
+        die.kind !== "double_d10" && drawDie(key),
+        die.kind !== "action" && caption,
+      );
+    }),
+  );
+  const columns = kind.inner.length || (kind.outer.length % 5 ? Math.min(6, kind.outer.length) : 5);
+  return [
+    kind.inner.length > 0 &&
+      !outer &&
+      el("p", { class: "muted small" }, "A row for each outer face, a column for each inner one."),
+    el("div", { class: "faces", "data-kind": die.kind, style: { "--columns": columns } }, keys),
+  ];
+}
+
+/**
+ * @param {Die} die
+ * @param {(die: Die) => void} enter
+ */
+function dieByParts(die, enter) {
+  const { bearings } = die;
+  const inners = die.inner.map((face, place) => [
+    choiceRow(`Inner die ${place + 1}`, numbers(6), face, (value) => die.inner.splice(place, 1, value)),
+    bearings && choiceRow(`Bearing ${place + 1}`, BEARINGS, bearings[place], (way) => bearings.splice(place, 1, way)),
+  ]);
+  return el(
+    "div",
+    { class: "stack" },
+    die.outer !== null && choiceRow("Shell", numbers(6), die.outer, (outer) => Object.assign(die, { outer })),
+    inners,
+    el("button", { class: "primary", onclick: () => enter(die) }, drawDie(die), `Enter ${dieCaption(die)}`),
+  );
+}
+
+/**
+ * @template {string | number} T
+ * @param {string} label
+ * @param {T[]} values
+ * @param {unknown} chosen
+ * @param {(value: T) => unknown} choose
+ */
+function choiceRow(label, values, chosen, choose) {
+  const keys = values.map((value) => {
+    const onclick = () => {
+      choose(value);
+      redraw();
+    };
+    return el("button", { "aria-pressed": value === chosen, onclick }, value);
+  });
+  return el("div", { class: "choice-row", role: "group", "aria-label": label }, el("span", null, label), keys);
+}

@@ -1,0 +1,131 @@
+/** A game in play: the call, the board, the players, and the one thing to do. CSS arranges them for each size. */
+
+import { el } from "../dom.js";
+import { glyphButton } from "../glyphs.js";
+import { drawBoard } from "../view/board.js";
+import { drawPanel, idsIn } from "../view/cards.js";
+import { seatMark } from "../view/seats.js";
+import { drawCall } from "./call.js";
+import { openCorrection } from "./keypad.js";
+import { drawLines } from "./lines.js";
+import { drawOffer } from "./offers.js";
+import { drawPlayers } from "./players.js";
+import { drawPrompt, formFor, ownQuestion } from "./prompt.js";
+import { drawAfterwards, drawResult } from "./result.js";
+import { redraw } from "./session.js";
+
+/** @import { Look, Play, Screen, View } from "../types.js" */
+
+const LEAST_BOARD_SPAN = 4;
+const RECENT_LINES = 12;
+
+let isZoomed = false;
+
+/**
+ * @param {Screen} screen
+ * @param {Play} play
+ */
+export function drawField(screen, play) {
+  const { view, result } = play;
+  const scene = play.stage?.scene;
+  const question = ownQuestion(screen, play);
+  const form =
+    question &&
+    formFor(question, { game: play.game, shown: new Set([...idsIn(view), ...(scene ? idsIn(scene) : [])]) });
+  /** @type {Look} */
+  const look = { game: play.game, names: play.players.map(({ name }) => name), spots: form?.spots ?? new Map() };
+
+  /** @param {Event} event */
+  const tap = (event) => {
+    const id = /** @type {Element} */ (event.target).closest("[data-spot]")?.getAttribute("data-spot");
+    if (!id) return;
+    event.preventDefault();
+    form?.tap?.(id);
+  };
+  /** @param {KeyboardEvent} event */
+  const onkeydown = (event) => {
+    if ((event.key === "Enter" || event.key === " ") && !event.repeat) tap(event);
+  };
+
+  const shared = el(
+    "div",
+    { key: "shared", class: "shared", "data-fit": view.board ? null : "0.55" },
+    view.headline && view.headline !== question?.text && el("p", { class: "headline" }, view.headline),
+    view.panels.filter((panel) => panel.seat === null).map((panel) => drawPanel(panel, look)),
+  );
+  const recent = screen.history.slice(-RECENT_LINES).reverse();
+  const boardIsNeeded = view.board && idsIn({ ...view, panels: [] }).some((id) => look.spots.has(id));
+  const outcome = result && drawResult(screen, play, result);
+  return el(
+    "main",
+    { key: "field", class: ["field-of-play", !view.board && "boardless"], onclick: tap, onkeydown },
+    drawCall(screen, openCorrection),
+    el(
+      "div",
+      { class: "side", "data-fit": "0.55" },
+      drawOffer(screen.offers),
+      result ? drawAfterwards(screen, play, result) : drawPrompt(screen, play, question, form),
+      view.board && shared,
+      el("div", { key: "recent", class: "recent", "aria-hidden": true }, drawLines(recent)),
+    ),
+    el(
+      "div",
+      { class: ["arena", scene && (boardIsNeeded ? "board-first" : "scene-first")] },
+      outcome,
+      !outcome && scene && drawScene(scene, look),
+      !outcome && (view.board ? drawMap(view.board, look) : !scene && shared),
+      !outcome && !view.board && scene && shared,
+    ),
+    drawPlayers(screen, play, look),
+  );
+}
+
+/**
+ * @param {import("../types.js").Board} board
+ * @param {Look} look
+ */
+function drawMap(board, look) {
+  const zoom = () => {
+    isZoomed = !isZoomed;
+    redraw();
+    const frame = document.querySelector(".map-frame");
+    (frame?.querySelector("[data-spot]") ?? frame?.firstElementChild)?.scrollIntoView({
+      block: "center",
+      inline: "center",
+    });
+  };
+  return el(
+    "div",
+    { key: "map", class: ["map", isZoomed && "zoomed"] },
+    el(
+      "div",
+      { class: "map-frame", tabindex: isZoomed ? 0 : null },
+      drawBoard(board, look, "The board", LEAST_BOARD_SPAN),
+    ),
+    glyphButton("zoom", "Enlarge the board", zoom, { class: "zoom", "aria-pressed": isZoomed }),
+  );
+}
+
+/**
+ * @param {View} scene
+ * @param {Look} look
+ */
+function drawScene(scene, look) {
+  const panels = scene.panels.map((panel) =>
+    el(
+      "div",
+      { class: "scene-panel" },
+      panel.seat !== null &&
+        !panel.title.includes(look.names[panel.seat]) &&
+        el("b", { class: "named" }, seatMark(panel.seat), look.names[panel.seat]),
+      drawPanel(panel, look),
+    ),
+  );
+  return el(
+    "section",
+    { key: "scene", class: "scene card", "data-fit": "0.5", "aria-label": "The mini-game" },
+    scene.headline && el("h2", null, scene.headline),
+    scene.board && drawBoard(scene.board, look, "The mini-game"),
+    panels.length > 0 && el("div", { class: "scene-panels" }, panels),
+  );
+}

@@ -1,0 +1,53 @@
+/** Puts a Screen on the page of the table or of a phone, and keeps it fitted, focused and awake. */
+
+import { byId, patch } from "../dom.js";
+import { fit } from "../fit.js";
+import { drawBar, drawNotices } from "./bar.js";
+import { makeEntrance, noteCall } from "./call.js";
+import { redraw } from "./session.js";
+import { announce } from "./voice.js";
+
+/** @import { Screen } from "../types.js" */
+
+const app = byId("app");
+
+addEventListener("resize", redraw);
+// A screen that nobody touches between throws must not go dark. Browsers offer this on https and localhost only.
+for (const event of ["click", "visibilitychange"]) addEventListener(event, keepAwake);
+
+/** @type {WakeLockSentinel | undefined} */
+let wakeLock;
+
+async function keepAwake() {
+  if (document.hidden || wakeLock?.released === false) return;
+  wakeLock = await navigator.wakeLock?.request("screen").catch(() => undefined);
+}
+
+/**
+ * @param {Screen} screen
+ * @param {Screen | undefined} before
+ */
+export function hear(screen, before) {
+  noteCall(screen);
+  makeEntrance(screen);
+  announce(screen, before);
+}
+
+/**
+ * @param {Screen} screen
+ * @param {import("../dom.js").Child} content
+ */
+export function show(screen, content) {
+  const hadFocus = app.contains(document.activeElement);
+  app.className = screen.play ? "in-play" : "";
+  app.dataset.version = screen.version;
+  patch(app, drawBar(screen), drawNotices(screen), content);
+  for (const element of app.querySelectorAll("[data-fit]")) {
+    if (element instanceof HTMLElement) fit(element, Number(element.dataset.fit));
+  }
+  // What had the focus is gone with its question: go on from the new one.
+  if (hadFocus && document.activeElement === document.body) {
+    const next = app.querySelector(".prompt .lines input") ?? document.getElementById("question");
+    if (next instanceof HTMLElement) next.focus({ preventScroll: true });
+  }
+}

@@ -1,0 +1,127 @@
+/** The dialogs in which a roll is typed, corrected or voided. */
+
+import { link } from "../api.js";
+import { openDialog } from "../dialog.js";
+import { dieText, drawDice, drawDie } from "../dice.js";
+import { el, typed } from "../dom.js";
+import { act } from "./act.js";
+import { drawFaces, KINDS, plainest } from "./faces.js";
+import { currentScreen, redraw } from "./session.js";
+
+/** @import { Die, Prompt, Roll } from "../types.js" */
+
+/**
+ * The dice that a prompt waits for, if any.
+ * @param {Prompt | undefined} prompt
+ */
+export function throwing(prompt) {
+  return prompt?.type === "roll" ? prompt : prompt?.type === "pick_one" ? prompt.roll : null;
+}
+
+/**
+ * Stays open until all the dice of the roll are in.
+ * @param {import("../types.js").Question} [asked] with none, the roll is taken like one from the camera
+ */
+export function openKeypad(asked) {
+  let die = plainest(throwing(asked)?.kinds[0] ?? "double_d6");
+  const question = () => asked && currentScreen().play?.prompts.find(({ seat }) => seat === asked.seat);
+  openDialog("Type a roll", (close) => {
+    const prompt = question();
+    const awaited = throwing(prompt);
+    const kinds = awaited?.kinds.length ? [...new Set(awaited.kinds)] : Object.keys(KINDS);
+    if (!kinds.includes(die.kind)) die = plainest(kinds[0]);
+    if (asked && (!awaited || (prompt?.ask !== asked.ask && !awaited.thrown.length))) queueMicrotask(close);
+    /** @param {string} text */
+    const enter = async (text) => {
+      if ((await act("roll", { text, ask: prompt?.ask })) && !(awaited && awaited.kinds.length > 1)) close();
+    };
+    /** @param {Event} event */
+    const onchange = (event) => {
+      die = plainest(typed(event));
+      redraw();
+    };
+    const options = kinds.map((kind) => el("option", { value: kind }, KINDS[kind].label));
+    return [
+      awaited && el("p", { class: "row" }, `${awaited.text}: ${awaited.wanted}`, drawDice(awaited.thrown)),
+      kinds.length > 1 && el("select", { "aria-label": "Kind of die", value: die.kind, onchange }, options),
+      drawFaces(die, (chosen) => enter(dieText(chosen)), { outer: awaited?.outer }),
+      writtenThrow("Or write the whole throw, as in 3/4 6/1", enter),
+    ];
+  });
+}
+
+/**
+ * @param {string} label
+ * @param {(text: string) => unknown} enter
+ */
+function writtenThrow(label, enter) {
+  /** @param {SubmitEvent} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    const form = /** @type {HTMLFormElement} */ (event.currentTarget);
+    enter(String(new FormData(form).get("throw")));
+    form.querySelector("input")?.select();
+  };
+  const field = el("input", { name: "throw", required: true, autocomplete: "off", autocapitalize: "characters" });
+  return el(
+    "form",
+    { key: "written", class: "written-throw", onsubmit },
+    el("label", { class: "field grow small" }, label, field),
+    el("button", null, "Enter"),
+  );
+}
+
+/**
+ * The camera's picture of a die.
+ * @param {Roll} roll
+ * @param {number} place
+ */
+export function crop(roll, place) {
+  const src = link("/api/rolls/crop", { roll: roll.id, die: place });
+  return roll.crops[place] && el("img", { class: "crop", src, alt: "The camera's picture of the die" });
+}
+
+/**
+ * A throw with one die changed, as text.
+ * @param {Roll} roll
+ * @param {number} place
+ * @param {Die} die
+ */
+export function withDie(roll, place, die) {
+  return roll.dice.map((old, other) => dieText(other === place ? die : old)).join(" ");
+}
+
+/**
+ * @param {Roll} roll
+ * @param {number} [first] the die to begin with
+ */
+export function openCorrection(roll, first = 0) {
+  const isOffered = currentScreen().offers.some(({ id }) => id === roll.id);
+  let place = first;
+  let die = structuredClone(roll.dice[place]);
+  openDialog("Correct this roll", (close) => {
+    /** @param {string} text */
+    const correct = async (text) => (await act(isOffered ? "use" : "correct", { roll: roll.id, text })) && close();
+    const cancel = async () => (await act("void", { roll: roll.id })) && close();
+    const voiding = el("button", { class: "danger", onclick: cancel }, "Void this roll");
+    if (!die) return [el("p", null, "This roll is secret for now."), voiding];
+    /** @param {Die} chosen */
+    const enter = (chosen) => correct(withDie(roll, place, chosen));
+    const dice = roll.dice.map((shown, other) => {
+      const onclick = () => {
+        [place, die] = [other, structuredClone(shown)];
+        redraw();
+      };
+      return el("button", { class: "die-button", "aria-pressed": other === place, onclick }, drawDie(shown));
+    });
+    const likely = (die.runners_up ?? []).map((other) =>
+      el("button", { class: "die-button", onclick: () => enter(other) }, drawDie(other)),
+    );
+    return [
+      el("div", { class: "row" }, crop(roll, place), el("span", { class: "row grow" }, dice), voiding),
+      likely.length > 0 && el("div", { class: "row" }, "Was it one of these?", likely),
+      drawFaces(die, enter, { marked: true }),
+      writtenThrow(`Or write the whole throw, which is now ${roll.text}`, correct),
+    ];
+  });
+}

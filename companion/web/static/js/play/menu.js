@@ -1,0 +1,108 @@
+/** What is needed now and then: joining by phone, the rules, seats, and leaving the game. */
+
+import { causeOf, get, link } from "../api.js";
+import { confirmed, openDialog } from "../dialog.js";
+import { el } from "../dom.js";
+import { glyph } from "../glyphs.js";
+import { navigation } from "../header.js";
+import { switchTheme } from "../theme.js";
+import { toast } from "../toast.js";
+import { seatMark } from "../view/seats.js";
+import { act } from "./act.js";
+import { openKeypad } from "./keypad.js";
+import { currentScreen, session } from "./session.js";
+
+/** @import { Play } from "../types.js" */
+
+export async function openJoin() {
+  const network = await get("/api/network").catch((error) => toast(causeOf(error)));
+  if (!network) return;
+  openDialog("Join by phone", () => {
+    if (!network.join_url) {
+      return [
+        el("p", null, "For now only this computer can reach the table. To let phones in, start it again with:"),
+        el("p", null, el("code", null, "doubledice serve --lan")),
+        el(
+          "p",
+          null,
+          "The game will go on where it stands. Without phones, this screen shows secrets to one player at a time.",
+        ),
+      ];
+    }
+    const { play } = currentScreen();
+    return [
+      el("p", null, "Scan this with a phone on the same Wi-Fi, then tap your name."),
+      el("img", { class: "qr large", src: link("/api/join.svg"), alt: "QR code of the link below" }),
+      el("p", { class: "small" }, el("code", null, network.join_url)),
+      play && seats(play),
+    ];
+  });
+}
+
+/** @param {Play} play */
+function seats(play) {
+  const rows = play.players.map(({ name, bot, phone }, seat) =>
+    el(
+      "li",
+      { class: "row" },
+      seatMark(seat),
+      el(
+        "span",
+        { class: "grow" },
+        el("b", null, name),
+        " ",
+        el("span", { class: "muted small" }, bot ? "a bot" : phone ? `phone ${phone}` : "at this screen"),
+      ),
+      phone && el("button", { onclick: () => act("release", { seat }) }, "Free the seat"),
+      !play.dice_only &&
+        el("button", { onclick: () => act("bot", { seat, on: !bot }) }, bot ? "Take over" : "Let a bot play"),
+    ),
+  );
+  return el("ul", { class: "stack plain small" }, rows);
+}
+
+export function openMenu() {
+  openDialog("Menu", (close) => {
+    const { play, version, role, seat } = currentScreen();
+    const isTable = session.device === "table";
+    /**
+     * @param {import("../dom.js").Child} label
+     * @param {() => unknown} action
+     */
+    const entry = (label, action) => {
+      const onclick = () => {
+        close();
+        action();
+      };
+      return el("button", { onclick }, label);
+    };
+    /** @param {string} label */
+    const agree = async (label) =>
+      (await confirmed(label, el("p", null, "Does everyone agree to end the game now?"), "End the game")) &&
+      act("agree", { version });
+    const { agreement } = play ?? {};
+    return [
+      el(
+        "div",
+        { class: "choices" },
+        play && el("a", { class: "button", href: link("/guide", { game: play.game }) }, glyph("book"), "How to play"),
+        play &&
+          isTable &&
+          el("a", { class: "button", href: link("/print", { game: play.game }) }, glyph("print"), "Print and play"),
+        entry([glyph("keypad"), "Type a roll"], () => openKeypad()),
+        entry([glyph("theme"), "Light or dark"], switchTheme),
+        document.fullscreenEnabled && entry("Full screen", switchFullScreen),
+        !isTable && el("a", { class: "button", href: link("/phone-camera") }, glyph("camera"), "Be the camera"),
+        !isTable && seat !== null && entry("Leave my seat", () => act("stand")),
+        agreement && !play?.result && entry(agreement, () => agree(agreement)),
+        isTable && entry("Save and choose another game", () => act("shelve")),
+      ),
+      play && isTable && [el("h3", null, "Seats"), seats(play)],
+      role === "host" && navigation(),
+    ];
+  });
+}
+
+function switchFullScreen() {
+  return document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
+}

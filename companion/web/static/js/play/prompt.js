@@ -1,0 +1,176 @@
+/** The one thing to do now: this device's question, the curtain, or whom the game waits for. */
+
+import { drawDice } from "../dice.js";
+import { el } from "../dom.js";
+import { glyph } from "../glyphs.js";
+import { seatColour, seatMark } from "../view/seats.js";
+import { act } from "./act.js";
+import { split } from "./amounts.js";
+import { drawCurtain, drawUncovered, lookingSeat, playsHere, showHand } from "./curtain.js";
+import { openKeypad, throwing } from "./keypad.js";
+import { pickOne, pickSeveral } from "./picks.js";
+import { session } from "./session.js";
+import { words } from "./words.js";
+
+/** @import { Play, Question, Screen, Throwing } from "../types.js" */
+/** @import { Form, Surroundings } from "./form.js" */
+
+const NAMES = new Intl.ListFormat("en-GB");
+const MOST_TOLD = 2;
+
+/**
+ * The question that this device should answer now.
+ * @param {Screen} screen
+ * @param {Play} play
+ */
+export function ownQuestion(screen, play) {
+  const open = play.prompts.filter((prompt) => prompt.type !== "hidden").filter((prompt) => prompt.mine);
+  const ownSeat = open.find(({ seat }) => seat === screen.seat);
+  return ownSeat ?? open.find(({ seat }) => seat === null || (lookingSeat(screen) === null && !play.players[seat].bot));
+}
+
+/**
+ * @param {Question} question
+ * @param {Surroundings} surroundings
+ * @returns {Form}
+ */
+export function formFor(question, surroundings) {
+  switch (question.type) {
+    case "pick_one":
+      return pickOne(question, surroundings);
+    case "pick_several":
+    case "order":
+      return pickSeveral(question, surroundings);
+    case "split":
+      return split(question, surroundings);
+    case "text":
+      return words(question);
+    default:
+      return { controls: null };
+  }
+}
+
+/**
+ * @param {Screen} screen
+ * @param {Play} play
+ * @param {Question | undefined} question
+ * @param {Form | undefined} form
+ */
+export function drawPrompt(screen, play, question, form) {
+  const awaited = play.prompts.flatMap(({ seat }) => (seat === null ? [] : [seat]));
+  const covered = play.prompts.flatMap(({ type, seat }) => (type === "hidden" && playsHere(play, seat) ? [seat] : []));
+  const looking = lookingSeat(screen);
+  const isCurtain = !question && looking === null && covered.length > 0;
+  const seats = question ? awaited.filter((seat) => seat === question.seat) : isCurtain ? covered : awaited;
+  const names = NAMES.format(seats.map((seat) => play.players[seat].name));
+  const others = play.prompts.find((prompt) => prompt.type !== "hidden");
+  const dice = throwing(question);
+
+  let [who, text] = [names, question?.text];
+  if (isCurtain) text = play.together ?? "A secret choice";
+  else if (!question) [who, text] = [`Waiting for ${names || "the table"}`, play.together ?? others?.text];
+
+  return el(
+    "section",
+    {
+      key: "prompt",
+      class: ["prompt", (question || isCurtain) && "mine"],
+      style: { "--owner": seats.length === 1 ? seatColour(seats[0]) : null },
+      "aria-label": "What to do now",
+      "data-ask": question?.ask,
+    },
+    looking !== null && drawUncovered(play.players[looking].name),
+    told(screen),
+    el(
+      "div",
+      { key: "heading", id: "question", role: "status", tabindex: -1 },
+      who && el("p", { class: "prompt-who" }, seats.map(seatMark), el("span", null, who)),
+      text && el("h2", null, text),
+    ),
+    el(
+      "div",
+      { key: question?.ask ?? "waiting", class: "prompt-controls" },
+      question && dice && drawThrowing(question, dice),
+      form?.controls,
+      question && showHand(screen, play, question.seat),
+      isCurtain && drawCurtain(play, covered),
+      !question && awayNotices(play, awaited),
+      !question && withdrawals(screen, play),
+    ),
+  );
+}
+
+/**
+ * What this seat alone has just been told.
+ * @param {Screen} screen
+ */
+function told({ history }) {
+  const lines = history.slice(-8).filter((line) => line.private && !line.struck);
+  return lines.slice(-MOST_TOLD).map((line) => el("p", { key: line.id, class: "told" }, glyph("lock"), line.text));
+}
+
+/**
+ * @param {Question} question
+ * @param {Throwing} dice
+ */
+function drawThrowing(question, { text, kinds, wanted, thrown, outer, shake }) {
+  let task = `Throw ${wanted.replace(/^1 × (.*)$/, (all, kind) => (kinds.length === 1 ? `the ${kind}` : all))}`;
+  if (shake)
+    task =
+      outer === null
+        ? "Set your word on top, and shake the inner die"
+        : `Set the outer die to ${outer}, and shake the inner die`;
+  const progress = thrown.length > 0 && `${thrown.length} of ${thrown.length + kinds.length}`;
+  const isChoice =
+    question.type === "pick_one" && text !== question.text && !question.text.toLowerCase().includes(text.toLowerCase());
+  return el(
+    "div",
+    { class: "throwing" },
+    el(
+      "p",
+      { class: "throwing-task" },
+      glyph("die"),
+      el("span", null, isChoice && el("b", null, `${text}: `), isChoice ? task.toLowerCase() : task),
+    ),
+    progress && el("p", { class: "row" }, el("b", null, progress), drawDice(thrown)),
+    el(
+      "div",
+      { class: "row" },
+      el("button", { onclick: () => openKeypad(question) }, glyph("keypad"), "Type a roll"),
+      !kinds.includes("action") &&
+        el("button", { onclick: () => act("roll_for_me", { ask: question.ask }) }, "Roll for me"),
+    ),
+  );
+}
+
+/**
+ * @param {Play} play
+ * @param {number[]} awaited
+ */
+function awayNotices(play, awaited) {
+  return awaited
+    .filter((seat) => play.players[seat].phone === "away")
+    .map((seat) =>
+      el(
+        "div",
+        { key: seat, class: "notice warn row" },
+        el("span", { class: "grow" }, `${play.players[seat].name}'s phone is away.`),
+        session.device === "table" && el("button", { onclick: () => act("release", { seat }) }, "Play on this screen"),
+      ),
+    );
+}
+
+/**
+ * @param {Screen} screen
+ * @param {Play} play
+ */
+function withdrawals(screen, play) {
+  const buttons = play.players.flatMap((player, seat) => {
+    if (!player.answered || !(seat === screen.seat || playsHere(play, seat))) return [];
+    const label = seat === screen.seat ? "Change my answer" : `${player.name}: change my answer`;
+    return [
+      el("button", { key: seat, class: "quiet", onclick: () => act("withdraw", { seat }) }, glyph("undo"), label),
+    ];
+  });
+  return buttons.length > 0 && el("div", { class: "row small" }, buttons);
+}

@@ -1,0 +1,91 @@
+/** What this device knows of the table. The server's latest Screen is the only truth; nothing here changes a game. */
+
+import { get } from "../api.js";
+import { redrawDialogs } from "../dialog.js";
+import { byId, el, patch } from "../dom.js";
+import { loadArt } from "../view/art.js";
+import { Socket } from "./socket.js";
+
+/** @import { Game, Screen } from "../types.js" */
+
+export const session = {
+  /** @type {"table" | "phone" | "overlay"} */
+  device: "table",
+  connected: false,
+  /** @type {Game[]} */
+  games: [],
+};
+
+/** @type {Screen | undefined} */
+let latest;
+/** @type {Socket | undefined} */
+let socket;
+/** @type {(screen: Screen) => void} */
+let draw = () => {};
+
+/**
+ * @param {"table" | "phone" | "overlay"} device
+ * @param {{ draw: (screen: Screen) => void, hear: (screen: Screen, before: Screen | undefined) => void }} page
+ *   `hear` is called once for each Screen, before it is drawn; `draw` as often as needed.
+ */
+export function join(device, page) {
+  session.device = device;
+  draw = page.draw;
+  /** @param {Screen} screen */
+  const receive = (screen) => {
+    const before = latest;
+    const isNews = !session.connected || screen.play?.game !== before?.play?.game;
+    latest = screen;
+    session.connected = true;
+    if (isNews) loadGames(screen);
+    page.hear(screen, before);
+    redraw();
+  };
+  socket = new Socket(device, receive, (refusal) => {
+    session.connected = false;
+    if (!latest)
+      patch(byId("app"), el("p", { class: "notice warn", role: "alert" }, refusal ?? "Waiting for the companion…"));
+    redraw();
+  });
+}
+
+/** @param {Screen} screen */
+async function loadGames({ play }) {
+  const art = play && loadArt(play.game).then(redraw);
+  session.games = await get("/api/games").catch(() => session.games);
+  redraw();
+  await art;
+  if (play || session.device !== "table") return;
+  await Promise.all(session.games.map(({ id }) => loadArt(id)));
+  redraw();
+}
+
+export function currentScreen() {
+  if (!latest) throw new Error("No screen has come yet.");
+  return latest;
+}
+
+export function redraw() {
+  if (!latest) return;
+  draw(latest);
+  redrawDialogs();
+}
+
+/**
+ * Asks for a seat's secrets on this screen, or with null for nobody's.
+ * @param {number | null} seat
+ */
+export function lookAs(seat) {
+  socket?.send({ type: "look", seat });
+}
+
+/**
+ * The title, colour and sound of a mini-game of the game in play.
+ * @param {Screen} screen
+ * @param {string} id
+ */
+export function miniGame({ play }, id) {
+  if (play?.stage?.id === id) return play.stage;
+  const known = session.games.find((game) => game.id === play?.game)?.minigames[id];
+  return known ?? { title: "", colour: "#3b5b92", sound: "chime" };
+}

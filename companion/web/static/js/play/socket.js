@@ -1,0 +1,77 @@
+/** The line to the server. It comes back by itself, also after a sleep that left it looking open. */
+
+import { link } from "../api.js";
+
+const PING_EVERY_MS = 5000;
+const PONG_WITHIN_MS = 4000;
+const RETRY_MS = [100, 400, 1000, 2000];
+
+export class Socket {
+  /** @type {WebSocket | undefined} */
+  #socket;
+  #failures = 0;
+  #retry = 0;
+  #deadline = 0;
+
+  /**
+   * @param {string} device
+   * @param {(screen: import("../types.js").Screen) => void} onScreen
+   * @param {(refusal?: string) => void} onLost
+   */
+  constructor(device, onScreen, onLost) {
+    this.url = location.origin.replace(/^http/, "ws") + link("/api/live", { as: device });
+    this.onScreen = onScreen;
+    this.onLost = onLost;
+    this.#open();
+    setInterval(() => this.#ping(), PING_EVERY_MS);
+    for (const event of ["visibilitychange", "pageshow", "online"]) addEventListener(event, () => this.#wake());
+  }
+
+  /** @param {object} message */
+  send(message) {
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
+  }
+
+  #open() {
+    clearTimeout(this.#retry);
+    this.#socket = new WebSocket(this.url);
+    this.#socket.onclose = () => this.#drop();
+    this.#socket.onmessage = ({ data }) => {
+      this.#stopWaiting();
+      this.#failures = 0;
+      const message = JSON.parse(data);
+      if (message.type === "screen") this.onScreen(message);
+      if (message.type === "refused") this.#drop(message.error);
+    };
+  }
+
+  #stopWaiting() {
+    clearTimeout(this.#deadline);
+    this.#deadline = 0;
+  }
+
+  #ping() {
+    if (!this.#socket) return;
+    this.send({ type: "ping" });
+    this.#deadline ||= setTimeout(() => this.#drop(), PONG_WITHIN_MS);
+  }
+
+  #wake() {
+    if (document.hidden) return;
+    if (this.#socket) this.#ping();
+    else this.#open();
+  }
+
+  /** @param {string} [refusal] */
+  #drop(refusal) {
+    this.#stopWaiting();
+    if (this.#socket) {
+      this.#socket.onclose = this.#socket.onmessage = null;
+      this.#socket.close();
+      this.#socket = undefined;
+    }
+    this.onLost(refusal);
+    if (refusal) this.#failures = RETRY_MS.length;
+    this.#retry = setTimeout(() => this.#open(), RETRY_MS[Math.min(this.#failures++, RETRY_MS.length - 1)]);
+  }
+}

@@ -1,0 +1,83 @@
+/** The form for a line of text, or for several against the clock. */
+
+import { el, typed } from "../dom.js";
+import { glyph } from "../glyphs.js";
+import { answer, draftOf } from "./form.js";
+import { currentScreen, redraw } from "./session.js";
+
+/** @import { TextPrompt } from "../types.js" */
+
+/**
+ * @param {TextPrompt} question
+ * @returns {import("./form.js").Form}
+ */
+export function words(question) {
+  const draft = draftOf(question, () => {
+    const lines = Array.from({ length: question.lines ?? 1 }, () => "");
+    return { lines, endsAt: question.seconds === null ? null : countDown(question, question.seconds, lines) };
+  });
+  const fields = draft.lines.map((value, place) =>
+    el("input", {
+      value,
+      maxlength: question.longest,
+      required: question.lines === null,
+      "aria-label": question.lines === null ? "Your answer" : `Line ${place + 1}`,
+      list: question.examples.length > 0 && "examples",
+      placeholder: question.examples[0],
+      autocomplete: "off",
+      enterkeyhint: place + 1 < draft.lines.length ? "next" : "done",
+      oninput: (/** @type {Event} */ event) => draft.lines.splice(place, 1, typed(event)),
+      onkeydown: nextOnEnter,
+    }),
+  );
+  /** @param {Event} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    send(question, draft.lines);
+  };
+  const left = draft.endsAt && Math.max(0, Math.ceil((draft.endsAt - Date.now()) / 1000));
+  const examples = question.examples.map((example) => el("option", null, example));
+  const controls = el(
+    "form",
+    { class: "stack", onsubmit },
+    left !== null && el("p", { class: "countdown", role: "timer" }, glyph("clock"), `${left} s`),
+    el("div", { class: "lines" }, fields),
+    el("datalist", { id: "examples" }, examples),
+    el("button", { class: "primary confirm" }, "Done"),
+  );
+  return { controls };
+}
+
+/**
+ * @param {TextPrompt} question
+ * @param {string[]} lines
+ */
+function send(question, lines) {
+  answer(question, question.lines === null ? lines[0] : lines.filter((line) => line.trim()));
+}
+
+/**
+ * Sends what is written when the time is up, unless the question has been answered by then.
+ * @param {TextPrompt} question
+ * @param {number} seconds
+ * @param {string[]} lines
+ */
+function countDown(question, seconds, lines) {
+  const endsAt = Date.now() + seconds * 1000;
+  const timer = setInterval(() => {
+    const isOpen = currentScreen().play?.prompts.some(({ ask }) => ask === question.ask);
+    if (isOpen) redraw();
+    if (Date.now() < endsAt) return;
+    clearInterval(timer);
+    if (isOpen) send(question, lines);
+  }, 1000);
+  return endsAt;
+}
+
+/** @param {KeyboardEvent} event */
+function nextOnEnter(event) {
+  const next = /** @type {HTMLElement} */ (event.target).nextElementSibling;
+  if (event.key !== "Enter" || event.isComposing || !(next instanceof HTMLElement)) return;
+  event.preventDefault();
+  next.focus();
+}

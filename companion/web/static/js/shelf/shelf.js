@@ -1,0 +1,104 @@
+/** With no game in play: the last rolls, the games to choose from, and those to resume or look back on. */
+
+import { get, link } from "../api.js";
+import { el } from "../dom.js";
+import { glyph } from "../glyphs.js";
+import { act } from "../play/act.js";
+import { drawCall } from "../play/call.js";
+import { openCorrection, openKeypad } from "../play/keypad.js";
+import { drawRolls } from "../play/log.js";
+import { drawOffer } from "../play/offers.js";
+import { verdict } from "../play/scores.js";
+import { redraw, session } from "../play/session.js";
+import { cover } from "../view/art.js";
+import { drawAbout, when } from "./about.js";
+import { openSetup } from "./setup.js";
+
+/** @import { Game, PlaySummary, Screen } from "../types.js" */
+
+const PLAYS_AT_FIRST = 4;
+
+/** @type {PlaySummary[]} */
+let plays = [];
+/** @type {string[]} */
+let names = [];
+
+/** @param {string} table */
+export async function refreshShelf(table) {
+  /** @type {[PlaySummary[], string[]]} */
+  const [all, known] = await Promise.all([get("/api/plays"), get("/api/names")]).catch(() => [plays, names]);
+  [plays, names] = [all.filter((play) => play.table === table), known];
+  redraw();
+}
+
+/** @param {Screen} screen */
+export function drawShelf(screen) {
+  const unfinished = plays.filter((play) => !play.result);
+  const finished = plays.filter((play) => play.result);
+  const typing = el("button", { onclick: () => openKeypad() }, glyph("keypad"), "Type a roll");
+  return el(
+    "main",
+    { key: "shelf", class: "page shelf" },
+    el("div", { class: "free-play" }, drawCall(screen, openCorrection), typing),
+    drawOffer(screen.offers),
+    screen.rolls.length > 1 && drawRolls(screen.rolls),
+    playList("Go on with a game", unfinished),
+    el("h1", { key: "title" }, "Choose a game"),
+    el("div", { key: "games", class: "games" }, session.games.map(gameCard)),
+    playList("Look back", finished),
+  );
+}
+
+/** @param {Game} game */
+function gameCard(game) {
+  return el(
+    "button",
+    { key: game.id, class: "game card", "data-game": game.id, onclick: () => openSetup(game, names) },
+    cover(game.id, game.colour),
+    el("span", { class: "game-title" }, game.title),
+    el("span", { class: "game-blurb" }, game.blurb),
+    drawAbout(game),
+  );
+}
+
+/**
+ * @param {string} title
+ * @param {PlaySummary[]} listed
+ */
+function playList(title, listed) {
+  const [first, rest] = [listed.slice(0, PLAYS_AT_FIRST), listed.slice(PLAYS_AT_FIRST)];
+  return (
+    first.length > 0 &&
+    el(
+      "section",
+      { key: title, class: "stack" },
+      el("h2", null, title),
+      el("ul", { class: "grid plain" }, first.map(playCard)),
+      rest.length > 0 &&
+        el(
+          "details",
+          null,
+          el("summary", null, `${rest.length} more`),
+          el("ul", { class: "grid plain" }, rest.map(playCard)),
+        ),
+    )
+  );
+}
+
+/** @param {PlaySummary} play */
+function playCard(play) {
+  return el(
+    "li",
+    { key: play.id, class: "card row" },
+    el(
+      "div",
+      { class: "grow" },
+      el("b", null, play.title),
+      el("p", null, play.result ? verdict(play.players, play.result) : play.players.join(", ")),
+      el("p", { class: "muted small" }, when(play.updated)),
+    ),
+    play.result
+      ? el("a", { class: "button", href: link("/play", { id: play.id }) }, "Open")
+      : el("button", { class: "primary", onclick: () => act("resume", { play: play.id }) }, "Resume"),
+  );
+}

@@ -1,0 +1,227 @@
+/** Draws any game's board from its data. */
+
+import { el, svg } from "../dom.js";
+import { symbol } from "./art.js";
+import { boxAround, cornersOf, outlineOf, placeOf, smallestWriting, UNIT } from "./geometry.js";
+import { drawLink } from "./links.js";
+import { seatColour, seatDisc } from "./seats.js";
+import { spotProps } from "./spots.js";
+import { terrain } from "./terrain.js";
+import { arrange, drawToken, sharesWithIcon } from "./tokens.js";
+import { bubble, drawLabel, labelLayout } from "./writing.js";
+
+/** @import { Board, Look, Space, Token } from "../types.js" */
+
+/** How many board sizes the backdrop reaches beyond the board, to fill a frame of any shape. */
+const BACKDROP_REACH = 6;
+
+/**
+ * @param {Board} board
+ * @param {Look} look
+ * @param {string} title
+ * @param {number} [leastSpan] in board units: keeps the first few spaces of a growing board from filling the screen
+ */
+export function drawBoard(board, look, title, leastSpan = 0) {
+  const smallest = Math.max(smallestWriting(board), (leastSpan * UNIT) / 46);
+  const backdrop = terrain(board.backdrop);
+  const onDark = Boolean(backdrop.dark);
+  const spaces = new Map(board.spaces.map((space) => [space.id, space]));
+  /** @param {Space} space */
+  const tokensOn = (space) => board.tokens.filter((token) => token.space === space.id);
+  const pieces = board.spaces.flatMap((space) => arrange(space, tokensOn(space)));
+  const labels = board.spaces
+    .filter((space) => space.label)
+    .map((space) => ({ space, ...labelLayout(space, smallest) }));
+  const box = frame(
+    [...board.spaces.flatMap(cornersOf), ...labels.flatMap((label) => label.corners)],
+    smallest,
+    leastSpan,
+  );
+
+  const links = board.links.map((link) => {
+    const [start, end] = [spaces.get(link.start), spaces.get(link.end)];
+    return start && end && drawLink(link, start, end, { game: look.game, smallest, onDark });
+  });
+  const linked = new Set(board.links.flatMap((link) => [link.start, link.end]));
+  // Links run over the ground, and under the spaces that they join and whatever is listed after those.
+  const firstJoined = board.spaces.findIndex((space) => linked.has(space.id) && space.shape !== "point");
+  const grounds = board.spaces.map((space) => drawGround(space, smallest));
+  const cut = firstJoined < 0 ? grounds.length : firstJoined;
+  const reach = BACKDROP_REACH * Math.max(box.width, box.height);
+
+  const drawing = svg(
+    "svg",
+    { viewBox: `${box.left} ${box.top} ${box.width} ${box.height}`, role: "group", "aria-label": title },
+    svg("rect", {
+      class: "backdrop",
+      x: box.left - reach,
+      y: box.top - reach,
+      width: box.width + 2 * reach,
+      height: box.height + 2 * reach,
+      fill: backdrop.paint,
+    }),
+    svg("g", { "aria-hidden": true }, grounds.slice(0, cut), links, grounds.slice(cut)),
+    svg(
+      "g",
+      { class: "markings", "aria-hidden": true },
+      board.spaces.map((space) => drawIcon(space, tokensOn(space), look)),
+    ),
+    svg(
+      "g",
+      null,
+      board.spaces.map((space) => drawSpot(space, look, smallest)),
+    ),
+    svg(
+      "g",
+      null,
+      // In a steady order, since an element that changes place in the page does not glide.
+      pieces.sort((a, b) => (a.token.id < b.token.id ? -1 : 1)).map((piece) => drawToken(piece, look, smallest)),
+    ),
+    svg(
+      "g",
+      { class: "markings", "aria-hidden": true },
+      labels.map((label) => drawLabel(label, isOnDark(label.space, onDark))),
+      board.spaces.map((space) => drawBadges(space, look, smallest)),
+    ),
+  );
+  return el(
+    "div",
+    { class: ["board", onDark && "on-dark"], style: { "--shape": (box.width / box.height).toFixed(3) } },
+    drawing,
+    board.compass && compass(),
+    el("p", { class: "visually-hidden" }, inWords(board, spaces)),
+  );
+}
+
+/**
+ * @param {import("../types.js").Point[]} points
+ * @param {number} smallest
+ * @param {number} leastSpan
+ */
+function frame(points, smallest, leastSpan) {
+  const box = boxAround(points, Math.max(smallest * 1.2, 12));
+  const spare = Math.max(0, leastSpan * UNIT - Math.max(box.width, box.height));
+  return { left: box.left - spare / 2, top: box.top - spare / 2, width: box.width + spare, height: box.height + spare };
+}
+
+/**
+ * @param {Space} space
+ * @param {boolean} backdropIsDark
+ */
+function isOnDark(space, backdropIsDark) {
+  const liesInside = ["square", "hex", "polygon"].includes(space.shape) || (!space.icon && space.label.length <= 3);
+  const hasGround = space.shape !== "point" && space.terrain !== "none";
+  return liesInside && hasGround ? Boolean(terrain(space.terrain).dark) : backdropIsDark;
+}
+
+/**
+ * @param {Space} space
+ * @param {number} smallest
+ */
+function drawGround(space, smallest) {
+  if (space.shape === "point") return null;
+  const { paint, edge } = terrain(space.terrain);
+  const d = outlineOf(space);
+  const border = space.border ?? (space.seat === null ? null : seatColour(space.seat));
+  const hairline = Math.max(1.2, smallest * 0.1);
+  const thick = Math.min(hairline * 3.5, space.size * 9);
+  const name = space.name && svg("title", null, space.name);
+  if (space.shape === "island") {
+    return svg(
+      "g",
+      null,
+      name,
+      svg("path", { d: outlineOf(space, 1.12), fill: "#ffffff4d" }),
+      svg("path", { d, fill: "#f6e7b9", stroke: border ?? "#c9a860", "stroke-width": border ? thick : hairline }),
+      svg("path", { d: outlineOf(space, 0.84), fill: paint }),
+    );
+  }
+  // A border lies inside its space, so that a neighbour does not cover it.
+  const inset = border && outlineOf(space, 1 - thick / (space.size * UNIT));
+  return svg(
+    "g",
+    null,
+    name,
+    svg("path", { d, fill: paint, stroke: edge, "stroke-width": hairline }),
+    inset && svg("path", { d: inset, fill: "none", stroke: border, "stroke-width": thick }),
+  );
+}
+
+/**
+ * @param {Space} space
+ * @param {Token[]} tokens
+ * @param {Look} look
+ */
+function drawIcon(space, tokens, look) {
+  if (!space.icon) return null;
+  const { x, y, size } = placeOf(space);
+  const color = space.seat === null ? space.border : seatColour(space.seat);
+  const [lift, share] = sharesWithIcon(space, tokens) ? [0.24, 0.38] : space.label ? [0.07, 0.54] : [0, 0.64];
+  return svg("g", { color }, symbol(look.game, space.icon, x, y - size * lift, size * share));
+}
+
+/**
+ * @param {Space} space
+ * @param {Look} look
+ * @param {number} smallest
+ */
+function drawSpot(space, look, smallest) {
+  const spot = look.spots.get(space.id);
+  if (!spot) return null;
+  const { x, y, size } = placeOf(space);
+  const isPoint = space.shape === "point";
+  const d = outlineOf(space, isPoint ? Math.max(1, (smallest * 1.5) / size) : space.shape === "island" ? 1.08 : 0.94);
+  return svg(
+    "g",
+    { key: space.id, class: ["spot", isPoint && "point"], ...spotProps(look, space.id, space.name || space.label) },
+    svg("title", null, spot.label),
+    isPoint && svg("circle", { cx: x, cy: y, r: Math.max(size / 2, smallest * 1.5), fill: "transparent" }),
+    svg("path", { class: "shade", d, "stroke-width": smallest * (isPoint ? 0.2 : 0.46) }),
+    svg("path", { class: "halo", d, "stroke-width": smallest * (isPoint ? 0.04 : 0.28) }),
+  );
+}
+
+/**
+ * @param {Space} space
+ * @param {Look} look
+ * @param {number} smallest
+ */
+function drawBadges(space, look, smallest) {
+  const { x, y, size } = placeOf(space);
+  const font = Math.max(smallest, Math.min(size * 0.2, smallest * 1.3));
+  const corner = size * (space.shape === "hex" ? 0.27 : 0.35);
+  const isPoint = space.shape === "point";
+  const spot = look.spots.get(space.id);
+  const tag = spot?.tag ?? (spot?.picked ? "✓" : "");
+  return [
+    space.badge && bubble(space.badge, x + corner, y - corner, font),
+    space.seat !== null && !isPoint && seatDisc(space.seat, x - corner, y - corner, font * 0.62),
+    tag &&
+      (isPoint
+        ? bubble(tag.split(" ")[0], x, y, smallest, "tag")
+        : bubble(tag, x - corner, y + corner * 0.3, smallest * 0.9, "tag")),
+  ];
+}
+
+function compass() {
+  return svg(
+    "svg",
+    { class: "compass", viewBox: "-20 -32 40 52", role: "img", "aria-label": "North is up" },
+    svg("circle", { r: 12, fill: "none", stroke: "currentColor" }),
+    svg("path", { d: "M0-18L3-3 18 0 3 3 0 18-3 3-18 0-3-3z", fill: "currentColor" }),
+    svg("text", { y: -21, "font-size": 12, fill: "currentColor" }, "N"),
+  );
+}
+
+/**
+ * Where each piece stands, for a screen reader.
+ * @param {Board} board
+ * @param {Map<string, Space>} spaces
+ */
+function inWords(board, spaces) {
+  const sentences = board.tokens.map((token) => {
+    const space = spaces.get(token.space);
+    return `${token.name}: ${space?.name || space?.label || "on the board"}.`;
+  });
+  return sentences.join(" ");
+}

@@ -1,0 +1,25 @@
+/** Makes a space, token or card something to tap. Whoever shows a drawing listens for taps on `[data-spot]`. */
+
+/** @import { Look } from "../types.js" */
+
+/**
+ * @param {Look} look
+ * @param {string} id
+ * @param {string} name what the thing is, for a screen reader
+ */
+export function spotProps(look, id, name) {
+  const spot = look.spots.get(id);
+  if (!spot) return null;
+  const label = spot.label.includes(name) ? spot.label : `${spot.label}: ${name}`;
+  return { "data-spot": id, role: "button", tabindex: 0, "aria-label": label, "aria-pressed": spot.picked };
+}
+
+/**
+ * A drawing in which nothing can be tapped.
+ * @param {string} game
+ * @param {string[]} [names]
+ * @returns {Look}
+ */
+export function stillLook(game, names = []) {
+  return { game, names, spots: new Map() };
+}
