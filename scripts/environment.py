@@ -24,9 +24,13 @@ def prepare(extra: str) -> None:
     has_pip = PYTHON.exists() and not subprocess.run([PYTHON, "-m", "pip", "-V"], capture_output=True).returncode
     if not has_pip and subprocess.call([sys.executable, "-m", "venv", VENV]):
         sys.exit("Python could not make .venv. On Debian or Ubuntu: sudo apt install python3-venv")
-    install = ["install", "--quiet", "--disable-pip-version-check", "-c", "requirements.lock", "-e", f".[{extra}]"]
-    if subprocess.call([str(PYTHON), "-m", "pip", *install], cwd=ROOT):
-        sys.exit("The installation failed; pip's message is above. It needs the internet the first time.")
+    install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", f".[{extra}]"]
+    install += ["--only-binary", "numpy,onnxruntime,opencv-python-headless"]  # Compiling these would take hours.
+    if subprocess.call([*install, "--constraint", "requirements.lock"], cwd=ROOT):
+        # macOS 14, for one, has a wheel only of an earlier OpenCV.
+        print("The locked versions do not install here. Trying the nearest ones that do.", flush=True)
+        if subprocess.call(install, cwd=ROOT):
+            sys.exit("The installation failed; pip's message is above. It needs the internet the first time.")
     stamp.touch()
 
 

@@ -1,5 +1,6 @@
 """The `doubledice` command. Each module here adds a few sub-commands and loads what they need only when they run."""
 
+import io
 import logging
 import os
 import sys
@@ -34,6 +35,8 @@ app.command()(sensors.decode)
 app.command()(doctor.doctor)
 app.command()(rolls.roll)
 app.command()(history.log)
+app.command("import")(history.import_file)
+app.command()(history.stats)
 app.command()(saved.backup)
 app.command()(saved.restore)
 app.command()(games.games)
@@ -43,6 +46,8 @@ app.command()(games.simulate)
 
 def main() -> None:
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows has a code page that lacks most names.
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
         arguments.insert(0, "serve")

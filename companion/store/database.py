@@ -1,6 +1,7 @@
 """Opening the database, bringing it up to today's format, and writing to it."""
 
 import contextlib
+import re
 import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,8 +16,10 @@ class Damaged(Refusal):
     """The file is not a sound database."""
 
 
-def connect(path: Path, *, read_only: bool = False) -> sqlite3.Connection:
-    address = path.resolve().as_uri() + ("?mode=ro" if read_only else "")
+def connect(path: Path, *, read_only: bool = False, immutable: bool = False) -> sqlite3.Connection:
+    # SQLite takes no host in a URI, so a Windows network share becomes file:////server/share.
+    address = re.sub("^file://(?!/)", "file:////", path.resolve().as_uri())
+    address += "?immutable=1" if immutable else "?mode=ro" if read_only else ""
     db = sqlite3.connect(address, uri=True, isolation_level=None, timeout=30, check_same_thread=False)
     db.row_factory = sqlite3.Row
     return db
@@ -96,8 +99,7 @@ def _reader(path: Path) -> sqlite3.Connection | None:
         # A read-only folder has no room for the WAL's index. With no WAL, the file alone is the whole database.
         if path.with_name(f"{path.name}-wal").exists():
             raise
-        db = sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False)
-        db.row_factory = sqlite3.Row
+        db = connect(path, immutable=True)
         version = format_of(db, path)
     if version == len(MIGRATIONS):
         return db
