@@ -3,12 +3,13 @@
 import base64
 import json
 import sqlite3
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Literal
 
 from drivers.dice import Die, die_from_json
-from drivers.event import VERSION
 
 Status = Literal["applied", "logged", "unsure", "surplus", "stray", "late", "undone", "dismissed", "voided"]
 OFFERED: tuple[Status, ...] = ("unsure", "surplus", "stray", "late")
@@ -35,25 +36,31 @@ class LoggedRoll:
     hidden: bool = False
     seq: int = 0
 
-    def to_json(self) -> dict[str, Any]:
-        """A line of `doubledice log`."""
-        event = {"v": VERSION, "id": self.id, "source": self.source, "at": self.at, "dice": _plain(self.dice)}
-        where_they_apply = {
-            "player": self.player,
-            "game": self.game,
-            "reading": self.reading and _plain(self.reading),
-            "voided": self.status == "voided",
-            "simulated": self.simulated,
-        }
-        return event | {"table": self.table} | {name: value for name, value in where_they_apply.items() if value}
+
+def stored(dice: Iterable[Die]) -> str:
+    return json.dumps([die.to_json() for die in dice], separators=(",", ":"))
 
 
-def _plain(dice: Iterable[Die]) -> list[dict[str, Any]]:
-    return [die.to_json() for die in dice]
+def seconds_of(at: str) -> float | None:
+    """A time with no offset is local."""
+    try:
+        return datetime.fromisoformat(at).timestamp()
+    except (ValueError, OverflowError, OSError):
+        return None
 
 
-def _stored(dice: Iterable[Die]) -> str:
-    return json.dumps(_plain(dice), separators=(",", ":"))
+def names_of(dice: Iterable[Die]) -> set[str]:
+    """What these dice are found by in the history."""
+    return {name for die in dice for name in (die.kind, die.colour, die.die_id) if name}
+
+
+def add_labels(db: sqlite3.Connection, labels: Iterable[tuple[str, str | None]]) -> None:
+    db.executemany("INSERT OR IGNORE INTO labels VALUES (?, ?)", [label for label in labels if label[1]])
+
+
+def _label(db: sqlite3.Connection, roll: LoggedRoll) -> None:
+    add_labels(db, [(facet, getattr(roll, facet)) for facet in ("table", "source", "player", "game")])
+    add_labels(db, [("die", name) for name in names_of(roll.dice)])
 
 
 def _loaded(dice: str) -> tuple[Die, ...]:
@@ -61,7 +68,7 @@ def _loaded(dice: str) -> tuple[Die, ...]:
 
 
 def _values(roll: LoggedRoll) -> tuple[Any, ...]:
-    dice = _stored(roll.dice), roll.reading and _stored(roll.reading)
+    dice = stored(roll.dice), roll.reading and stored(roll.reading)
     use = roll.status, roll.why, roll.player, roll.game, roll.play, roll.simulated, roll.hidden
     return roll.table, roll.id, roll.at, roll.source, *dice, *use
 
@@ -86,7 +93,11 @@ def from_row(row: sqlite3.Row) -> LoggedRoll:
 
 
 def add(db: sqlite3.Connection, roll: LoggedRoll, crops: Sequence[str | None] = ()) -> None:
-    roll.seq = db.execute(f"INSERT INTO rolls ({_COLUMNS}) VALUES ({_MARKS})", _values(roll)).lastrowid or 0
+    # Last in the log, even if the clock has been set back.
+    place = "max(?, coalesce((SELECT max(place) FROM rolls), 0))"
+    query = f"INSERT INTO rolls ({_COLUMNS}, thrown, place) VALUES ({_MARKS}, ?, {place})"
+    roll.seq = db.execute(query, (*_values(roll), seconds_of(roll.at), time.time())).lastrowid or 0
+    _label(db, roll)
     for die, crop in enumerate(crops):
         if crop:
             db.execute("INSERT INTO crops VALUES (?, ?, ?)", (roll.seq, die, base64.b64decode(crop)))
@@ -94,6 +105,7 @@ def add(db: sqlite3.Connection, roll: LoggedRoll, crops: Sequence[str | None] = 
 
 def save(db: sqlite3.Connection, roll: LoggedRoll) -> None:
     db.execute(f"UPDATE rolls SET ({_COLUMNS}) = ({_MARKS}) WHERE seq = ?", (*_values(roll), roll.seq))
+    _label(db, roll)
 
 
 def has(db: sqlite3.Connection, table: str, roll_id: str) -> bool:
@@ -106,9 +118,9 @@ def find(db: sqlite3.Connection, table: str, roll_id: str) -> LoggedRoll | None:
 
 
 def latest(db: sqlite3.Connection, table: str, count: int) -> list[LoggedRoll]:
-    """Oldest first."""
-    rows = db.execute("SELECT * FROM rolls WHERE table_name = ? ORDER BY seq DESC LIMIT ?", (table, count))
-    return [from_row(row) for row in rows][::-1]
+    """Those thrown at this table, not imported. Oldest first."""
+    query = "SELECT * FROM rolls WHERE table_name = ? AND imported IS NULL ORDER BY seq DESC LIMIT ?"
+    return [from_row(row) for row in db.execute(query, (table, count))][::-1]
 
 
 def set_status(db: sqlite3.Connection, table: str, roll_id: str, status: Status, why: str | None = None) -> None:

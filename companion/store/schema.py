@@ -10,7 +10,7 @@ MIGRATIONS = [
         seq INTEGER PRIMARY KEY,
         table_name TEXT NOT NULL,
         id TEXT NOT NULL,
-        at TEXT NOT NULL,               -- as the driver gave it, or else when it arrived
+        at TEXT NOT NULL,               -- as the driver gave it, or else when it arrived; empty if an import gave none
         source TEXT NOT NULL,
         dice TEXT NOT NULL,
         reading TEXT,                   -- the dice before a correction
@@ -21,11 +21,30 @@ MIGRATIONS = [
         play INTEGER,
         simulated INTEGER NOT NULL,
         hidden INTEGER NOT NULL,        -- part of a secret answer that is not yet revealed
+        thrown REAL,                    -- `at` in seconds since 1970
+        place REAL NOT NULL,            -- orders the log: a live roll's arrival, an imported roll's own time
+        imported INTEGER,               -- the import that brought it
         UNIQUE (table_name, id)
     );
-    CREATE INDEX rolls_of_table ON rolls (table_name, seq);
+    CREATE INDEX rolls_of_table ON rolls (table_name, seq) WHERE imported IS NULL;
+    CREATE INDEX rolls_in_order ON rolls (place, seq, thrown);
+    CREATE INDEX rolls_of_source ON rolls (source, place);
+    CREATE INDEX rolls_of_player ON rolls (player, place) WHERE player IS NOT NULL;
+    CREATE INDEX rolls_of_game ON rolls (game, place) WHERE game IS NOT NULL;
     CREATE INDEX hidden_rolls ON rolls (play) WHERE hidden;
     CREATE TABLE crops (roll INTEGER NOT NULL, die INTEGER NOT NULL, jpeg BLOB NOT NULL, PRIMARY KEY (roll, die));
+    CREATE TABLE labels (               -- what the log can be filtered by
+        facet TEXT NOT NULL,
+        value TEXT NOT NULL,
+        PRIMARY KEY (facet, value)
+    ) WITHOUT ROWID;
+    CREATE TABLE imports (
+        number INTEGER PRIMARY KEY,
+        after_seq INTEGER NOT NULL,     -- its rolls all come after this one
+        digest TEXT                     -- of its rolls; NULL until the last is written
+    );
+    CREATE VIEW log AS SELECT * FROM rolls
+        WHERE imported IS NULL OR imported NOT IN (SELECT number FROM imports WHERE digest IS NULL);
 
     CREATE TABLE plays (
         id INTEGER PRIMARY KEY,

@@ -11,7 +11,7 @@ from companion.engine.play import read_content
 from companion.engine.stand_ins import STAND_INS
 from companion.hub import Hub
 from companion.shelf import all_games, content_of, find_game, game_file
-from companion.store import lines, plays
+from companion.store import lines, plays, rolls
 from companion.store.plays import StoredPlay
 from companion.tracker.screen import public_state
 from companion.web.replies import reply
@@ -105,10 +105,10 @@ def router(hub: Hub) -> APIRouter:
     async def tables() -> Response:
         def row(name: str) -> dict[str, Any]:
             state = public_state(hub.tracker.look_at(name))
-            last = db.execute("SELECT at FROM rolls WHERE table_name = ? ORDER BY seq DESC LIMIT 1", (name,)).fetchone()
+            last = next((roll.at for roll in rolls.latest(db, name, 1)), None)
             awaiting = state["awaiting"] and state["awaiting"]["text"]
             standing = {"title": state.get("title"), "players": state["players"], "turn": state["turn"]}
-            return {"name": name, **standing, "awaiting": awaiting, "rolls_at": last and last["at"]}
+            return {"name": name, **standing, "awaiting": awaiting, "rolls_at": last}
 
         return reply([row(name) for name in sorted(hub.tracker.tables) if not hub.tracker.held_elsewhere(name)])
 

@@ -1,0 +1,1 @@
+"""Looking back: choosing rolls from the log, writing them out, and handing a finished game to other apps."""
