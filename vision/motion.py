@@ -56,6 +56,12 @@ class Frame:
             cv2.circle(mask, center, max(1, round(radius * self.width_of(die))), 1, cv2.FILLED)
         return mask.view(bool)
 
+    def blends(self, one: Mask, other: Mask) -> bool:
+        """Whether two places have much the same colour."""
+        if not (one.any() and other.any()):
+            return False
+        return bool(np.abs(self.thumbnail[one].mean(axis=0) - np.median(self.thumbnail[other], axis=0)).max() < 25)
+
     def ring(self, die: Reading) -> Mask:
         """The table just around a die."""
         return self.discs([die], 1.3) & ~self.discs([die], 0.9)
@@ -143,14 +149,15 @@ def recoloured(one: Frame, other: Frame) -> Mask:
     return cast(Mask, np.abs(shift).sum(axis=2) > 0.12)
 
 
-def hands(frame: Frame, tables: Sequence[Frame], dice: Sequence[Reading]) -> Mask:
-    """What is new on the table and too large to be dice: hands, arms and their shadows."""
+def hands(frame: Frame, tables: Sequence[Frame], dice: Sequence[Reading], usual: Sequence[Reading]) -> Mask:
+    """What is new and too large to be dice: hands and their shadows. `usual` dice give the scale if none lie there."""
     new = np.logical_and.reduce([changes(frame, table, shake=True) for table in tables])
-    if new.mean() > NEW_SCENE_SHARE:
+    joined = grown(new, 1)
+    if joined.mean() > NEW_SCENE_SHARE:
         return frame.nothing()
     height, width = new.shape
-    die_area = (np.median([frame.width_of(die) for die in dice]) if dice else max(height, width) / 12) ** 2
-    count, labels, boxes, _ = cv2.connectedComponentsWithStats(grown(new, 1).view(np.uint8))
+    die_area = np.median([frame.width_of(die) for die in dice or usual] or [max(height, width) / 8]) ** 2
+    count, labels, boxes, _ = cv2.connectedComponentsWithStats(joined.view(np.uint8))
     areas = np.bincount(labels[new & ~frame.discs(dice, 1.1)], minlength=count)
     left, top, across, down = boxes[:, :4].T
     from_outside = (left == 0) | (top == 0) | (left + across == width) | (top + down == height)

@@ -41,6 +41,7 @@ class Table:
         self._lying = [_lying(first, die) for die in dice]
         self._views = [first]
         """The last two views with no hand in them. With two, a hand that was taken for furniture leaves no ghost."""
+        self._last_thrown: list[Reading] = []
         self._has_been_calm = False
         self._last_view_was_unread = False
 
@@ -57,7 +58,7 @@ class Table:
         return self._views[-1].time
 
     def hands_in(self, frame: Frame, dice: Sequence[Reading] = ()) -> Mask:
-        return hands(frame, self._views, [*dice, *(lying.die for lying in self._lying)])
+        return hands(frame, self._views, [*dice, *(lying.die for lying in self._lying)], self._last_thrown)
 
     def survey(self, frames: Sequence[Frame], dice: Sequence[Reading], moving: Mask, *, shake: bool) -> Survey:
         frame = frames[-1]
@@ -80,7 +81,7 @@ class Table:
             if left := self._as_left(frame, die, before, shake):
                 survey.left.append(left)
             else:
-                (survey.in_hand if covered > 0.4 else survey.thrown).append(die)
+                (survey.in_hand if covered > 0.3 else survey.thrown).append(die)
         self._find_overlooked(survey)
         if not survey.thrown:
             self._find_late(survey)
@@ -133,6 +134,7 @@ class Table:
                 hidden.append(Lying(lying.die, lying.patch, True, lying.was_lifted or is_bare, lying.is_buried))
                 hidden[-1].is_buried |= is_new_view
         self._lying = [*survey.left, *(_lying(frame, die) for die in survey.thrown), *hidden][:MAX_REMEMBERED]
+        self._last_thrown = survey.thrown or self._last_thrown
         if is_new_view:
             self._views = [self._views[-1], frame] if self._has_been_calm else [frame]
             self._has_been_calm = True
@@ -141,12 +143,14 @@ class Table:
     def _bare_places(self, survey: Survey) -> Iterator[bool]:
         """For each missing die, whether its place is in plain sight: then it is gone, and not just covered."""
         frame = survey.frame
-        changed = changes(frame, self._views[-1], shake=True)
+        changed_since_earlier, changed = (changes(frame, self._views[age], shake=True) for age in (0, -1))
         dice = frame.discs([*survey.thrown, *(lying.die for lying in self._lying)], 0.9)
         for lying in survey.missing:
             place, ring = frame.discs([lying.die], 0.5), frame.ring(lying.die)
             is_covered = share(survey.hands, place | ring) > 0.05 or share(changed, ring & ~dice) > 0.6
-            yield not (is_covered or frame.is_dark or (lying.is_buried and share(changed, place) < 0.2))
+            is_covered = is_covered or frame.is_dark or (lying.is_buried and share(changed, place) < 0.2)
+            # A fingertip can hide a die and little else, so the place must also look like table.
+            yield not is_covered and (share(changed_since_earlier, place) < 0.3 or frame.blends(place, ring & ~changed))
 
 
 def _lying(frame: Frame, die: Reading) -> Lying:

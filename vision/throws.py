@@ -112,8 +112,8 @@ class ThrowWatcher:
             self._next_calm_look = IN_HAND_SECONDS
             return None
         # No hand keeps this still, as a rule. It may be a new mat, so the table is asked.
-        doubt = "the die may be in a hand"
-        survey.thrown += [replace(die, sure=False, doubt=doubt) for die in survey.in_hand if die.sure]
+        if survey.thrown or any(die.sure for die in survey.in_hand):
+            survey.thrown += [replace(die, sure=False, doubt="the die may be in a hand") for die in survey.in_hand]
         furniture = calm_for >= FURNITURE_SECONDS
         self._busy = bool(survey.hands.any()) and not furniture
         self._next_calm_look = FURNITURE_SECONDS

@@ -1,12 +1,15 @@
 import json
 import shutil
+import signal
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 
 from drivers.camera.fed import SAMPLES
-from tests.drivers.camera.parts import sample, write_video
-from tests.support import doubledice, free_port
+from tests.drivers.camera.parts import NetworkCamera, sample, write_video
+from tests.support import COMMAND, ROOT, Listener, Server, doubledice, eventually, free_port
 from vision.pictures import open_picture
 
 
@@ -52,6 +55,32 @@ def test_camera_prints_timed_events_and_saves_their_pictures(tmp_path):
     assert [event["t"] for event in events] == pytest.approx([1.2, 2.2], abs=0.15)
     labels = lines((tmp_path / "album" / "labels.jsonl").read_text())
     assert [label["image"] for label in labels] == [f"{event['id']}.jpg" for event in events]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends Ctrl+C as a POSIX signal")
+def test_a_stream_is_published_and_a_correction_at_the_table_reaches_the_saved_labels(tmp_path):
+    labels = tmp_path / "album" / "labels.jsonl"
+    with (
+        NetworkCamera(sample("empty"), free_port()) as camera,
+        Server(tmp_path / "data") as server,
+        Listener(server.mqtt_port) as listener,
+    ):
+        command = [*COMMAND, "camera", camera.url, "--data", server.data, "--save", labels.parent]
+        process = subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, text=True)
+        try:
+            eventually(lambda: "online" in [status["status"] for status in listener.heard("source/stream")])
+            camera.show(sample(1))
+            roll = eventually(lambda: listener.heard("ack"))[0]["id"]
+            eventually(labels.read_text)
+            server.post("/api/do", {"id": "tap", "do": "correct", "roll": roll, "text": "5/3"})
+            eventually(lambda: labels.read_text().count("\n") == 2)
+            process.send_signal(signal.SIGINT)
+            assert "Traceback" not in process.communicate(timeout=60)[1]
+        finally:
+            process.kill()
+        eventually(lambda: listener.heard("source/stream")[-1]["status"] == "offline")
+    label = lines(labels.read_text())[-1]
+    assert (label["dice"][0]["inner"], label["reading"][0]["inner"], label["confirmed"]) == ([3], [2], True)
 
 
 @pytest.mark.parametrize(

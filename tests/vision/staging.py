@@ -44,6 +44,14 @@ class Drawn:
             cv2.circle(picture, spot, round(16 * 0.09 * size), paint, cv2.FILLED, cv2.LINE_AA, 4)
 
 
+@dataclass(frozen=True)
+class Fingertip:
+    over: Drawn
+
+    def draw(self, picture):
+        cv2.circle(picture, (round(self.over.x), round(self.over.y)), round(0.8 * DIE), SKIN, cv2.FILLED)
+
+
 class Stage:
     def __init__(self, rate=15, noise=3):
         chance = np.random.default_rng(1)
@@ -77,8 +85,9 @@ class Stage:
             self._reach(picture, hand)
         if blur:
             picture = cv2.GaussianBlur(picture, (0, 0), blur)
-        visible = [die for die in dice if not hand or abs(die.x - hand[0]) > 70 or die.y < hand[1] - 70]
-        self._readings = [die.reading() for die in visible] if read is None else read
+        if read is None:
+            read = [die.reading() for die in dice if not hand or abs(die.x - hand[0]) > 70 or die.y < hand[1] - 70]
+        self._readings = read
         for _ in range(max(1, round(seconds * self.rate))):
             if self.watcher.wants(self.time):
                 frame = np.clip(picture * np.float32(light) + self.noises[self.count % 5], 0, 255).astype(np.uint8)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.vision.staging import DIE, Drawn, Stage
+from tests.vision.staging import DIE, SKIN, Drawn, Fingertip, Stage
 from vision.reading import Faces
 
 A, B, C = Drawn(2, 4, 150, 200), Drawn(6, 1, 450, 150, 40), Drawn(4, 4, 330, 330, 70)
@@ -147,3 +147,22 @@ def test_a_die_under_a_hand_that_stays_through_a_throw_is_still_known():
 def test_a_throw_that_lands_out_of_focus_is_reported_once_it_can_be_read():
     stage = Stage().show(0.5, B).show(0.6, A, B, blur=2.5, read=[]).show(0.6, A, B)
     assert stage.thrown == [["2/4"]]
+
+
+def test_a_die_hidden_by_something_small_has_not_left_the_table():
+    assert Stage().show(0.5).show(0.6, A).show(1, Fingertip(A), read=[]).show(0.6, A).thrown == [["2/4"]]
+
+
+def test_a_die_that_lay_there_at_the_start_can_be_taken_away_and_thrown_to_the_same_place():
+    assert Stage().show(0.5, A).show(0.6).show(0.6, A).thrown == [["2/4"]]
+
+
+def test_a_die_in_a_hand_that_keeps_quite_still_is_asked_about():
+    (throw,) = Stage().show(0.5).show(1.5, A, palm=(A.x, A.y - 40)).throws
+    assert (throw.dice[0].sure, throw.dice[0].doubt) == (False, "the die may be in a hand")
+
+
+def test_dice_in_another_scene_are_thrown():
+    stage = Stage().show(0.5, A)
+    stage.felt = np.full_like(stage.felt, SKIN)
+    assert stage.show(0.4, B).thrown == [["6/1"]]

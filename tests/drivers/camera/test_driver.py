@@ -10,6 +10,9 @@ from drivers.refusal import Refusal
 from tests.drivers.camera.parts import Kept, NetworkCamera, running, sample, write_video
 from tests.support import eventually, free_port, shared
 from vision.pictures import open_picture
+from vision.reading import Faces, Reading
+from vision.standin import StandIn
+from vision.throws import Throw
 from vision.tray import Tray
 
 
@@ -84,3 +87,15 @@ def test_the_rendered_sequence_under_drifting_exposure(reader, tmp_path):
     scenes = [((p * next(lights)).clip(0, 255).astype(np.uint8), 0.1) for p in pictures for _ in range(6)]
     sink = played(reader, write_video(tmp_path / "sequence.mp4", scenes))
     assert [len(event.dice) for event in sink.events] == [1, 2, 2, 2, 3, 2, 1, 1, 3, 2]
+
+
+def test_stand_in_dice_go_out_as_one_and_a_lone_half_is_explained(reader):
+    red, white = (Reading(Faces("d6", n), hue, (n / 9, 0.5), 99, 0.99, True) for hue, n in (("red", 3), ("white", 4)))
+    sink = Kept()
+    driver = CameraDriver(reader, sink, Setup(stand_in=StandIn("red", "white")))
+    driver.publish(Throw((white, red), (), sample(1), 0))
+    driver.publish(Throw((white,), (red,), sample(1), 0))
+    assert "No red die was thrown" in sink.reports[-1][1]
+    sink.table_state = {"awaiting": {"shake": True}}
+    driver.publish(Throw((white,), (red,), sample(1), 0))
+    assert sink.thrown == ["3/4", "4", "3/4"]

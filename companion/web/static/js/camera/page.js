@@ -38,6 +38,6 @@ export function showThrow(last) {
   const names = last.dice.map((die) => {
     return die.sure === false ? `${dieText(die)} (${["unsure", die.doubt].filter(Boolean).join(": ")})` : dieText(die);
   });
-  const caption = `${last.test ? "Test throw" : "Sent to the table"}: ${names.join("  ")}`;
+  const caption = `${last.test ? "Test throw" : "Sent to the table"}: ${names.join(" · ")}`;
   patch(byId("throw"), el("div", { key: last.id, class: "row" }, drawDice(last.dice), el("strong", null, caption)));
 }
