@@ -13,13 +13,11 @@ from vision.networks import Networks
 from vision.shells import Shell
 
 _PIP_VIEWS = [
-    crops.turning(math.radians(degrees)) * [mirror, 1] * zoom
-    for degrees, mirror, zoom in [
-        *[(0, -1, 1.0), (135, 1, 1.05), (200, -1, 0.95), (290, 1, 1.0)],
-        *[(45, -1, 1.1), (90, 1, 0.92), (245, -1, 1.03), (160, 1, 0.98)],
-    ]
+    crops.turning(math.radians(degrees)) * [(-1) ** (number + 1), 1] * zoom
+    for number, (degrees, zoom) in enumerate([(135, 1), (200, 1.05), (0, 0.95), (290, 1), (70, 1.1), (45, 0.92)])
 ]
-_NUMERAL_VIEWS = [crops.turning(turn * math.tau / 14) for turn in range(14)]
+_NUMERAL_VIEWS = [crops.turning(turn * math.tau / 12) for turn in range(12)]
+_BEYOND_DOUBT = 0.985
 _CLEAR_PEAK = 0.3
 """A lower peak on the die net's map may be no top face at all."""
 
@@ -38,11 +36,18 @@ def _hedged(odds: Array, trust: float) -> Array:
     return odds * trust + (1 - trust) / len(odds)
 
 
-def _pips(networks: Networks, frames: Sequence[Array], center: Array, size: float, views: int) -> CloseUp:
+def _pips(networks: Networks, frames: Sequence[Array], center: Array, size: float) -> CloseUp:
     side = size * crops.INNER_D6_SIDE
     tile = crops.cut_still(frames, center, side, crops.FACE)
-    off = networks.run("pips", [crops.view(tile, crops.FACE, np.eye(2))])[0][0, outputs.PIPS["center"]]
-    values = networks.run("pips", [crops.view(tile, crops.FACE, m, -m @ off) for m in _PIP_VIEWS[:views]])[0]
+    first = networks.run("pips", [crops.view(tile, crops.FACE, np.eye(2))])[0]
+    off = first[0, outputs.PIPS["center"]]
+
+    def centred(matrices: list[Array]) -> Array:
+        return networks.run("pips", [crops.view(tile, crops.FACE, matrix, -matrix @ off) for matrix in matrices])[0]
+
+    values = np.vstack([first, centred(_PIP_VIEWS[:1])])
+    if peaks.softmax(values[:, outputs.PIPS["pips"]]).mean(0).max() < _BEYOND_DOUBT:
+        values = np.vstack([values[1:], centred(_PIP_VIEWS[1:])])
     part = {name: values[:, where] for name, where in outputs.PIPS.items()}
     odds, colour = (peaks.softmax(part[name]).mean(0) for name in ("pips", "colour"))
     return CloseUp(center + off * side, odds, float(part["visible"].mean()), colour)
@@ -52,19 +57,19 @@ def _rivals(found: list[tuple[Array, float]]) -> list[tuple[Array, float]]:
     return found[:1] + [(place, height) for place, height in found[1:] if height > 0.25 * found[0][1]]
 
 
-def inner_d6(networks: Networks, frames: Sequence[Array], shell: Shell, views: int) -> CloseUp:
+def inner_d6(networks: Networks, frames: Sequence[Array], shell: Shell) -> CloseUp:
     found = _rivals(shell.peaks(outputs.INNER_MAP, 2, 0.6 * shell.inner_size))
-    faces = [_pips(networks, frames, place, shell.inner_size, views) for place, _ in found]
+    faces = [_pips(networks, frames, place, shell.inner_size) for place, _ in found]
     odds = np.average([face.odds for face in faces], axis=0, weights=[height**2 + 1e-9 for _, height in found])
     return replace(faces[0], odds=_hedged(odds, found[0][1] / _CLEAR_PEAK))
 
 
-def three_d6(networks: Networks, frames: Sequence[Array], shell: Shell, views: int) -> list[CloseUp]:
+def three_d6(networks: Networks, frames: Sequence[Array], shell: Shell) -> list[CloseUp]:
     """Red, white and blue, in that order, where those are their colours."""
     *found, (_, fourth) = shell.peaks(outputs.INNER_MAP, 4, 0.7 * shell.inner_size)
     faces: list[CloseUp] = []
     for place, height in found:
-        face = _pips(networks, frames, place, shell.inner_size, views)
+        face = _pips(networks, frames, place, shell.inner_size)
         trust = min(height / _CLEAR_PEAK, 1) * (1 - 0.5 * (fourth / (height + 1e-9)) ** 3)
         if any(math.dist(face.center, other.center) < 0.6 * shell.inner_size for other in faces):
             trust = 0

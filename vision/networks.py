@@ -45,10 +45,8 @@ def _calibration(path: Path) -> dict[str, tuple[float, float]]:
 
 def _session(path: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = min(max((os.cpu_count() or 1) // 2, 1), 4)
+    options.intra_op_num_threads = 1  # the reader runs dice side by side instead, which a busy machine stalls less
     options.log_severity_level = 4
-    # A spinning pool would keep a core busy between throws.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     try:
         return onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's errors share no narrower base

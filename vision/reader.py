@@ -1,7 +1,9 @@
 """Reads the dice in a picture."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+import os
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +16,7 @@ from vision.shells import Shell
 
 __all__ = ["ModelError", "Reader"]
 
-_VIEWS = 3
-_VIEWS_IN_DOUBT = 8
-_BEYOND_DOUBT = 0.985
+_VIEWS_IN_DOUBT = 6
 
 
 class Reader:
@@ -39,28 +39,25 @@ class Reader:
         if not len(frames) or any(f.dtype != np.uint8 or f.shape[2:] != (3,) or not f.size for f in frames):
             raise ValueError("The reader needs at least one picture, each 8-bit with three colour channels.")
         frames = [frame for frame in frames if frame.shape == frames[-1].shape]
-        found = self.shells(frames)
-        readings = [self._read_die(frames, shell, found, wanted, north) for shell in found]
-        return sorted(readings, key=lambda reading: reading.center)
+        spots = finder.find(self.networks, frames[-1])
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+            glanced = pool.map(lambda spot: shells.glance(self.networks, frames[-1:], spot), spots)
+            likely = _distinct([shell for shell in glanced if _belief(shell) > -2])
+            studied = pool.map(lambda shell: self._study(frames, shell, likely), likely)
+            found = _distinct([shell for shell in studied if _belief(shell) > 0])
+            outermost = [shell for shell in found if not any(_holds(other, shell) for other in found)]
+            readings = pool.map(lambda shell: verdict.judge(self.networks, frames, shell, wanted, north), outermost)
+            return sorted(readings, key=lambda reading: reading.center)
 
-    def shells(self, frames: Sequence[Array]) -> list[Shell]:
-        glanced = [shells.glance(self.networks, frames[-1:], spot) for spot in finder.find(self.networks, frames[-1])]
-        glanced = _one_per_die([shell for shell in glanced if _belief(shell) > -2], nested_too=False)
-        studied = [shells.study(self.networks, frames, shell, _VIEWS) for shell in glanced]
-        return _one_per_die([shell for shell in studied if _belief(shell) > 0], nested_too=True)
-
-    def _read_die(
-        self, frames: Sequence[Array], shell: Shell, everyone: list[Shell], kinds: Collection[str], north: float
-    ) -> Reading:
+    def _study(self, frames: Sequence[Array], shell: Shell, everyone: list[Shell]) -> Shell:
         if shell.kind == "double_d10":
             hint = shells.lean_hint(shell, everyone, np.array(frames[-1].shape[1::-1]))
-            shell = shells.study(self.networks, frames, shell, _VIEWS_IN_DOUBT, hint)
-        else:
-            reading = verdict.judge(self.networks, frames, shell, kinds, north, _VIEWS)
-            if reading.confidence > _BEYOND_DOUBT:
-                return reading
-            shell = shells.study(self.networks, frames, shell, _VIEWS_IN_DOUBT)
-        return verdict.judge(self.networks, frames, shell, kinds, north, _VIEWS_IN_DOUBT)
+            return shells.study(self.networks, frames, shell, _VIEWS_IN_DOUBT, hint)
+        if shell.is_plain_to_see:
+            again = shells.study(self.networks, frames, shell, views=1)
+            if again.is_plain_to_see and again.agrees_with(shell):
+                return again
+        return shells.study(self.networks, frames, shell, _VIEWS_IN_DOUBT)
 
 
 def _belief(shell: Shell) -> float:
@@ -68,13 +65,13 @@ def _belief(shell: Shell) -> float:
     return min(verdict.log_odds(shell.presence), 4.5) + 3 * verdict.log_odds(shell.spot.odds) - 2.5
 
 
-def _one_per_die(found: list[Shell], nested_too: bool) -> list[Shell]:
-    """Drops second sightings, and an inner die or a side face that was taken for a die of its own."""
+def _distinct(found: list[Shell]) -> list[Shell]:
+    """Drops second sightings, and a side face that was taken for a die of its own."""
     distinct: list[Shell] = []
     for shell in sorted(found, key=_belief, reverse=True):
         if not any(_overlap(shell, other) and not _holds(shell, other) for other in distinct):
             distinct.append(shell)
-    return [shell for shell in distinct if not (nested_too and any(_holds(other, shell) for other in distinct))]
+    return distinct
 
 
 def _overlap(first: Shell, second: Shell) -> bool:
@@ -83,5 +80,6 @@ def _overlap(first: Shell, second: Shell) -> bool:
 
 
 def _holds(outer: Shell, inner: Shell) -> bool:
+    """Whether `inner`, which looks like a plain die, is the die inside `outer`."""
     is_nested = outer.kind != "d6" and inner.kind == "d6" and _belief(outer) > _belief(inner) - 2.5
     return is_nested and inner.span < 0.6 * outer.span and math.dist(outer.center, inner.center) < 0.33 * outer.span

@@ -14,8 +14,8 @@ from vision.networks import Networks
 from vision.reading import KINDS
 
 _CLASSES = ("kind", "pips", "digit", "word", "colour")
-_ANY_TURNS = tuple(math.radians(degrees) for degrees in (0, 135, 180, 315, 70, 205, 250, 25))
-_SMALL_TURNS = tuple(math.radians(degrees) for degrees in (0, 20, -20, 8, -8, 30, -30, 0))
+_ANY_TURNS = tuple(math.radians(degrees) for degrees in (135, 0, 250, 70, 315, 180, 205, 25))
+_SMALL_TURNS = tuple(math.radians(degrees) for degrees in (12, 0, -20, 22, -6, -14, 30, -30))
 _ZOOMS = (1.0, 1.04, 0.96, 1.0, 0.94, 1.07, 1.0, 1.03)
 _NO_HINT = np.zeros(3)
 
@@ -44,6 +44,16 @@ class Shell:
     def presence(self) -> float:
         return 1 - float(self.odds["kind"][outputs.NOT_A_DIE])
 
+    @property
+    def is_plain_to_see(self) -> bool:
+        """Whether more views would add nothing. Words and numerals are read from closer anyway."""
+        has_pips = self.kind in ("d6", "double_d6", "triple_d6")
+        return bool(self.odds["kind"].max() > 0.97 and (self.odds["pips"].max() > 0.97 or not has_pips))
+
+    def agrees_with(self, other: "Shell") -> bool:
+        same_pips = self.odds["pips"].argmax() == other.odds["pips"].argmax() or self.kind in ("sonar", "action")
+        return bool(self.kind == other.kind and same_pips)
+
     def peaks(self, which: int, count: int, apart: float) -> list[tuple[Array, float]]:
         found = peaks.peaks(self.maps[which], count, apart / self.spot.span)
         return [(self.spot.center + place * self.spot.span, height) for place, height in found]
@@ -64,7 +74,7 @@ def study(networks: Networks, frames: Sequence[Array], shell: Shell, views: int,
     """Looks again, centred on what was seen before, and from several turns."""
     # From low down the top of a plain die is told by being uppermost in the picture, so that stays upright.
     turns = _SMALL_TURNS if shell.slant > (22 if shell.kind == "d6" else 38) else _ANY_TURNS
-    mirrors = (1, 1) if shell.kind in ("double_d10", "action") else (1, -1)
+    mirrors = (1, 1) if shell.kind in ("double_d10", "action") else (-1, 1)
     matrices = [crops.turning(turns[n]) * [mirrors[n % 2], 1] * _ZOOMS[n] for n in range(views)]
     return _look(networks, frames, Spot(shell.center, shell.span, shell.spot.odds), matrices, hint)
 

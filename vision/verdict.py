@@ -44,15 +44,13 @@ def log_odds(odds: float) -> float:
     return math.log(odds / (1 - odds))
 
 
-def judge(
-    networks: Networks, frames: Sequence[Array], shell: Shell, kinds: Collection[str], north: float, views: int
-) -> Reading:
+def judge(networks: Networks, frames: Sequence[Array], shell: Shell, kinds: Collection[str], north: float) -> Reading:
     weights = shell.odds["kind"] * [*(1 if kind in kinds else _UNEXPECTED for kind in KINDS), 1] + 1e-9
     ranked = sorted(((weights[KINDS.index(kind)] / weights.sum(), kind) for kind in kinds), reverse=True)
     guesses = [
         _Guess(float(odds) * guess.odds, guess.faces, guess.inner)
-        for odds, kind in ranked[:1] + [rival for rival in ranked[1:2] if rival[0] > 0.03]
-        for guess in _guesses(networks, frames, shell, kind, north, views)
+        for odds, kind in ranked[:1] + [rival for rival in ranked[1:2] if rival[0] > 0.08]
+        for guess in _guesses(networks, frames, shell, kind, north)
     ]
     # The likeliest kind leads even if its faces are in doubt: a double die with a hidden inside is no plain die.
     best, *others = guesses
@@ -75,9 +73,7 @@ def judge(
     )
 
 
-def _guesses(
-    networks: Networks, frames: Sequence[Array], shell: Shell, kind: str, north: float, views: int
-) -> list[_Guess]:
+def _guesses(networks: Networks, frames: Sequence[Array], shell: Shell, kind: str, north: float) -> list[_Guess]:
     """The likeliest readings of the die, best first, were it of `kind`."""
     outers: Sequence[int | str | None] = _PIPS
     inner_values: Sequence[int] = _PIPS
@@ -88,9 +84,9 @@ def _guesses(
         outer_odds = _pooled(closeups.numeral(networks, frames, shell, outputs.TOP_MAP, size), shell.odds["digit"])
         inner = [closeups.numeral(networks, frames, shell, outputs.INNER_MAP, shell.inner_size)]
     elif kind in ("triple_d6", "sonar"):
-        inner = closeups.three_d6(networks, frames, shell, views)
+        inner = closeups.three_d6(networks, frames, shell)
     elif kind != "d6":
-        inner = [closeups.inner_d6(networks, frames, shell, views)]
+        inner = [closeups.inner_d6(networks, frames, shell)]
     bearings: tuple[str, ...] = ()
     if kind == "action":
         outers, outer_odds = WORDS, _pooled(closeups.word(networks, frames, shell, size), shell.odds["word"])

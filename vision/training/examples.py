@@ -162,7 +162,7 @@ def from_scene(net: str, picture: Array, labels: Sequence[Label], chance: Chance
         if net == "pips" and label.kind != "double_d10":
             yield from (_pip_face(picture, face, label) for face in label.inner)
         elif net == "numeral" and label.kind == "action":
-            word = record(word=WORDS.index(str(label.outer.value)), upright=label.outer.upright, weight=0.6)
+            word = record(word=WORDS.index(str(label.outer.value)), upright=label.outer.upright, weight=0.9)
             yield crops.cut(picture, label.outer.center, label.outer.size * crops.WORD_SIDE, crops.FACE), word
         elif net == "numeral" and label.kind == "double_d10":
             yield _numeral(picture, label.outer, 0.35)

@@ -47,7 +47,7 @@ def train(
     *,
     steps: int,
     seed: int,
-    rate: float = 0.012,
+    rate: float = 0.009,
     minutes: float = 1e9,
 ) -> None:
     """Trains for `steps`, or winds down sooner to end within `minutes`. Carries on from `checkpoint` if it exists."""
@@ -67,7 +67,7 @@ def train(
     sums: dict[str, float] = defaultdict(float)
     for step in range(done + 1, steps + 1):
         progress = max(step / steps, (time.monotonic() - started) / 60 / minutes)
-        pace = min((step - done) / 80, 1, max((1 - progress) / 0.7, 0.01))
+        pace = min((step - done) / 80, 1, max((1 - progress) / 0.9, 0.01))
         losses = lesson(net, random)
         net.zero_grad()
         torch.autograd.backward(torch.stack(list(losses.values())).sum())

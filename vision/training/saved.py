@@ -123,9 +123,9 @@ def lessons_in(reader: Reader, saved: Saved) -> Iterator[tuple[str, Array, Array
             if kind == "action":
                 yield _mark(reader, picture, top, size * crops.WORD_SIDE, word=WORDS.index(die["outer"]))
             faces = (
-                closeups.three_d6(networks, [picture], shell, views=4)
+                closeups.three_d6(networks, [picture], shell)
                 if len(die["inner"]) == 3
-                else [closeups.inner_d6(networks, [picture], shell, views=4)]
+                else [closeups.inner_d6(networks, [picture], shell)]
             )
             for face, value in zip(faces, _likeliest_order(die["inner"], faces), strict=True):
                 tile = crops.cut(picture, face.center, shell.inner_size * crops.INNER_D6_SIDE, crops.FACE)
