@@ -26,7 +26,6 @@ from companion.games.ants.goods import deliver, discard, goods_in_words, pick_re
 from companion.games.ants.state import Archipelago, Squad
 
 FIGHT, WITHDRAW = "fight", "withdraw"
-_ANTS_IN_A_ROW = 5
 
 
 @dataclass
@@ -112,13 +111,12 @@ def _lose(table: Table[Any], side: Side, count: int) -> Flow[None]:
 def _scene(names: Sequence[str], sides: Sequence[Side]) -> View:
     spaces, tokens = [], []
     for rank, side in enumerate(sides):
-        name, top = names[side.seat], 2.5 * rank
-        banner = Space(f"side {rank}", -1.4, top + 0.5, size=1.5, name=name, label=name, seat=side.seat)
+        name, y = names[side.seat], 1.8 * rank
+        banner = Space(f"side {rank}", -1.4, y, size=1.5, name=name, label=name, seat=side.seat)
         spaces.append(banner)
         tokens.append(Token(f"banner {rank}", banner.id, "battle", name, side.seat, badge=str(size(side.squad.ants))))
         for number, caste in enumerate(Counter(side.squad.ants).elements()):
-            row, column = divmod(number, _ANTS_IN_A_ROW)
-            spaces.append(Space(f"rank {rank} {number}", column, top + row, "point", 0.9))
+            spaces.append(Space(f"rank {rank} {number}", number, y, "point", 0.9))
             tokens.append(Token(f"ant {rank} {number}", spaces[-1].id, caste, f"{name}'s {caste}", side.seat, size=0.9))
     return View(Board(spaces, tokens=tokens, backdrop="sand"), headline=_odds(sides))
 

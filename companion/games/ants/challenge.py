@@ -46,7 +46,7 @@ def haul(tier: int, stock: int, weight: int, staying: Group, load: Sequence[int]
 
 
 def challenge_card(name: str, card: Challenge, island: Island | None = None) -> Card:
-    prizes = zip(card.thresholds, ("take 1", "take 2", "take a full load"), strict=True)
+    prizes = zip(card.thresholds, ("take 1", "take 2", "fill up"), strict=True)
     helper = BONUS_CASTES.get(card.type)
     bonus = f"{helper.title()}s add a bonus." if helper else "No ant adds a bonus."
     return Card(

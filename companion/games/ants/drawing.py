@@ -13,6 +13,7 @@ from companion.games.ants.goods import weights
 from companion.games.ants.state import Sight, Squad
 
 ARMY_COLOURS = {"Red": "#c8372d", "Blue": "#2563b8", "Yellow": "#d99a06", "Purple": "#7b46a8"}
+TRAIL = "#7a5226"
 ROLLS = [
     Fact("Challenge", "add the outer dice", "challenge"),
     Fact("Each bonus ant", "half of a lowest inner die", "warrior"),
@@ -33,7 +34,7 @@ def draw(setting: Setting[Content], sight: Sight) -> View:
         if not colony.gate:
             continue
         spaces += _colony_tile(content, colony.gate, names[seat], seat)
-        links += [Link(*link) for link in colony_links(colony.gate)]
+        links += [Link(*link, colour=TRAIL) for link in colony_links(colony.gate)]
         to_act = sight.to_act if seat == sight.active else []
         tokens += [_token(names[seat], seat, squad, to_act[:1] == [squad.hat]) for squad in colony.squads]
         facts = [Fact(f"{content.islands[name].resource} at home", n, name) for name, n in colony.home.items() if n]
@@ -44,6 +45,8 @@ def draw(setting: Setting[Content], sight: Sight) -> View:
             panels.append(
                 Panel("Shopping list", facts=_list_facts(content, wants, sight.colonies[seat].home), seat=seat)
             )
+    heft = [Fact(island.resource, island.weight, name) for name, island in content.islands.items()]
+    panels.append(Panel("What each weighs", facts=heft))
     headline = f"Yet to act: {listed([f'{hat}s' for hat in sight.to_act])}" if sight.to_act else ""
     return View(Board(spaces, links, tokens, "water"), panels, headline)
 
@@ -65,12 +68,12 @@ def _archipelago(content: Content, stocks: Mapping[str, int]) -> tuple[list[Spac
                 1.75,
                 "rock" if stock == 0 else "sand" if is_rare else "grass",
                 name=f"{island.name}: {'rare ' * is_rare}{name}, weight {island.weight}{left}",
-                label=f"{island.name} (wt {island.weight})",
+                label=island.name,
                 icon=name,
-                badge="" if stock is None else str(stock),
+                badge=str(island.weight if stock is None else stock),
             )
         )
-    return spaces, [Link(*link) for link in content.links]
+    return spaces, [Link(*link, colour=TRAIL) for link in content.links]
 
 
 def _colony_tile(content: Content, gate: str, owner: str, seat: int | None) -> list[Space]:
@@ -94,7 +97,7 @@ def _squad_card(content: Content, seat: int, squad: Squad, to_act: list[str]) ->
     text = f"Speed {speed(squad.ants)}. {carries}"
     if size(squad.waiting):
         text += f" {size(squad.waiting)} at home."
-    badge = "Now" if to_act[:1] == [squad.hat] else "Next" if squad.hat in to_act else ""
+    badge = "▶" if to_act[:1] == [squad.hat] else ""
     return Card(f"card {seat} {squad.hat}", f"{squad.hat.title()}s", squad.hat, text, facts, badge)
 
 
@@ -119,7 +122,7 @@ def printables(content: Content) -> list[Sheet]:
     spaces, links = _archipelago(content, {})
     for gate in content.common:
         spaces += _colony_tile(content, gate, "Colony", None)
-        links += [Link(*link, "dashed") for link in colony_links(gate)]
+        links += [Link(*link, "dashed", TRAIL) for link in colony_links(gate)]
     challenges = [
         replace(challenge_card(f"{name} {number}", card, island), icon=name)
         for name, island in content.islands.items()
@@ -142,7 +145,9 @@ def printables(content: Content) -> list[Sheet]:
     charts.append(Card("rolls", "The dice", facts=ROLLS))
     return [
         Sheet(
-            "The Rubbish Archipelago", Board(spaces, links, backdrop="water"), note="Claim a colony with its counter."
+            "The Rubbish Archipelago",
+            Board(spaces, links, backdrop="water"),
+            note="An island's number is what its resource weighs. Claim a colony with its counter.",
         ),
         Sheet("Challenge cards", cards=challenges),
         Sheet("Shopping lists", cards=[_list_card(content, number) for number in range(len(content.lists))]),

@@ -7,7 +7,7 @@ from typing import Any
 from companion.engine import Board, Die, Flow, Link, Space, Table, Token, View, leaders, roll_one
 
 SNEAKERS_BONUS = 4
-_CIRCLES_IN_A_ROW = 7
+_CIRCLES_IN_A_ROW = 11
 
 
 def race(

@@ -129,7 +129,7 @@ def test_AN9_where_a_squad_may_not_go():
 
 def test_AN10_the_card_is_shown_and_then_up_to_four_ants_roll():
     game = marching(("leaf", group(5, 0, 5))).choose(CHALLENGE)
-    assert "Strength challenge at Leaf Litter! Beat 4, 9 or 15" in game.heard
+    assert "Strength challenge at Compost! Beat 4, 9 or 15" in game.heard
     with pytest.raises(Refused, match="1 to 4"):
         game.choose(group(5))
     assert len(game.choose(group(2, 0, 1)).prompt.kinds) == 3
