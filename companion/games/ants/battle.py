@@ -112,9 +112,7 @@ def _scene(names: Sequence[str], sides: Sequence[Side]) -> View:
     spaces, tokens = [], []
     for rank, side in enumerate(sides):
         name, y = names[side.seat], 1.8 * rank
-        banner = Space(f"side {rank}", -1.4, y, size=1.5, name=name, label=name, seat=side.seat)
-        spaces.append(banner)
-        tokens.append(Token(f"banner {rank}", banner.id, "battle", name, side.seat, badge=str(size(side.squad.ants))))
+        spaces.append(Space(f"side {rank}", -1.4, y, size=1.5, name=name, label=name, icon="battle", seat=side.seat))
         for number, caste in enumerate(Counter(side.squad.ants).elements()):
             spaces.append(Space(f"rank {rank} {number}", number, y, "point", 0.9))
             tokens.append(Token(f"ant {rank} {number}", spaces[-1].id, caste, f"{name}'s {caste}", side.seat, size=0.9))
