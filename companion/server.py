@@ -17,6 +17,7 @@ from typing import Any
 
 import uvicorn
 
+from companion.home_assistant import HomeAssistant
 from companion.hub import Hub
 from companion.network import LOOPBACK, Network, certificate_for, keys_for, lan_address, listen
 from companion.running import noted, sole_use
@@ -47,6 +48,7 @@ class Settings:
     browser: bool = True
     camera: str | None = None
     speak: bool = False
+    home_assistant: bool = False
     start: Start | None = None
     demo: bool = False
     any_free_port: bool = False
@@ -78,6 +80,8 @@ async def serve(settings: Settings) -> Settings | None:
         # The password of someone else's broker is never written down.
         stack.enter_context(noted(settings.data, broker if mqtt else replace(broker, password=None), network.own_url))
         jobs = [await stack.enter_async_context(_running(job)) for job in (link.run(), _keep_house(hub))]
+        if settings.home_assistant:
+            jobs.append(await stack.enter_async_context(_running(HomeAssistant(tracker, broker).run())))
         if settings.start:
             await _open_game(hub, settings.start)
 

@@ -10,12 +10,17 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib import metadata, resources
+from pathlib import Path
 from typing import Any
 
 import companion.games
 from companion.engine import Game, Refused
-from companion.engine.play import Setup
+from companion.engine.game import adapter
+from companion.engine.play import Setup, read_content
 from companion.engine.stand_ins import STAND_INS
+from companion.own_games.definition import Definition
+from companion.own_games.folder import game_files, own_games
+from companion.own_games.game import FREE_PLAY_ID, OwnGame, own_game
 from drivers.dice import is_storable, shown
 
 ENTRY_POINTS = "doubledice.games"
@@ -44,14 +49,35 @@ def all_games() -> dict[str, Game[Any]]:
     return games
 
 
-def find_game(game_id: str) -> Game[Any]:
+def games_at(data: Path) -> dict[str, Game[Any]]:
+    """All that a table can choose from: the games above, then free play and the games in TOML files."""
+    return all_games() | {name: game for name, game in own_games(data).items() if name not in all_games()}
+
+
+def check_own_id(game_id: str) -> None:
+    if game_id == FREE_PLAY_ID or game_id in all_games():
+        raise Refused(f"A game called {game_id} is on the shelf already. Give yours another name.")
+
+
+def find_game(game_id: str, data: Path | None = None) -> Game[Any]:
+    """Own games are found only where a data folder is given."""
     name = game_id.strip().lower().replace("_", "-")
     if module := _folders().get(name):
         game: Game[Any] = importlib.import_module(module).GAME
         return game
-    if name not in all_games():
-        raise Refused(f"There is no game called {shown(game_id)}. The games are: {', '.join(all_games())}.")
-    return all_games()[name]
+    games = games_at(data) if data else all_games()
+    if name not in games:
+        if data and (file := game_files(data).get(name)):
+            raise Refused(file.mistake)
+        raise Refused(f"There is no game called {shown(game_id)}. The games are: {', '.join(games)}.")
+    return games[name]
+
+
+def game_of_play(game_id: str, setup: Setup) -> Game[Any]:
+    """A play of an own game holds the whole of it, so it opens whatever has become of the file."""
+    if "own_game_format" in json.loads(setup.content):
+        return own_game(game_id, read_content(adapter(Definition), setup.content))
+    return find_game(game_id)
 
 
 def game_file(package: str, name: str) -> str:
@@ -82,7 +108,7 @@ def new_setup(
     return Setup(
         names=_checked_names(names),
         seed=secrets.randbits(63) if seed is None else seed,
-        content=content_of(game.package),
+        content=game.stored_content if isinstance(game, OwnGame) else content_of(game.package),
         dice_only=dice_only or game.full is None,
         options=game.options(game.preselected() | dict(options or {})),
         stand_ins=tuple(sorted(set(stand_ins))),

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from companion.cli import camera, doctor, games, history, rolls, saved, sensors, serve
+from companion.cli import camera, doctor, games, history, own_games, rolls, saved, sensors, serve
 from drivers.dice import DiceError
 from drivers.refusal import Refusal
 
@@ -40,6 +40,7 @@ app.command()(history.stats)
 app.command()(saved.backup)
 app.command()(saved.restore)
 app.command()(games.games)
+app.command()(own_games.check)
 app.command()(games.referee)
 app.command()(games.simulate)
 

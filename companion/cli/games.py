@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from companion.cli.options import Data, Json
+from companion.cli.options import Data, Json, data_folder
 
 GameId = Annotated[str, typer.Argument(metavar="GAME", help="A game's id, as `doubledice games` lists it.")]
 HouseRules = Annotated[
@@ -24,18 +24,25 @@ def house_rules(settings: list[str] | None) -> dict[str, Any]:
 
 def games(as_json: Json = False, data: Data = None) -> None:
     """List the games."""
-    from companion.shelf import all_games
+    from companion.own_games.folder import game_files
+    from companion.shelf import all_games, games_at
 
     listing: list[dict[str, Any]] = [
         {"id": game.id, "title": game.title, "players": list(game.players), "minigames": list(game.minigames)}
-        for game in all_games().values()
+        for game in (all_games() if as_json else games_at(data_folder(data))).values()
     ]
     if as_json:
         print(json.dumps(listing))
         return
     for game in listing:
         print("{id:16} {title} ({players[0]} to {players[1]} players)".format(**game))
-        print(f"{'':16} mini-games: {', '.join(game['minigames'])}")
+        if game["minigames"]:
+            print(
+                f"{'':16} {'mini-games' if game['id'] in all_games() else 'triggers'}: {', '.join(game['minigames'])}"
+            )
+    for file in game_files(data_folder(data)).values():
+        if file.mistake:
+            print(f"{file.id:16} cannot be played. {file.mistake}")
 
 
 def referee(

@@ -27,14 +27,21 @@ Speak = Annotated[bool, typer.Option("--speak", help="Announce with this compute
 Tables = Annotated[list[str] | None, typer.Option("--table", metavar="NAME", help="Take only this table. Repeatable.")]
 
 
-def _start(game_id: str, players: str, dice_only: bool, rules: list[str] | None = None) -> "Start":
-    from companion.shelf import find_game, new_setup
+def _start(data: Path, game_id: str, players: str, dice_only: bool, rules: list[str] | None = None) -> "Start":
+    from companion.own_games import folder
+    from companion.shelf import check_own_id, find_game, new_setup
     from companion.tracker.taps.seating import Player, Start
 
     names, options = [name.strip() for name in players.split(",") if name.strip()], house_rules(rules)
-    new_setup(find_game(game_id), names, dice_only=dice_only, options=options)  # Refuse before anything starts.
+    file = Path(game_id).expanduser() if game_id.lower().endswith(".toml") else None
+    game = folder.load(file) if file else find_game(game_id, data)
+    new_setup(game, names, dice_only=dice_only, options=options)  # Refuse before anything starts.
+    if file:
+        check_own_id(game.id)
+        if file.resolve().parent != (data / "games").resolve():
+            folder.save(data, game.id, folder.text_of(file))
     return Start(
-        id="flags", game=game_id, players=[Player(name=n) for n in names], dice_only=dice_only, options=options
+        id="flags", game=game.id, players=[Player(name=n) for n in names], dice_only=dice_only, options=options
     )
 
 
@@ -47,11 +54,16 @@ def serve(
     no_browser: NoBrowser = False,
     lan: Lan = False,
     camera: Annotated[str | None, typer.Option(metavar="SOURCE", help="A camera's number, a URL or a file.")] = None,
-    game: Annotated[str | None, typer.Option(metavar="ID", help="Open this game, unless one is under way.")] = None,
+    game: Annotated[
+        str | None, typer.Option(metavar="ID", help="Open this game or .toml file, unless one is under way.")
+    ] = None,
     players: Annotated[str, typer.Option(metavar="ANN,BO,CY", help="Its players, clockwise.")] = "",
     dice_only: Annotated[bool, typer.Option("--dice-only", help="The board is on the table, not on screen.")] = False,
     rules: HouseRules = None,
     speak: Speak = False,
+    home_assistant: Annotated[
+        bool, typer.Option("--home-assistant", help="Offer each table to Home Assistant, by MQTT discovery.")
+    ] = False,
 ) -> None:
     """Run the tracker, the table screen and, without --broker, the built-in broker."""
     from companion import server
@@ -68,8 +80,9 @@ def serve(
         lan=lan,
         browser=not no_browser and _has_a_screen(),
         camera=camera,
+        home_assistant=home_assistant,
         speak=speak,
-        start=None if game is None else _start(game, players, dice_only, rules),
+        start=None if game is None else _start(data_folder(data), game, players, dice_only, rules),
     )
     run(server.serve(settings))
 
@@ -98,7 +111,7 @@ def demo(
             lan=lan,
             browser=not no_browser and _has_a_screen(),
             speak=speak,
-            start=_start("lowly-tale", "Ann,Bo,Cy", dice_only=True),
+            start=_start(Path(scratch), "lowly-tale", "Ann,Bo,Cy", dice_only=True),
             demo=True,
             any_free_port=port is None and mqtt_port is None,
         )

@@ -25,6 +25,10 @@ def connect(path: Path, *, read_only: bool = False, immutable: bool = False) -> 
     return db
 
 
+def folder_of(db: sqlite3.Connection) -> Path:
+    return Path(db.execute("PRAGMA database_list").fetchone()[2]).parent
+
+
 @contextlib.contextmanager
 def explained(path: Path) -> Iterator[None]:
     """Turn what SQLite and the system raise about this file into a refusal."""

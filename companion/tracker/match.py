@@ -11,7 +11,7 @@ from companion.engine import Game, Refused, Score, Seat
 from companion.engine.history import Record, Replay, replay
 from companion.engine.play import Input, Play, Setup, Step
 from companion.engine.table import Said, counted
-from companion.shelf import find_game
+from companion.shelf import game_of_play
 from companion.store import lines, plays, rolls
 from companion.store.lines import Line
 from companion.store.plays import Chair, StoredPlay
@@ -47,7 +47,7 @@ class Match:
     @classmethod
     def resume(cls, db: sqlite3.Connection, stored: StoredPlay) -> "Match":
         record = plays.record_from(db, stored.id)
-        replayed = replay(find_game(stored.game), stored.setup, record)
+        replayed = replay(game_of_play(stored.game, stored.setup), stored.setup, record)
         match = cls(db, stored, replayed.play)
         if replayed.lost or replayed.play.table.result != stored.progress.result:
             match._adopt(replayed, record.snapshot.position, record.snapshot.position)

@@ -15,14 +15,14 @@ from companion.engine.play import RulesFault
 from companion.hub import Hub
 from companion.tracker.taps.base import Forbidden
 from companion.tracker.tracker import CannotWrite
-from companion.web import camera, dice, live, shelf
+from companion.web import camera, dice, history, live, own_games, shelf
 from companion.web.access import Access, host_only, is_host
 from companion.web.replies import qr_code, reply
 from drivers.dice import DiceError
 from drivers.refusal import Refusal
 
 STATIC = Path(__file__).parent / "static"
-ROUTERS = (live.router, shelf.router, camera.router, dice.router)
+ROUTERS = (live.router, shelf.router, camera.router, dice.router, history.router, own_games.router)
 STATUS_OF = {Forbidden: 403, CannotWrite: 503, RulesFault: 500, Refused: 400, Refusal: 400, DiceError: 400}
 
 

@@ -1,5 +1,6 @@
 """The games on offer, and the games that have been played."""
 
+import asyncio
 import tomllib
 from typing import Any
 
@@ -9,12 +10,14 @@ from companion.engine import Game
 from companion.engine.game import adapter
 from companion.engine.play import read_content
 from companion.engine.stand_ins import STAND_INS
+from companion.history.bgstats import bgstats_link
 from companion.hub import Hub
-from companion.shelf import all_games, content_of, find_game, game_file
+from companion.own_games.game import OwnGame
+from companion.shelf import content_of, find_game, game_file, games_at
 from companion.store import lines, plays, rolls
 from companion.store.plays import StoredPlay
 from companion.tracker.screen import public_state
-from companion.web.replies import reply
+from companion.web.replies import qr_code, reply
 from drivers.dice import KINDS
 
 PLAYS_LISTED = 200
@@ -26,6 +29,7 @@ def _card(game: Game[Any]) -> dict[str, Any]:
     return {
         **{name: getattr(game, name) for name in ("id", "title", "blurb", "colour", "players", "minutes")},
         "full": game.full is not None,
+        "own": isinstance(game, OwnGame),
         "dice": [
             {"kind": kind, "label": KINDS[kind].label, "count": count, "stand_in": STAND_INS.get(kind)}
             for kind, count in game.dice.items()
@@ -61,19 +65,26 @@ def router(hub: Hub) -> APIRouter:
 
     @routes.get("/games")
     def games() -> Response:
-        return reply([_card(game) for game in all_games().values()])
+        return reply([_card(game) for game in games_at(hub.data).values()])
 
     @routes.get("/games/{game_id}/guide")
     def guide(game_id: str) -> Response:
-        return reply(tomllib.loads(game_file(find_game(game_id).package, "guide.toml")))
+        game = find_game(game_id, hub.data)
+        return reply(
+            game.guide() if isinstance(game, OwnGame) else tomllib.loads(game_file(game.package, "guide.toml"))
+        )
 
     @routes.get("/games/{game_id}/art.svg")
     def art(game_id: str) -> Response:
-        return Response(game_file(find_game(game_id).package, "art.svg"), media_type="image/svg+xml")
+        game = find_game(game_id, hub.data)
+        drawing = game.art() if isinstance(game, OwnGame) else game_file(game.package, "art.svg")
+        return Response(drawing, media_type="image/svg+xml")
 
     @routes.get("/games/{game_id}/sheets")
     def sheets(game_id: str) -> Response:
-        game = find_game(game_id)
+        game = find_game(game_id, hub.data)
+        if isinstance(game, OwnGame):
+            return reply([])
         return reply(game.printables(read_content(adapter(game.content), content_of(game.package))))
 
     # The routes below are async so that they run on the tracker's own thread, which its connection belongs to.
@@ -99,7 +110,17 @@ def router(hub: Hub) -> APIRouter:
         totals = [*plays.totals_by_turn(db, play_id), [score.total for score in play.progress.scores]]
         chart = [{"turn": turn, "totals": row} for turn, row in enumerate(totals)]
         history = [line.to_json() for line in lines.latest(db, play_id, None, HISTORY_LINES)]
-        return reply(_summary(play) | {"chart": chart, "history": history, "bgstats": None})
+        return reply(_summary(play) | {"chart": chart, "history": history, "bgstats": bgstats_link(play)})
+
+    @routes.get("/plays/{play_id}/bgstats.svg")
+    async def bgstats_code(play_id: int) -> Response:
+        play = plays.find(db, play_id)
+        if (link := play and bgstats_link(play)) is None:
+            raise HTTPException(404, "There is no such finished game.")
+        try:
+            return await asyncio.to_thread(qr_code, link)
+        except ValueError:
+            raise HTTPException(404, "These names are too long for a QR code. Use the link.") from None
 
     @routes.get("/tables")
     async def tables() -> Response:

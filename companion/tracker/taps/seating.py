@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from companion.engine import Refused
 from companion.shelf import find_game, new_setup
 from companion.store import plays
+from companion.store.database import folder_of
 from companion.store.plays import Chair
 from companion.tracker.match import Match
 from companion.tracker.table import LiveTable
@@ -30,7 +31,7 @@ class Start(Tap):
 
     def perform(self, table: LiveTable, actor: Actor) -> None:
         only_the_table(actor)
-        game, names = find_game(self.game), [player.name for player in self.players]
+        game, names = find_game(self.game, folder_of(table.db)), [player.name for player in self.players]
         setup = new_setup(game, names, dice_only=self.dice_only, options=self.options, stand_ins=self.stand_ins)
         if setup.dice_only and any(player.bot for player in self.players):
             raise Refused("Bots need the full game: with dice only, the companion cannot see the board.")

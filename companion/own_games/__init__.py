@@ -1,0 +1,1 @@
+"""Games with no Python: free play, and those that people describe in a TOML file."""

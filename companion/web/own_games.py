@@ -1,0 +1,90 @@
+"""The routes behind /make: a form's fields become a game file, which is checked and saved."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Depends, HTTPException, Request, Response
+from pydantic import BaseModel
+
+from companion.engine import Refused
+from companion.hub import Hub
+from companion.own_games import folder, toml_text
+from companion.own_games.odds import odds_of
+from companion.own_games.reading import Mistake, read_game
+from companion.shelf import check_own_id
+from companion.store.database import explained
+from companion.web.access import host_only
+from companion.web.replies import reply
+
+Plain = str | int | bool | None
+
+
+class Draft(BaseModel):
+    fields: dict[str, Plain | dict[str, Plain] | list[dict[str, Plain]]]
+    id: str | None = None
+    """The saved game that this replaces."""
+
+
+def _fields(table: dict[str, Any]) -> dict[str, Any]:
+    """A sound file's settings as the form holds them: all as text."""
+
+    def field(key: str, value: Any) -> Any:
+        if key == "trigger":
+            return [_fields(trigger) for trigger in (value if isinstance(value, list) else [value])]
+        if isinstance(value, list):
+            return {"players": "-", "faces": " | "}.get(key, ", ").join(map(str, value))
+        return _fields(value) if key == "end" else str(value).lower() if isinstance(value, bool) else str(value)
+
+    return {key: field(key, table[written]) for written in table if (key := toml_text.key_of(written))}
+
+
+def _opened(text: str) -> dict[str, Any]:
+    read_game(text)
+    return _fields(toml_text.parsed(toml_text.lines_of(text)))
+
+
+def router(hub: Hub) -> APIRouter:
+    routes = APIRouter(prefix="/api/own-games", dependencies=[Depends(host_only)])
+
+    @routes.get("")
+    def listing() -> Response:
+        def row(file: folder.GameFile) -> dict[str, Any]:
+            about = {"id": file.id, "title": file.game.title if file.game else file.path.name}
+            try:
+                check_own_id(file.id)
+            except Refused as clash:
+                return about | {"example": False, "mistake": str(clash), "fields": None}
+            fields = file.game and _opened(folder.text_of(file.path))
+            return about | {"example": file.path.parent == folder.EXAMPLES, "mistake": file.mistake, "fields": fields}
+
+        return reply([row(file) for file in folder.game_files(hub.data).values()])
+
+    @routes.post("/open")
+    async def open_file(request: Request) -> Response:
+        return reply(_opened(toml_text.decoded(await request.body())))
+
+    @routes.post("/check")
+    def check(draft: Draft) -> Response:
+        text = toml_text.written(draft.fields)
+        try:
+            return reply({"text": text, "odds": odds_of(read_game(text)), "mistake": None, "place": []})
+        except Refused as mistake:
+            place = mistake.place if isinstance(mistake, Mistake) else []
+            return reply({"text": text, "odds": [], "mistake": str(mistake), "place": place})
+
+    @routes.post("")
+    def save(draft: Draft) -> Response:
+        text = toml_text.written(draft.fields)
+        game_id = folder.id_for(draft.id or read_game(text).title)
+        check_own_id(game_id)
+        if draft.id is None and folder.is_saved(hub.data, game_id):
+            raise HTTPException(409, "You have a game of that name already. Edit that one, or choose another title.")
+        with explained(hub.data / "games"):
+            return reply({"id": game_id, "path": str(folder.save(hub.data, game_id, text))})
+
+    @routes.post("/remove")
+    def remove(game_id: Annotated[str, Body(alias="id", embed=True)]) -> Response:
+        with explained(hub.data / "games"):
+            folder.remove(hub.data, game_id)
+        return reply({})
+
+    return routes
