@@ -40,7 +40,7 @@ from companion.games.mors_atlantis.turn import ICONS
 COLOURS = {"earth": "#5d8a34", "water": "#2673c2", "fire": "#d2452a", "air": "#c9a227", BLACK: "#20262e"}
 GROUNDS: tuple[Terrain, ...] = ("grass", "water", "lava", "sand")
 ARMIES = {"Red": "#c8372d", "Blue": "#2563b8", "Yellow": "#d99a06", "Purple": "#7b46a8"}
-CENTRES = ((-3.1, -1.7), (3.1, -1.7), (3.1, 1.7), (-3.1, 1.7), (0.0, -0.2))
+CENTRES = ((-2.6, -1.7), (2.6, -1.7), (2.6, 1.7), (-2.6, 1.7), (0.0, -0.2))
 HEX = 1.1
 
 
@@ -91,9 +91,9 @@ def _board(setting: Setting[Content], sight: Sight) -> Board:
         player = sight.players[island]
         spaces += _home_island(content, island, player.ring, x, y, island)
         for place, (cup, label) in enumerate(CUPS.items()):
-            force, where = player.cups.get(cup, Force()), (x + (1.85 if x > 0 else -1.85), y + 0.64 * (place - 2))
+            force, where = player.cups.get(cup, Force()), (x * 0.92 + 0.8 * (place - 2), y * 2.1)
             name, badge = f"{label}: {force}" if player.cups else label, _count(force)
-            spaces.append(Space(f"{cup} of {island}", *where, size=0.58, name=name, icon=ICONS[cup], badge=badge))
+            spaces.append(Space(f"{cup} of {island}", *where, size=0.62, name=name, icon=ICONS[cup], badge=badge))
     for fleet in sight.fleets:
         if fleet.force.units:
             name = f"{setting.names[fleet.seat]}'s boat, with {fleet.force}"
@@ -101,8 +101,8 @@ def _board(setting: Setting[Content], sight: Sight) -> Board:
             tokens.append(
                 Token(f"fleet {fleet.seat} {fleet.island}", harbour, "boat", name, fleet.seat, badge=badge, size=0.6)
             )
-    harbours = [(x * 0.3, y * 1.45) for x, y in CENTRES[:MAJOR]] + [(0.0, 1.35)]
-    spaces += [Space(f"harbour {island}", x, y, "point", 1.5) for island, (x, y) in enumerate(harbours)]
+    harbours = [(x * 0.24, y * 1.45) for x, y in CENTRES[:MAJOR]] + [(0.0, 1.35)]
+    spaces += [Space(f"harbour {island}", x, y, "point", 1.25) for island, (x, y) in enumerate(harbours)]
     return Board(spaces, tokens=tokens)
 
 

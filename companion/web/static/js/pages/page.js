@@ -5,6 +5,8 @@ import { byId, el, patch } from "../dom.js";
 import { mountHeader } from "../header.js";
 import { loadArt } from "../view/art.js";
 
+const PAGE_TITLE = document.title;
+
 /**
  * Shows what `build` returns under the header, or else why it failed.
  * @param {() => Promise<import("../dom.js").Child>} build
@@ -30,6 +32,6 @@ export async function namedGame() {
   const game = games.find(({ id }) => id === query.get("game"));
   if (!game) throw new Error(`The address must name a game, as in ?game=${games[0]?.id}.`);
   await loadArt(game.id);
-  document.title = `${game.title} · ${document.title}`;
+  document.title = `${game.title} · ${PAGE_TITLE}`;
   return game;
 }

@@ -4,16 +4,20 @@ import { get, link } from "../api.js";
 import { el } from "../dom.js";
 import { fit } from "../fit.js";
 import { glyph } from "../glyphs.js";
-import { drawSheets } from "../view/sheets.js";
+import { drawSheets, isCramped } from "../view/sheets.js";
 import { stillLook } from "../view/spots.js";
 import { namedGame, showPage } from "./page.js";
 
-await showPage(async () => {
+const ADVICE =
+  "Print them upright, on one side, at 100%, and cut along the dashed lines. Card, or paper glued to card, hides the faces best.";
+
+/** @param {boolean} enlarge */
+async function build(enlarge) {
   const game = await namedGame();
-  const pages = drawSheets(await get(`/api/games/${game.id}/sheets`), stillLook(game.id), game.title);
-  const advice = pages.length
-    ? `${pages.length} pages, for A4 or Letter. Print them upright, on one side, at 100%, and cut along the dashed lines. Card, or paper glued to card, hides the faces best.`
-    : "This game has nothing to print.";
+  /** @type {import("../types.js").Sheet[]} */
+  const sheets = await get(`/api/games/${game.id}/sheets`);
+  const pages = drawSheets(sheets, stillLook(game.id), game.title, enlarge);
+  const box = el("input", { type: "checkbox", checked: enlarge, onchange: () => showKit(!enlarge) });
   return el(
     "main",
     null,
@@ -21,7 +25,12 @@ await showPage(async () => {
       "div",
       { class: "page narrow no-print" },
       el("h1", null, `${game.title}: print and play`),
-      el("p", null, advice),
+      el(
+        "p",
+        null,
+        pages.length ? `${pages.length} pages, for A4 or Letter. ${ADVICE}` : "This game has nothing to print.",
+      ),
+      sheets.some(isCramped) && el("label", { class: "check" }, box, "A large board, on four pages to tape together"),
       el(
         "div",
         { class: "row" },
@@ -31,6 +40,12 @@ await showPage(async () => {
     ),
     el("div", { class: "sheets", role: "group", "aria-label": "The pages", tabindex: 0 }, pages),
   );
-});
+}
 
-for (const piece of document.querySelectorAll(".cut-outs > div")) fit(/** @type {HTMLElement} */ (piece), 0.4);
+/** @param {boolean} enlarge */
+async function showKit(enlarge) {
+  await showPage(() => build(enlarge));
+  for (const piece of document.querySelectorAll(".cut-outs > div")) fit(/** @type {HTMLElement} */ (piece), 0.4);
+}
+
+showKit(true);

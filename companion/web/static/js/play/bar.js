@@ -21,14 +21,15 @@ const LOW_BATTERY = 20;
 export function drawBar(screen) {
   const { play, version } = screen;
   const isTable = session.device === "table";
-  const sound = [
-    needsTap() && el("span", { class: "chip tap-for-sound" }, "Tap anywhere for sound"),
-    glyphButton(loudness().on && !needsTap() ? "sound" : "muted", "Sound", openSoundSettings, { key: "sound" }),
-  ];
+  const invitation = needsTap() && el("span", { key: "tap", class: "chip tap-for-sound" }, "Tap anywhere for sound");
+  const sound = glyphButton(loudness().on && !needsTap() ? "sound" : "muted", "Sound", openSoundSettings, {
+    key: "sound",
+  });
   if (!play && isTable) {
     const tools = el(
       "div",
       { class: "row" },
+      invitation,
       drawSources(screen.sources),
       sound,
       glyphButton("phone", "Join by phone", openJoin),
@@ -40,6 +41,7 @@ export function drawBar(screen) {
     "header",
     { class: "bar" },
     el("h1", null, play?.title ?? "doubledice"),
+    invitation,
     drawSources(screen.sources),
     el(
       "div",

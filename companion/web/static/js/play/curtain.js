@@ -86,5 +86,10 @@ export function drawUncovered(name) {
  */
 export function showHand(screen, play, seat) {
   if (seat === null || seat === screen.seat || !play.has_secrets || !playsHere(play, seat)) return null;
-  return el("button", { "data-look": seat, onclick: () => lookAs(seat) }, glyph("eye"), "Show my hand and its moves");
+  return el(
+    "button",
+    { class: "quiet show-hand", "data-look": seat, onclick: () => lookAs(seat) },
+    glyph("eye"),
+    "Show my secrets and their moves",
+  );
 }

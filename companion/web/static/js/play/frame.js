@@ -38,6 +38,7 @@ export function hear(screen, before) {
  * @param {import("../dom.js").Child} content
  */
 export function show(screen, content) {
+  const askedBefore = asked();
   const hadFocus = app.contains(document.activeElement);
   app.className = screen.play ? "in-play" : "";
   app.dataset.version = screen.version;
@@ -45,9 +46,16 @@ export function show(screen, content) {
   for (const element of app.querySelectorAll("[data-fit]")) {
     if (element instanceof HTMLElement) fit(element, Number(element.dataset.fit));
   }
+  if (asked() !== askedBefore && !app.querySelector(".arena [data-spot]")) {
+    app.querySelector("[data-spot]")?.scrollIntoView({ block: "nearest" });
+  }
   // What had the focus is gone with its question: go on from the new one.
   if (hadFocus && document.activeElement === document.body) {
     const next = app.querySelector(".prompt .lines input") ?? document.getElementById("question");
     if (next instanceof HTMLElement) next.focus({ preventScroll: true });
   }
+}
+
+function asked() {
+  return app.querySelector(".prompt")?.getAttribute("data-ask");
 }

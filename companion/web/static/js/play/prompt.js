@@ -92,7 +92,7 @@ export function drawPrompt(screen, play, question, form) {
       { key: question?.ask ?? "waiting", class: "prompt-controls" },
       question && dice && drawThrowing(question, dice),
       form?.controls,
-      question && showHand(screen, play, question.seat),
+      question?.type === "pick_one" && showHand(screen, play, question.seat),
       isCurtain && drawCurtain(play, covered),
       !question && awayNotices(play, awaited),
       !question && withdrawals(screen, play),

@@ -5,7 +5,7 @@ import { symbol } from "./art.js";
 import { boxAround, cornersOf, outlineOf, placeOf, smallestWriting, UNIT } from "./geometry.js";
 import { drawLink } from "./links.js";
 import { seatColour, seatDisc } from "./seats.js";
-import { spotProps } from "./spots.js";
+import { halo, spotProps } from "./spots.js";
 import { terrain } from "./terrain.js";
 import { arrange, drawToken, sharesWithIcon } from "./tokens.js";
 import { bubble, drawLabel, labelLayout } from "./writing.js";
@@ -14,6 +14,7 @@ import { bubble, drawLabel, labelLayout } from "./writing.js";
 
 /** How many board sizes the backdrop reaches beyond the board, to fill a frame of any shape. */
 const BACKDROP_REACH = 6;
+const COMPASS_SHARE = 0.08;
 
 /**
  * @param {Board} board
@@ -31,11 +32,12 @@ export function drawBoard(board, look, title, leastSpan = 0) {
   const pieces = board.spaces.flatMap((space) => arrange(space, tokensOn(space)));
   const labels = board.spaces
     .filter((space) => space.label)
-    .map((space) => ({ space, ...labelLayout(space, smallest) }));
+    .map((space) => ({ space, ...labelLayout(space, smallest, tokensOn(space).length > 0) }));
   const box = frame(
     [...board.spaces.flatMap(cornersOf), ...labels.flatMap((label) => label.corners)],
     smallest,
     leastSpan,
+    board.compass,
   );
 
   const links = board.links.map((link) => {
@@ -80,7 +82,7 @@ export function drawBoard(board, look, title, leastSpan = 0) {
     svg(
       "g",
       { class: "markings", "aria-hidden": true },
-      labels.map((label) => drawLabel(label, isOnDark(label.space, onDark))),
+      labels.map((label) => drawLabel(label, label.liesInside ? Boolean(terrain(label.space.terrain).dark) : onDark)),
       board.spaces.map((space) => drawBadges(space, look, smallest)),
     ),
   );
@@ -97,21 +99,16 @@ export function drawBoard(board, look, title, leastSpan = 0) {
  * @param {import("../types.js").Point[]} points
  * @param {number} smallest
  * @param {number} leastSpan
+ * @param {boolean} hasCompass
  */
-function frame(points, smallest, leastSpan) {
+function frame(points, smallest, leastSpan, hasCompass) {
   const box = boxAround(points, Math.max(smallest * 1.2, 12));
+  const room = box.width * COMPASS_SHARE;
+  const rightmost = points.filter(([x]) => x > box.left + box.width - room);
+  // A board that fills its corner, as a square one does, leaves the compass a margin.
+  if (hasCompass && rightmost.length > 2 && points.filter(([, y]) => y < box.top + room).length > 2) box.width += room;
   const spare = Math.max(0, leastSpan * UNIT - Math.max(box.width, box.height));
   return { left: box.left - spare / 2, top: box.top - spare / 2, width: box.width + spare, height: box.height + spare };
-}
-
-/**
- * @param {Space} space
- * @param {boolean} backdropIsDark
- */
-function isOnDark(space, backdropIsDark) {
-  const liesInside = ["square", "hex", "polygon"].includes(space.shape) || (!space.icon && space.label.length <= 3);
-  const hasGround = space.shape !== "point" && space.terrain !== "none";
-  return liesInside && hasGround ? Boolean(terrain(space.terrain).dark) : backdropIsDark;
 }
 
 /**
@@ -170,14 +167,17 @@ function drawSpot(space, look, smallest) {
   if (!spot) return null;
   const { x, y, size } = placeOf(space);
   const isPoint = space.shape === "point";
-  const d = outlineOf(space, isPoint ? Math.max(1, (smallest * 1.5) / size) : space.shape === "island" ? 1.08 : 0.94);
+  const isRound = space.shape === "island" || space.shape === "circle";
+  const d = outlineOf(
+    space,
+    isPoint ? Math.max(1, (smallest * 1.5) / size) : isRound ? 1.04 + (smallest * 0.4) / size : 0.92,
+  );
   return svg(
     "g",
     { key: space.id, class: ["spot", isPoint && "point"], ...spotProps(look, space.id, space.name || space.label) },
     svg("title", null, spot.label),
     isPoint && svg("circle", { cx: x, cy: y, r: Math.max(size / 2, smallest * 1.5), fill: "transparent" }),
-    svg("path", { class: "shade", d, "stroke-width": smallest * (isPoint ? 0.2 : 0.46) }),
-    svg("path", { class: "halo", d, "stroke-width": smallest * (isPoint ? 0.04 : 0.28) }),
+    halo(d, smallest * (isPoint ? 0.14 : 0.34)),
   );
 }
 

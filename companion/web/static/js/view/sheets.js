@@ -9,18 +9,21 @@ import { boxAround, cornersOf } from "./geometry.js";
 
 /** These match the grids in print.css. */
 const CARDS_ON_A_PAGE = 16;
-const COUNTERS_ON_A_PAGE = 63;
+const COUNTERS_ON_A_PAGE = 99;
 const WIDE = 1.1;
+/** A board with more spaces than this is too cramped for counters on one page. */
+const FEW_SPACES = 20;
 
 /**
  * @param {Sheet[]} sheets
  * @param {Look} look
  * @param {string} gameTitle
+ * @param {boolean} enlarge whether to spread a cramped board over four pages
  */
-export function drawSheets(sheets, look, gameTitle) {
+export function drawSheets(sheets, look, gameTitle, enlarge) {
   return sheets.flatMap((sheet) => {
     const bodies = [
-      ...(sheet.board ? [boardPage(sheet.board, look, sheet.title)] : []),
+      ...(sheet.board ? boardPages(sheet.board, look, sheet.title, enlarge && isCramped(sheet)) : []),
       ...cutOuts(sheet.cards, look, "playing-card", CARDS_ON_A_PAGE),
       ...cutOuts(sheet.counters, look, "counter", COUNTERS_ON_A_PAGE),
     ];
@@ -36,14 +39,29 @@ export function drawSheets(sheets, look, gameTitle) {
   });
 }
 
+/** @param {Sheet} sheet */
+export function isCramped({ board }) {
+  return board !== null && board.spaces.length > FEW_SPACES;
+}
+
 /**
  * @param {import("../types.js").Board} board
  * @param {Look} look
  * @param {string} title
+ * @param {boolean} inQuarters
  */
-function boardPage(board, look, title) {
+function boardPages(board, look, title, inQuarters) {
   const { width, height } = boxAround(board.spaces.flatMap(cornersOf));
-  return el("div", { class: ["sheet-board", width > height * WIDE && "turned"] }, drawBoard(board, look, title));
+  const across = inQuarters ? 2 : 1;
+  return Array.from({ length: across * across }, (_, page) => {
+    const style = { "--across": across, "--column": page % across, "--row": Math.floor(page / across) };
+    const whole = el(
+      "div",
+      { class: ["whole-board", width > height * WIDE && "turned"], style },
+      drawBoard(board, look, title),
+    );
+    return el("div", { class: "sheet-board" }, whole);
+  });
 }
 
 /**

@@ -1,5 +1,7 @@
 /** Makes a space, token or card something to tap. Whoever shows a drawing listens for taps on `[data-spot]`. */
 
+import { svg } from "../dom.js";
+
 /** @import { Look } from "../types.js" */
 
 /**
@@ -22,4 +24,16 @@ export function spotProps(look, id, name) {
  */
 export function stillLook(game, names = []) {
   return { game, names, spots: new Map() };
+}
+
+/**
+ * The gold mark of what can be tapped. It is dashed, so that it shows on any ground and is no player's colour.
+ * @param {string} d its outline
+ * @param {number} width
+ */
+export function halo(d, width) {
+  return [
+    svg("path", { class: "shade", d, "stroke-width": width * 1.45 }),
+    svg("path", { class: "halo", d, "stroke-width": width, "stroke-dasharray": `${width * 2.6} ${width * 0.55}` }),
+  ];
 }

@@ -2,9 +2,9 @@
 
 import { svg } from "../dom.js";
 import { symbol } from "./art.js";
-import { placeOf, UNIT } from "./geometry.js";
+import { circle, placeOf, UNIT } from "./geometry.js";
 import { seatColour, seatDisc } from "./seats.js";
-import { spotProps } from "./spots.js";
+import { halo, spotProps } from "./spots.js";
 import { bubble } from "./writing.js";
 
 /** @import { Look, Space, Token } from "../types.js" */
@@ -63,7 +63,7 @@ export function drawToken({ token, x, y, size }, look, smallest) {
       ...spotProps(look, token.id, token.name),
     },
     svg("title", null, spot?.label ?? token.name),
-    spot && svg("circle", { class: "halo", r: r * 1.16, "stroke-width": smallest * 0.3 }),
+    spot && halo(circle(0, 0, r + smallest * 0.25), smallest * 0.34),
     seat !== null && [
       svg("circle", { cy: r * 0.12, r: r * 0.98, fill: "#00000047" }),
       svg("circle", { r: r * 0.92, fill: "#fffdf6", stroke: seatColour(seat), "stroke-width": r * 0.16 }),

@@ -29,21 +29,22 @@ function wrapped(text, letters) {
  * Lays out a space's label: in the middle if it is short and alone, else at the foot.
  * @param {Space} space
  * @param {number} smallest font size
+ * @param {boolean} hasTokens
  */
-export function labelLayout(space, smallest) {
+export function labelLayout(space, smallest, hasTokens) {
   const { x, y, size } = placeOf(space);
   const box = boxAround(cornersOf(space));
   const isTile = space.shape === "square" || space.shape === "hex";
-  const isCentred = !space.icon && (space.shape === "point" || [...space.label].length <= SHORT_LABEL);
+  const isCentred = !space.icon && !hasTokens && (space.shape === "point" || [...space.label].length <= SHORT_LABEL);
   let font = Math.max(smallest, Math.min(size * (isCentred ? 0.36 : 0.17), smallest * (isCentred ? 2.2 : 1.35)));
   const room =
-    space.shape === "point" ? Number.POSITIVE_INFINITY : isTile ? size * 0.92 : Math.max(size * 1.5, font * 8);
+    space.shape === "point" ? Number.POSITIVE_INFINITY : isTile ? size * 0.92 : Math.max(size * 1.3, font * 7.5);
   const lines = wrapped(space.label, room / (font * LETTER));
   const letters = Math.max(...lines.map((line) => line.length));
   if (isTile) font = Math.max(font * 0.7, Math.min(font, room / (letters * LETTER)));
 
   const height = lines.length * font * LEADING;
-  let top = y + size * 0.46 - font * 0.6;
+  let top = y + size * 0.5 - font * 0.5;
   if (isCentred) top = y - height / 2;
   else if (isTile) top = box.top + box.height * 0.95 - height;
   else if (space.shape === "polygon") top = y + size * 0.28;
@@ -53,7 +54,8 @@ export function labelLayout(space, smallest) {
     [x - half, top],
     [x + half, top + height],
   ];
-  return { x, top, font, lines, corners };
+  const hasGround = space.shape !== "point" && space.terrain !== "none";
+  return { x, top, font, lines, corners, liesInside: hasGround && (isCentred || isTile || space.shape === "polygon") };
 }
 
 /**
