@@ -35,7 +35,7 @@ class Uploads:
 class Samples:
     """An empty table, then the sample throws in a loop: briskly up to the hurricane, then with time to follow."""
 
-    OPENING_SECONDS = (0.6, 2.2, 2.2, 14.0)
+    OPENING_SECONDS = (0.5, 2.0, 2.0, 14.0)
     LATER_SECONDS = 8.0
     FRAME_SECONDS = 0.1
 
