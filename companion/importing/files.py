@@ -1,7 +1,9 @@
 """Telling what a file is by what it holds, and taking it apart into lines or rows of cells."""
 
 import csv
+import io
 import itertools
+import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
@@ -28,6 +30,7 @@ MAX_WORKBOOK_COLUMNS = 200
 HEADER_WITHIN = 100
 READING = "Checking"
 
+_CODE_FENCE = re.compile(r"```\w*\s*")
 _NO_HEADER = (
     f"No header was found in the first {HEADER_WITHIN} rows. Name the columns in a row above the rolls: "
     "outer and inner, or roll for dice written as 3/4. Nothing was imported."
@@ -59,14 +62,14 @@ class _TextFile:
 
     def lines(self) -> Iterator[str]:
         size = self.path.stat().st_size
-        with self.path.open(encoding=self.encoding) as file:
+        with self.path.open("rb") as raw, io.TextIOWrapper(raw, self.encoding) as file:
             try:
                 for number, line in enumerate(iter(partial(file.readline, MAX_LINE), ""), 1):
                     if len(line) == MAX_LINE:
                         raise refusal_at(f"Line {number}", f"A line has at most {MAX_LINE // 2**20} MB.")
                     if number % 2000 == 0:
-                        self.job.progress(READING, file.buffer.tell() / size)
-                    yield "\n" if line.startswith("```") else line
+                        self.job.progress(READING, raw.tell() / size)
+                    yield "\n" if _CODE_FENCE.fullmatch(line) else line
             except UnicodeError:
                 raise Refusal("This is not text in UTF-8, UTF-16 or Windows-1252, nor an .xlsx workbook.") from None
 

@@ -87,7 +87,7 @@ def _check(entries: Iterator[Entry], job: Job, earlier: set[str], spool: IO[byte
     checked, so_far = _Checked(spool), hashlib.blake2b(digest_size=10)
     now, place, seconds = time.time(), None, lru_cache(16)(seconds_of)
     while batch := list(islice(entries, ROLLS_IN_A_BATCH)):
-        rows = []
+        rows: list[tuple[Any, ...]] = []
         for dice, at, player, game, source, table, roll_id, reading_, voided, simulated in batch:
             checked.count += 1
             status = "voided" if voided else "logged" if dice.sure else "unsure"

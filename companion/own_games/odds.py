@@ -39,7 +39,7 @@ def odds_of(game: Definition) -> list[Odds]:
 
 def _odds(trigger: Trigger, met: Fraction, is_exact: bool) -> Odds:
     # A streak starts afresh once called, so it takes 1/p + 1/p² + … rolls on average.
-    chance = met and 1 / sum(1 / met**length for length in range(1, (trigger.streak or 1) + 1))
+    chance = met and Fraction(1) / sum(1 / met**length for length in range(1, (trigger.streak or 1) + 1))
     chance /= trigger.every or 1
     when = "on the rolls that it names" if trigger.nth else "of rolls"
     if not chance:

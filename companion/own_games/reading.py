@@ -76,7 +76,7 @@ def read_game(text: str) -> Definition:
     except Mistake as mistake:
         line, place = toml_text.line_of(lines, mistake.place), mistake.place
         table = f"trigger {place[1] + 1}" if place[1:] and isinstance(place[1], int) else None
-        where = ", ".join(filter(None, (line and f"line {line}", table, "[end]" if place[0] == "end" else None)))
+        where = ", ".join(filter(None, (f"line {line}" if line else None, "[end]" if place[0] == "end" else table)))
         raise Mistake(f"{where.capitalize() or 'The game'}: {mistake}.", place) from None
 
 

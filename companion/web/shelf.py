@@ -115,7 +115,7 @@ def router(hub: Hub) -> APIRouter:
     @routes.get("/plays/{play_id}/bgstats.svg")
     async def bgstats_code(play_id: int) -> Response:
         play = plays.find(db, play_id)
-        if (link := play and bgstats_link(play)) is None:
+        if play is None or (link := bgstats_link(play)) is None:
             raise HTTPException(404, "There is no such finished game.")
         try:
             return await asyncio.to_thread(qr_code, link)

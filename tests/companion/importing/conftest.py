@@ -1,0 +1,1 @@
+from tests.companion.history.conftest import book  # noqa: F401

@@ -1,0 +1,1 @@
+from tests.companion.tracker.conftest import evening  # noqa: F401
