@@ -6,21 +6,28 @@ import os
 from itertools import count
 from pathlib import Path
 
+import pytest
+
 from companion.engine import Chance
 from companion.engine.bots import bot_input
 from companion.engine.history import replay
+from companion.engine.play import Play
+from companion.running import local_broker
 from companion.shelf import find_game, new_setup
 from companion.store import plays
 from companion.store.database import open_database, reading, transaction
 from companion.store.plays import Chair
 from companion.tracker.match import Match
 from companion.tracker.table import LiveTable
-from tests.support import Server
+from tests.support import Listener, Server
 
 NAMES = ("Ann", "Bo", "Cyrus", "Dilys", "Emeka", "Fen")
 TABLE_SIZE = {"width": 1280, "height": 800}
 PHONE_SIZE = {"width": 360, "height": 740}
-PATIENCE_MS = 60_000
+PATIENCE_MS = 15_000
+SEEDS_TRIED = 40
+LEAST_MOVES = 40
+AXE = Path(__file__).parent / "node_modules" / "axe-core" / "axe.min.js"
 
 
 class Site:
@@ -75,6 +82,11 @@ class Site:
     def start(self, table, game, names=NAMES[:3], **fields):
         self.do(table, "start", game=game, players=[{"name": name} for name in names], **fields)
 
+    def driver(self):
+        """An MQTT client, to publish what a camera would."""
+        broker = local_broker(self.server.data)
+        return Listener(broker.port, login=(broker.username, broker.password))
+
     def play(self, table):
         """The game as the database has it, secrets and all."""
         with reading(self.server.data) as db:
@@ -99,5 +111,29 @@ def prepare(data, table_name, game_id, until, *, names=None, seed=1, **choices):
     return play
 
 
+def short_game(game, names, choose, **choices):
+    """The seed of the shortest game that is not trivial: clicking is slow, and a long game repeats itself."""
+
+    def length(seed):
+        play, chance = Play(game, new_setup(game, names, seed=seed, **choices)), Chance(seed)
+        while play.waiting and play.position < 5000:
+            play.submit(choose(play, next(iter(play.waiting)), chance))
+        return (play.position < LEAST_MOVES, play.position)
+
+    return min(range(SEEDS_TRIED), key=length)
+
+
 def on_stage(play):
     return play.table.stages[-1].minigame if play.table.stages else None
+
+
+def serious_findings(page):
+    """What axe-core holds against the page as it stands."""
+    if not AXE.exists():
+        give_up = pytest.fail if os.environ.get("DOUBLEDICE_NO_SKIPS") else pytest.skip
+        give_up("needs axe-core: run `npm ci --prefix tests/browser`")
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text(encoding="utf-8"))
+    violations = page.evaluate("async () => (await axe.run({ resultTypes: ['violations'] })).violations")
+    serious = [violation for violation in violations if violation["impact"] in ("serious", "critical")]
+    return [(violation["id"], node["html"][:200]) for violation in serious for node in violation["nodes"]]

@@ -10,33 +10,16 @@ import tempfile
 import time
 from pathlib import Path
 
-from companion.engine import Chance
 from companion.engine.bots import bot_input, random_input
-from companion.engine.play import Play
 from companion.engine.stand_ins import STAND_INS
-from companion.shelf import all_games, find_game, new_setup
+from companion.shelf import all_games, find_game
 from tests.browser.clicking import Group
-from tests.browser.parts import NAMES, Site, on_stage, prepare
+from tests.browser.parts import NAMES, Site, on_stage, prepare, short_game
 from tests.support import chromium
-
-SEEDS_TRIED = 40
-LEAST_MOVES = 40
 
 
 def at_random(play, seat, chance):
     return random_input(play.waiting[seat], chance)
-
-
-def short_game(game, names, choose, **choices):
-    """The seed of the shortest game that is not trivial: clicking is slow, and a long game repeats itself."""
-
-    def length(seed):
-        play, chance = Play(game, new_setup(game, names, seed=seed, **choices)), Chance(seed)
-        while play.waiting and play.position < 5000:
-            play.submit(choose(play, next(iter(play.waiting)), chance))
-        return (play.position < LEAST_MOVES, play.position)
-
-    return min(range(SEEDS_TRIED), key=length)
 
 
 def play_through(browser, game, dice_only, pictures):

@@ -14,7 +14,8 @@ const redraws = new Set();
  * @returns {Promise<void>} settled once it is closed
  */
 export function openDialog(title, content) {
-  const dialog = el("dialog", { "aria-label": title });
+  const body = el("div", { class: "stack" });
+  const dialog = el("dialog", { "aria-label": title }, body);
   const close = () => dialog.close();
   const redraw = () => {
     const heading = el(
@@ -23,7 +24,7 @@ export function openDialog(title, content) {
       el("h2", { class: "grow" }, title),
       glyphButton("close", "Close", close),
     );
-    patch(dialog, el("div", { class: "stack" }, heading, content(close)));
+    patch(body, heading, content(close));
   };
   redraws.add(redraw);
   redraw();
@@ -35,6 +36,8 @@ export function openDialog(title, content) {
   return new Promise((resolve) => {
     dialog.onclose = () => {
       redraws.delete(redraw);
+      // A toast that was shown over the dialog outlasts it.
+      document.body.append(...dialog.querySelectorAll(".toast"));
       dialog.remove();
       resolve();
     };

@@ -7,6 +7,7 @@ export interface Die {
   bearings?: string[];
   colour?: string;
   die_id?: string;
+  set_by_hand?: boolean;
   sure?: boolean;
   runners_up?: Die[];
   doubt?: string;
@@ -140,6 +141,7 @@ export interface Part {
 export interface Throwing {
   text: string;
   kinds: string[];
+  others: string[];
   wanted: string;
   thrown: Die[];
   outer: number | null;
@@ -225,6 +227,7 @@ export interface Source {
   message: string | null;
   battery: number | null;
   waiting: number | null;
+  dice: { id: string | null; name: string | null; link: string | null; battery: number | null; low: boolean | null }[];
 }
 
 export interface Player {

@@ -20,7 +20,7 @@ export function split(question, { game, shown }) {
   const { parts, least, most } = question;
   if (parts.length === 1 && most - least < MOST_NUMBER_KEYS) return { controls: numberKeys(question) };
 
-  const lowest = Object.fromEntries(parts.map((part) => [part.key, part.least]));
+  const lowest = Object.fromEntries(parts.map((part) => [part.key, Math.max(part.least, Math.min(0, part.most))]));
   const amounts = draftOf(question, () => ({ ...lowest, ...question.suggested }));
   /** @param {(part: Part) => number} of */
   const sum = (of) => parts.reduce((total, part) => total + of(part), 0);
@@ -57,7 +57,7 @@ export function split(question, { game, shown }) {
       if (part) set({ [part.key]: amounts[part.key] < part.most ? amounts[part.key] + 1 : part.least });
     },
     controls: [
-      isBound && hint(`${total} of ${span(least, most)}${gap && `: ${gap}`}.`),
+      isBound && hint(`${total} chosen, of ${span(least, most)}${gap && `: ${gap}`}.`),
       el(
         "div",
         { class: "steppers" },

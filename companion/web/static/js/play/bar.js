@@ -57,16 +57,19 @@ export function drawBar(screen) {
 }
 
 /** @param {Source} source */
-function health({ status, battery, waiting }) {
+function health({ status, battery, waiting, dice }) {
   if (status === "error" || status === "offline") return "bad";
-  return status === "connecting" || (battery ?? 100) <= LOW_BATTERY || waiting ? "warn" : "good";
+  return status === "connecting" || (battery ?? 100) <= LOW_BATTERY || waiting || dice.some((die) => die.low)
+    ? "warn"
+    : "good";
 }
 
 /** @param {Source} source */
-function summary({ name, status, battery, waiting }) {
+function summary({ name, status, battery, waiting, dice }) {
   const details = [
     status !== "online" && status,
     typeof battery === "number" && `${battery}%`,
+    dice.some((die) => die.low) && "battery low",
     waiting && `${waiting} waiting`,
   ];
   return [name, ...details].filter(Boolean).join(" · ");
@@ -107,7 +110,10 @@ function openSources() {
         "li",
         null,
         el("b", null, summary(source)),
-        el("p", { class: "muted" }, source.message || `${source.kind}, ${source.status}`),
+        el("p", { class: "muted" }, source.message || source.status),
+        source.dice.map(({ id, name, link, battery }) =>
+          el("p", null, [name ?? id, link, battery !== null && `${battery}%`].filter(Boolean).join(" · ")),
+        ),
       ),
     );
     return [

@@ -59,6 +59,8 @@ export function drawCall(screen, onDie) {
   const then = lines.findLast((line) => line.then)?.then;
   const stage = featured(screen);
   const roll = screen.rolls.findLast(({ status }) => status === "applied" || status === "logged");
+  const idle =
+    screen.play?.dice_only === false ? screen.play.title : roll && !screen.play ? "Free play" : "Ready for the dice";
   const isLive = roll && (!screen.play || roll.status === "applied");
   return el(
     "section",
@@ -70,7 +72,7 @@ export function drawCall(screen, onDie) {
       stage && !lead?.trigger && el("p", { class: "call-stage" }, stage.title),
       lines.map((line) => el("p", { key: line.id, class: line === lead ? "call-lead" : "call-aside" }, line.text)),
       then && el("p", { class: "call-then" }, then),
-      !lead && el("p", { class: "call-lead" }, screen.play?.title ?? (isLive ? "Free play" : "Throw the dice")),
+      !lead && el("p", { class: "call-lead" }, idle),
       !screen.play &&
         el("p", { class: "call-then free-note" }, "Every roll is shown and logged, with or without a game."),
     ),

@@ -27,7 +27,8 @@ let isZoomed = false;
  */
 export function drawField(screen, play) {
   const { view, result } = play;
-  const scene = play.stage?.scene;
+  const staged = play.stage?.scene;
+  const scene = staged && (staged.board || staged.headline || staged.panels.length) ? staged : null;
   const question = ownQuestion(screen, play);
   const form =
     question &&

@@ -28,7 +28,7 @@ export function openKeypad(asked) {
   openDialog("Type a roll", (close) => {
     const prompt = question();
     const awaited = throwing(prompt);
-    const kinds = awaited?.kinds.length ? [...new Set(awaited.kinds)] : Object.keys(KINDS);
+    const kinds = awaited?.kinds.length ? [...new Set([...awaited.kinds, ...awaited.others])] : Object.keys(KINDS);
     if (!kinds.includes(die.kind)) die = plainest(kinds[0]);
     if (asked && (!awaited || (prompt?.ask !== asked.ask && !awaited.thrown.length))) queueMicrotask(close);
     /** @param {string} text */

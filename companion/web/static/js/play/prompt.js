@@ -120,6 +120,7 @@ function drawThrowing(question, { text, kinds, wanted, thrown, outer, shake }) {
       outer === null
         ? "Set your word on top, and shake the inner die"
         : `Set the outer die to ${outer}, and shake the inner die`;
+  if (shake && /shake/i.test(question.text)) task = "Waiting for the shake";
   const progress = thrown.length > 0 && `${thrown.length} of ${thrown.length + kinds.length}`;
   const isChoice =
     question.type === "pick_one" && text !== question.text && !question.text.toLowerCase().includes(text.toLowerCase());

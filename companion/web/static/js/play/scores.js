@@ -7,6 +7,7 @@ import { seatColour, seatDisc, seatMark } from "../view/seats.js";
 
 /** @import { PlayRecord, Result, Score } from "../types.js" */
 
+const BAR_STEP = 32;
 const PLOT = { left: 38, top: 14, width: 500, height: 170 };
 
 /**
@@ -62,13 +63,13 @@ export function scoreTable(names, scores, result) {
 }
 
 /**
- * A line for each player, turn by turn. Null where no score was known before the end.
+ * A line for each player, turn by turn. Where the scores were secret until the end, a bar for each.
  * @param {string[]} names
  * @param {PlayRecord["chart"]} chart
  */
 export function scoreChart(names, chart) {
   const known = chart.filter(({ totals }) => totals.some((total) => total !== null));
-  if (known.length < 2) return null;
+  if (new Set(known.map(({ totals }) => String(totals))).size < 2) return finalBars(known.at(-1)?.totals ?? []);
   const totals = known.flatMap((point) => point.totals.filter((total) => total !== null));
   const [low, high] = [Math.min(0, ...totals), Math.max(1, ...totals)];
   const [first, last] = [known[0].turn, known[known.length - 1].turn];
@@ -107,6 +108,25 @@ export function scoreChart(names, chart) {
     svg("text", { x: PLOT.left + PLOT.width, y: foot, "text-anchor": "end" }, hasTurns ? `Turn ${last}` : "End"),
     lines,
   );
+}
+
+/** @param {(number | null)[]} totals */
+function finalBars(totals) {
+  const known = totals.map((total) => total ?? 0);
+  const [low, high] = [Math.min(0, ...known), Math.max(0, ...known)];
+  if (low === high) return null;
+  /** @param {number} total */
+  const x = (total) => PLOT.left + (PLOT.width * (total - low)) / (high - low);
+  const bars = known.map((total, seat) => {
+    const [left, right, top] = [x(Math.min(0, total)), x(Math.max(0, total)), BAR_STEP * seat + 5];
+    return [
+      seatDisc(seat, 16, top + 11, 11),
+      svg("rect", { x: left, y: top, width: right - left, height: 22, rx: 4, fill: seatColour(seat) }),
+      svg("text", { x: right + 7, y: top + 15 }, total),
+    ];
+  });
+  const viewBox = `0 0 600 ${BAR_STEP * known.length}`;
+  return svg("svg", { class: "chart", viewBox, role: "img", "aria-label": "The final scores, as bars" }, bars);
 }
 
 /** @param {PlayRecord} record */

@@ -3,7 +3,7 @@
 import { el, typed } from "../dom.js";
 import { glyph } from "../glyphs.js";
 import { answer, draftOf } from "./form.js";
-import { currentScreen, redraw } from "./session.js";
+import { redraw } from "./session.js";
 
 /** @import { TextPrompt } from "../types.js" */
 
@@ -14,7 +14,7 @@ import { currentScreen, redraw } from "./session.js";
 export function words(question) {
   const draft = draftOf(question, () => {
     const lines = Array.from({ length: question.lines ?? 1 }, () => "");
-    return { lines, endsAt: question.seconds === null ? null : countDown(question, question.seconds, lines) };
+    return { lines, endsAt: question.seconds === null ? null : countDown(question.seconds), isSent: false };
   });
   const fields = draft.lines.map((value, place) =>
     el("input", {
@@ -36,6 +36,10 @@ export function words(question) {
     send(question, draft.lines);
   };
   const left = draft.endsAt && Math.max(0, Math.ceil((draft.endsAt - Date.now()) / 1000));
+  if (left === 0 && !draft.isSent) {
+    draft.isSent = true;
+    send(question, draft.lines);
+  }
   const examples = question.examples.map((example) => el("option", null, example));
   const controls = el(
     "form",
@@ -57,19 +61,14 @@ function send(question, lines) {
 }
 
 /**
- * Sends what is written when the time is up, unless the question has been answered by then.
- * @param {TextPrompt} question
+ * Redraws each second until the time is up, and returns that moment.
  * @param {number} seconds
- * @param {string[]} lines
  */
-function countDown(question, seconds, lines) {
+function countDown(seconds) {
   const endsAt = Date.now() + seconds * 1000;
   const timer = setInterval(() => {
-    const isOpen = currentScreen().play?.prompts.some(({ ask }) => ask === question.ask);
-    if (isOpen) redraw();
-    if (Date.now() < endsAt) return;
-    clearInterval(timer);
-    if (isOpen) send(question, lines);
+    if (Date.now() >= endsAt) clearInterval(timer);
+    redraw();
   }, 1000);
   return endsAt;
 }

@@ -26,12 +26,6 @@ export function drawFacts(facts, game) {
   return facts.length > 0 && el("div", { class: "facts" }, items);
 }
 
-/** @param {Card} card */
-function inWords(card) {
-  const facts = card.facts.map((fact) => `${fact.label} ${fact.value}`.trim());
-  return [card.title, card.badge, ...facts, card.text].filter(Boolean).join(", ");
-}
-
 /**
  * @param {Card} card
  * @param {Look} look
@@ -48,7 +42,7 @@ export function drawCard(card, look, kind) {
       class: [kind, card.text && "wordy"],
       style: { "--tint": card.colour },
       title: spot?.label,
-      ...spotProps(look, card.id, inWords(card)),
+      ...spotProps(look, card.id),
     },
     el(
       "div",

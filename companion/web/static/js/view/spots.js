@@ -7,12 +7,12 @@ import { svg } from "../dom.js";
 /**
  * @param {Look} look
  * @param {string} id
- * @param {string} name what the thing is, for a screen reader
+ * @param {string} [name] for a screen reader, where the thing has no writing of its own
  */
 export function spotProps(look, id, name) {
   const spot = look.spots.get(id);
   if (!spot) return null;
-  const label = spot.label.includes(name) ? spot.label : `${spot.label}: ${name}`;
+  const label = name === undefined ? null : spot.label.includes(name) ? spot.label : `${spot.label}: ${name}`;
   return { "data-spot": id, role: "button", tabindex: 0, "aria-label": label, "aria-pressed": spot.picked };
 }
 
