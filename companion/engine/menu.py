@@ -41,8 +41,10 @@ class Menu(Generic[C, S]):
     takes_turns: bool = True
     """Offer to pass the turn. Until someone does, `table.active` is None: the companion does not know who rolls."""
     most_dice: int = 1
-    on_handful: Callable[[Table[C], S, tuple[Die, ...]], None] | None = None
-    """Says what a throw of two to `most_dice` dice means. A follow-up shown by `ask` still takes only one."""
+    other_dice: Sequence[str] = ()
+    """The game's other dice, where a throw of some or all of them means something too."""
+    on_handful: Callable[[Table[C], S, tuple[Die, ...]], Flow[Next] | None] | None = None
+    """Hears a throw of two to `most_dice` dice, or of `other_dice`. A follow-up shown by `ask` takes neither."""
 
     def turn(self, table: Table[C], state: S) -> Flow[None]:
         heard: Next = yield from (self._listen if self.on_handful else self.ask)(table, state)
@@ -64,13 +66,15 @@ class Menu(Generic[C, S]):
 
     def _listen(self, table: Table[C], state: S) -> Flow[Next]:
         options, kinds = self._options(table, state, ()), [self.kind] * self.most_dice
-        heard = yield from pick_or_handful(table, table.active, "menu", self.text, options, self.rolling, kinds)
+        heard = yield from pick_or_handful(
+            table, table.active, "menu", self.text, options, self.rolling, kinds, self.other_dice
+        )
         if isinstance(heard, str):
             return heard
-        if len(heard) == 1 or self.on_handful is None:
+        if [die.kind for die in heard] == [self.kind] or self.on_handful is None:
             return heard[0]
-        self.on_handful(table, state, heard)
-        return None
+        flow = self.on_handful(table, state, heard)
+        return (yield from flow) if flow else None
 
     def _options(self, table: Table[C], state: S, first: Iterable[Option[str]]) -> list[Option[str]]:
         options = list(first)

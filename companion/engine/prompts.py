@@ -1,5 +1,6 @@
 """The closed set of things a game can wait for. Each checks its answer, describes itself and can answer at random."""
 
+from collections import Counter
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Final, Generic, TypeAlias, TypeVar
@@ -78,13 +79,16 @@ class Roll(Prompt):
     """The face that the player sets by hand before shaking the inner die."""
     by_companion: bool = False
     """The players have asked the companion to roll these dice itself."""
+    others: tuple[str, ...] = ()
+    """Not awaited, but heard too: a throw of some or all of these dice."""
 
     @property
     def is_shake(self) -> bool:
         return self.outer is not None or "action" in self.kinds
 
     def accept(self, answer: Sequence[Die]) -> tuple[Die, ...]:
-        if self.kinds:
+        is_other = self.others and answer and Counter(die.kind for die in answer) <= Counter(self.others)
+        if self.kinds and not is_other:
             self._check_kinds(answer)
         if self.outer is not None and any(die.outer != self.outer for die in answer):
             raise WrongFace(f"The outer die shows {answer[0].outer}: set it to {self.outer}, and shake the inner die.")
@@ -116,6 +120,7 @@ class Roll(Prompt):
             "type": "roll",
             "text": self.text,
             "kinds": self.kinds,
+            "others": self.others,
             "wanted": self.wanted,
             "thrown": [die.to_json() for die in self.thrown],
             "outer": self.outer,

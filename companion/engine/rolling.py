@@ -85,13 +85,17 @@ def pick_or_handful(
     options: Sequence[Option[str]],
     rolling: str,
     kinds: Sequence[str],
+    others: Sequence[str] = (),
 ) -> Flow[str | tuple[Die, ...]]:
-    """As `pick_or_roll`, for one throw of up to these dice, all of one kind. A stand-in gives one die at a time."""
+    """As `pick_or_roll`, for one throw of up to these dice, all of one kind, or else of up to `others`.
+
+    A stand-in gives one die at a time, and every throw is taken for it.
+    """
     if kinds[0] in table.stand_ins:
         heard = yield from pick_or_roll(table, seat, key, text, options, rolling, kinds[0])
         return (heard,) if isinstance(heard, Die) else heard
     answer: str | tuple[Die, ...] = yield PickOne(
-        seat, key, text, False, options, Roll(seat, key, rolling, False, tuple(kinds))
+        seat, key, text, False, options, Roll(seat, key, rolling, False, tuple(kinds), others=tuple(others))
     )
     return answer
 

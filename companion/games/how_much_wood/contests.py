@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from companion.engine import Board, Die, Flow, Space, Table, Token, View, roll_one
+from companion.engine import Board, Die, Flow, Seat, Space, Table, Token, View, roll_one
 
 
 def scavenge(table: Table[Any], die: Die) -> Literal["random", "choose"] | None:
@@ -27,19 +27,34 @@ class Prize:
 
 def thump_off(table: Table[Any], seat: int, wilds: int, can_take_wood: bool) -> Flow[Prize]:
     """HW10 to HW12, HW-R5."""
-    name, neighbour = table.names[seat], table.left_of(seat)
+    great, own = yield from thumps(table, seat)
+    return award(table, seat, great, own, wilds, can_take_wood)
+
+
+def thumps(table: Table[Any], seat: Seat, thrown: Die | None = None) -> Flow[tuple[Die, Die]]:
+    """The Great Beaver's deciding throw, and the challenger's. His first may be `thrown` already."""
+    name, neighbour = _challenger(table, seat), None if seat is None else table.left_of(seat)
+    stand_for_him = "Roll" if neighbour is None else f"{table.names[neighbour]}, roll"
     throws: list[Die] = []
-    call, then = f"Thump Off! {name} challenges the Great Beaver.", f"{table.names[neighbour]}, roll for him."
+    call, then = f"Thump Off! {name} challenges the Great Beaver.", None if thrown else f"{stand_for_him} for him."
     with table.minigame("thump-off", call, then, scene=lambda: _scene(name, seat, throws)):
         while True:
-            great = yield from roll_one(table, neighbour, "great beaver", "Roll for the Great Beaver")
-            throws[:] = [great]
-            table.say(f"The Great Beaver thumps a {great.shell}.", f"{name}, roll.")
+            great = thrown or (yield from roll_one(table, neighbour, "great beaver", "Roll for the Great Beaver"))
+            thrown, throws[:] = None, [great]
+            table.say(f"The Great Beaver thumps a {great.shell}.", f"{'Challenger' if seat is None else name}, roll.")
             own = yield from roll_one(table, seat, "thump", f"Thump! Beat {great.shell} with the outer die")
             throws.append(own)
             if own.shell != great.shell:
-                break
-            table.say(f"{own.shell} each: a tie.", f"{table.names[neighbour]}, roll for the Great Beaver again.")
+                return great, own
+            table.say(f"{own.shell} each: a tie.", f"{stand_for_him} for the Great Beaver again.")
+
+
+def _challenger(table: Table[Any], seat: Seat) -> str:
+    return "The challenger" if seat is None else table.names[seat]
+
+
+def award(table: Table[Any], seat: Seat, great: Die, own: Die, wilds: int, can_take_wood: bool) -> Prize:
+    name = _challenger(table, seat)
     if own.shell < great.shell:
         table.say(f"The Great Beaver wins, {great.shell} to {own.shell}.", f"{name} loses a random wood, and the turn.")
         return Prize(won=False)
@@ -53,11 +68,11 @@ def thump_off(table: Table[Any], seat: int, wilds: int, can_take_wood: bool) -> 
     return prize
 
 
-def _scene(name: str, seat: int, throws: list[Die]) -> View:
+def _scene(name: str, seat: Seat, throws: list[Die]) -> View:
     great, own = [*map(str, throws), "", ""][:2]
     spaces = [
         Space("thump great", 0, 0, "island", 2.4, "forest", "The Great Beaver", "The Great Beaver"),
-        Space("thump own", 3, 0, "island", 2.4, "grass", name, f"Beaver {name}"),
+        Space("thump own", 3, 0, "island", 2.4, "grass", name, name),
     ]
     tokens = [
         Token("thumper great", "thump great", "thump-off", "The Great Beaver", badge=great, size=1.5),

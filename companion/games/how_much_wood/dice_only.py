@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from companion.engine import (
+    DOUBLE_D6,
     TRIPLE_D6,
     Die,
     Entry,
@@ -31,7 +32,7 @@ from companion.games.how_much_wood.content import (
     WILDS,
     Content,
 )
-from companion.games.how_much_wood.contests import reading, scavenge, thump_off
+from companion.games.how_much_wood.contests import award, reading, scavenge, thumps
 from companion.games.how_much_wood.drawing import charts
 from companion.games.how_much_wood.layout import ISLANDS
 from companion.games.how_much_wood.log_rolling import ANY_WOOD, Duel, log_rolling
@@ -83,10 +84,22 @@ def _log_rolling(table: Table[Content], _: Tally) -> Flow[Next]:
 
 def _thump_off(table: Table[Content], tally: Tally) -> Flow[Next]:
     seat = yield from pick_player(table, "challenger", "Who challenges the Great Beaver?")
-    prize = yield from thump_off(table, seat, tally.wilds_left, can_take_wood=True)
-    tally.lodges[seat].wilds += prize.wild
+    return (yield from _thump(table, tally, seat))
+
+
+def _double_die(table: Table[Content], tally: Tally, dice: tuple[Die, ...]) -> Flow[Next]:
+    """Only a Thump Off uses the double die, and the Great Beaver throws first."""
+    return _thump(table, tally, None, dice[0])
+
+
+def _thump(table: Table[Content], tally: Tally, seat: Seat, thrown: Die | None = None) -> Flow[Next]:
+    great, own = yield from thumps(table, seat, thrown)
+    prize = award(table, seat, great, own, tally.wilds_left, can_take_wood=True)
     if prize.wood:
         table.note(f"That needs wood on Great Beaver Island, and fewer than {MOST_CARRIED} carried.")
+    if prize.wild:
+        seat = (yield from pick_player(table, "challenger", "Who won the wild?")) if seat is None else seat
+        tally.lodges[seat].wilds += 1
     return None
 
 
@@ -144,10 +157,12 @@ def _draw(_: Setting[Content], tally: Tally) -> View:
 
 
 MENU: Menu[Content, Tally] = Menu(
-    text="Roll the triple die to scavenge. For anything else, tap first",
+    text="Roll the triple die to scavenge, or the double die for the Great Beaver",
     rolling="Scavenge",
     kind=TRIPLE_D6,
     on_roll=_scavenge,
+    other_dice=[DOUBLE_D6],
+    on_handful=_double_die,
     entries=[
         Entry("log-rolling", "Log Rolling", _log_rolling, "log-rolling"),
         Entry("thump-off", "Thump Off", _thump_off, "thump-off"),
@@ -158,10 +173,13 @@ MENU: Menu[Content, Tally] = Menu(
     ],
 )
 
+STAND_IN_MENU = replace(MENU, text="Roll to scavenge. For anything else, tap first")
+"""Where the double die serves as the triple one too, a throw cannot tell which is meant."""
+
 DICE_ONLY: Rules[Content, Tally, Tally] = Rules(
     state=Tally,
     set_up=lambda table: Tally([Entered() for _ in table.seats]),
-    turn=MENU.turn,
+    turn=lambda table, tally: (STAND_IN_MENU if TRIPLE_D6 in table.stand_ins else MENU).turn(table, tally),
     scores=_scores,
     see=_see,
     draw=_draw,

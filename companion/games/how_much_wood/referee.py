@@ -1,6 +1,6 @@
 """The set-ups and results of `doubledice referee how-much-wood`."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
@@ -11,7 +11,6 @@ from companion.games.how_much_wood.log_rolling import ANY_WOOD, Duel, log_rollin
 from companion.games.how_much_wood.scoring import Haul, winners
 
 Result = dict[str, Any]
-Wood = Literal["maple", "pine", "oak", "birch", "cedar"]
 Amount = Annotated[int, Field(ge=0, le=1000)]
 Load = Annotated[int, Field(ge=0, le=MOST_CARRIED)]
 
@@ -30,23 +29,23 @@ class Stocks(RefereeSetup):
 
 
 class Lodge(RefereeSetup):
-    values: dict[Wood, Amount]
-    wood: dict[Wood, Amount] = Field({})
+    values: dict[str, Amount]
+    wood: dict[str, Amount] = Field({})
     wilds: int = Field(0, ge=0, le=WILDS)
 
     @model_validator(mode="after")
     def _all_has_a_value(self) -> Self:
         if unlisted := [wood for wood, count in self.wood.items() if count and wood not in self.values]:
-            raise ValueError(f"the list gives no value for {unlisted[0]}")
+            raise ValueError(f"the list gives no value for {unlisted[0][:40]}")
         return self
 
     def haul(self) -> Haul:
-        return Haul({str(w): n for w, n in self.values.items()}, {str(w): n for w, n in self.wood.items()}, self.wilds)
+        return Haul(self.values, self.wood, self.wilds)
 
 
 class Lodges(RefereeSetup):
     players: list[Lodge] = Field(
-        min_length=1, max_length=4, description='The players: [{"values":{"oak":3},"wood":{"oak":2},"wilds":1}]'
+        min_length=2, max_length=4, description='The players: [{"values":{"oak":3},"wood":{"oak":2},"wilds":1}, …]'
     )
 
 

@@ -22,10 +22,10 @@ class Haul:
     def score(self) -> Score:
         """HW19, HW-R7."""
         collected = {wood: value for wood, value in self.values.items() if self.wood.get(wood)}
-        points = {f"{self.wood[wood]} {wood}": self.wood[wood] * value for wood, value in collected.items()}
+        points = [(f"{self.wood[wood]} {wood}", self.wood[wood] * value) for wood, value in collected.items()]
         if self.wilds:
-            points[counted(self.wilds, "wild")] = self.wilds * max(collected.values(), default=0)
-        return Score(sum(points.values()), [Fact(label, amount) for label, amount in points.items()])
+            points.append((counted(self.wilds, "wild"), self.wilds * max(collected.values(), default=0)))
+        return Score(sum(amount for _, amount in points), [Fact(label, amount) for label, amount in points])
 
 
 def winners(hauls: Sequence[Haul]) -> list[int]:

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from companion.engine import (
+    D6,
+    DOUBLE_D6,
     Die,
     Entry,
     Fact,
@@ -65,6 +67,10 @@ def _next_turn(table: Table[Content], chronicle: Chronicle) -> Flow[Next]:
 
 def _read_dice(table: Table[Content], _: Chronicle, dice: tuple[Die, ...]) -> None:
     """Outside a battle, a throw is told what it would be worth in one."""
+    plain = sum(die.shell for die in dice if die.kind == D6)
+    if plain:
+        table.say(f"Defence {plain + sum(die.core for die in dice if die.kind != D6)}.")
+        return
     missile, melee = (sum(die_strength(use, die) for die in dice) for use in ("missile", "melee"))
     sent = [
         f"{sum(die.core for die in dice if die.shell == outer)} to {_COUNTING[outer - 1]}"
@@ -199,6 +205,7 @@ MENU: Menu[Content, Chronicle] = Menu(
     rolling="Read the dice",
     on_roll=lambda table, chronicle, die: _read_dice(table, chronicle, (die,)),
     most_dice=MOST_DICE,
+    other_dice=[*[DOUBLE_D6] * MOST_DICE, D6],
     on_handful=_read_dice,
     takes_turns=False,
     entries=[

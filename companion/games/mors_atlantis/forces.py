@@ -70,6 +70,7 @@ class Battle:
     """A casting window, which may change the sides."""
     ask_all: bool = False
     """Ask and roll even where it can change nothing, as the referee does."""
+    at_sea: bool = False
     rounds: int = 0
     links: list[tuple[int, int]] = field(default_factory=list)
     """Who attacks whom, by their places in `sides`."""
@@ -78,9 +79,13 @@ class Battle:
     def at(self) -> str:
         return f" at {self.place}" if self.place else ""
 
+    def _exposed(self, side: Side) -> Force:
+        """The units that can be hit. At sea a monster is only a passenger (MA-R6)."""
+        return Force(side.force.soldiers, side.force.hero) if self.at_sea else side.force
+
     def take_losses(self, side: Side, count: int) -> Flow[None]:
         """MA-R3."""
-        force = side.force
+        force = self._exposed(side)
         count = min(count, force.units)
         soldiers = min(count, force.soldiers)
         monsters = range(len(force.monsters))[::-1][: count - soldiers]
@@ -93,6 +98,7 @@ class Battle:
             if len(parts) > 1:
                 text, usual = f"Choose {counted(count, 'unit')} to lose", {p.key: fallen.get(p.key, 0) for p in parts}
                 fallen = yield from split(side.seat, "losses", text, parts, total=count, suggested=usual)
+        force = side.force
         force.soldiers -= fallen.get("soldiers", 0)
         force.monsters = [monster for n, monster in enumerate(force.monsters) if not fallen.get(f"monster {n}")]
         if fallen.get("hero"):
@@ -101,8 +107,9 @@ class Battle:
 
     def judge(self, side: Side, attack: int, defence: int, dice: int) -> int:
         """Announce an attack on this side, and return how many units it must lose (MA10, MA13, MA-R2)."""
-        lost = min(dice, side.force.units) if attack > defence else 0
-        outcome = "is wiped out" if lost == side.force.units else f"loses {counted(lost, 'unit')}" if lost else "holds"
+        units = self._exposed(side).units
+        lost = min(dice, units) if attack > defence else 0
+        outcome = "is wiped out" if lost == units else f"loses {counted(lost, 'unit')}" if lost else "holds"
         self.table.say(f"Attack {attack} against defence {defence}: {side.name} {outcome}.")
         return lost
 

@@ -12,7 +12,7 @@ Volley = dict[Side, list[Die]]
 
 def naval(battle: Battle) -> Flow[Side | None]:
     """The sides are in seat order. Returns the last one afloat."""
-    table, sides = battle.table, battle.sides
+    table, sides, battle.at_sea = battle.table, battle.sides, True
     text = f"Naval battle{battle.at}: {listed([side.name for side in sides])}!"
     then = "Each rolls a double die for every soldier. The outer die says whom it reaches."
     with table.minigame("naval", text, then, scene=lambda: battle.scene(["water"] * len(sides))):

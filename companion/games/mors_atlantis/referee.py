@@ -7,7 +7,7 @@ from typing import Any, Self
 from pydantic import Field, model_validator
 
 from companion.engine import Flow, MiniGame, RefereeSetup, Table
-from companion.games.mors_atlantis.content import Content, Monster
+from companion.games.mors_atlantis.content import SOLDIERS, Content, Monster
 from companion.games.mors_atlantis.forces import Battle, Force, Side
 from companion.games.mors_atlantis.naval import naval
 from companion.games.mors_atlantis.raid import raid
@@ -21,7 +21,7 @@ class MonsterFacts(RefereeSetup):
 
 
 class ForceFacts(RefereeSetup):
-    soldiers: int = Field(0, ge=0, le=MOST)
+    soldiers: int = Field(0, ge=0, le=SOLDIERS)
     hero: bool = False
     monsters: list[MonsterFacts] = Field([], max_length=MOST)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from companion.engine import (
     ACTION,
+    DOUBLE_D6,
     Die,
     Entry,
     Fact,
@@ -21,6 +22,7 @@ from companion.engine import (
     Setting,
     Table,
     View,
+    counted,
     listed,
     pick_several,
     roll,
@@ -28,7 +30,7 @@ from companion.engine import (
 )
 from companion.games.secret_society.content import Content
 from companion.games.secret_society.drawing import word_cards
-from companion.games.secret_society.showdown import showdown
+from companion.games.secret_society.showdown import SHOWDOWN_DICE, doubles_among, showdown
 from companion.games.secret_society.slam import clashes, in_acting_order, settle, slam, word_of
 from companion.games.secret_society.state import challenge_scores
 from companion.games.secret_society.tower import Tower
@@ -42,16 +44,18 @@ class Tally:
 
 
 def _turn(table: Table[Content], tally: Tally) -> Flow[None]:
-    """A table with action dice just slams them, all at once or one by one. Otherwise a throw is a double die."""
+    """A table with action dice just slams them, all at once or one by one. Double dice are read out."""
     if ACTION in table.stand_ins:
         yield from MENU.turn(table, tally)
         return
     entries = {entry.id: entry for entry in MENU.entries if entry.offered(table, tally)}
     options = [Option(entry.id, entry.label, icon=entry.icon) for entry in entries.values()]
-    everyones = Roll(None, "menu", "Slam", False, (ACTION,) * len(table.names))
+    everyones = Roll(None, "menu", "Slam", False, (ACTION,) * len(table.names), others=(DOUBLE_D6,) * SHOWDOWN_DICE)
     heard = yield PickOne(None, "menu", "Slam the action dice. For anything else, tap first", False, options, everyones)
     if isinstance(heard, str):
         yield from entries[heard].flow(table, tally) or ()
+    elif heard[0].kind == DOUBLE_D6:
+        _double_dice(table, tally, heard)
     else:
         rest = yield from roll(table, None, "slam", "Slam the other action dice", everyones.kinds[len(heard) :])
         _call_slam(table, [*heard, *rest])
@@ -69,8 +73,12 @@ def _call_slam(table: Table[Content], dice: Sequence[Die]) -> None:
         table.say(f"{len(inners)} chose {word_of(order[clash.seats[0]])}.", then)
 
 
-def _double_die(table: Table[Content], _: Tally, die: Die) -> None:
-    table.say(f"The inner die is {die.core}{', and it is a double' * (die.shell == die.core)}.")
+def _double_dice(table: Table[Content], _: Tally, dice: tuple[Die, ...]) -> None:
+    count = len(doubles_among(dice))
+    if len(dice) == 1:
+        table.say(f"The inner die is {dice[0].core}{', and it is a double' * count}.")
+    else:
+        table.say(f"{counted(count, 'double')} in {len(dice)} dice.")
 
 
 def _slam_by_name(table: Table[Content], _: Tally) -> Flow[Next]:
@@ -122,6 +130,8 @@ def _finale(table: Table[Content], tally: Tally, seats: Sequence[int]) -> Flow[N
 
 
 def _scores(table: Table[Content], tally: Tally) -> list[Score]:
+    if table.result and not tally.tower:
+        return [Score(int(s in tally.qualified), [Fact("Devices", int(s in tally.qualified))]) for s in table.seats]
     return challenge_scores(tally.tower, [[Fact("Device complete")] * (s in tally.qualified) for s in table.seats])
 
 
@@ -137,7 +147,9 @@ def _draw(_: Setting[Content], qualified: list[int]) -> View:
 MENU: Menu[Content, Tally] = Menu(
     text="Tap Slam to start a turn",
     rolling="Read a double die",
-    on_roll=_double_die,
+    on_roll=lambda table, tally, die: _double_dice(table, tally, (die,)),
+    most_dice=SHOWDOWN_DICE,
+    on_handful=_double_dice,
     takes_turns=False,
     entries=[
         Entry("slam", "Slam, player by player", _slam_by_name, "clash"),

@@ -20,7 +20,7 @@ def showdown(table: Table[Any], seats: Sequence[int]) -> Flow[tuple[int, dict[in
             for seat, after in zip(seats, [*seats[1:], None], strict=True):
                 text = f"Showdown: roll {SHOWDOWN_DICE} double dice"
                 throws[seat] = yield from roll(table, seat, "showdown", text, [DOUBLE_D6] * SHOWDOWN_DICE)
-                doubles[seat] = len(_doubles(throws[seat]))
+                doubles[seat] = len(doubles_among(throws[seat]))
                 next_up = None if after is None else f"{table.names[after]}, roll."
                 table.say(f"{table.names[seat]} has {counted(doubles[seat], 'double')}.", next_up)
             seats = leaders({seat: doubles[seat] for seat in seats})
@@ -30,7 +30,7 @@ def showdown(table: Table[Any], seats: Sequence[int]) -> Flow[tuple[int, dict[in
     return seats[0], doubles
 
 
-def _doubles(dice: Sequence[Die]) -> list[int]:
+def doubles_among(dice: Sequence[Die]) -> list[int]:
     return [die.core for die in dice if die.shell == die.core]
 
 
@@ -38,7 +38,7 @@ def _scene(names: Sequence[str], throws: Mapping[int, Sequence[Die]]) -> View:
     """A row for each player, which fills with their doubles."""
     spaces, tokens = [], []
     for row, (seat, dice) in enumerate(throws.items()):
-        y, faces = 1.9 * row, _doubles(dice)
+        y, faces = 1.9 * row, doubles_among(dice)
         count = str(len(faces)) if dice else ""
         spaces.append(
             Space(

@@ -55,8 +55,16 @@ def challenge_scores(tower: Tower | None, parts: Sequence[Sequence[Fact]]) -> li
     return [Score(points.get(seat, 0), facts) for seat, facts in enumerate(parts)]
 
 
-def scores(_: Table[Content], society: Society) -> list[Score]:
-    return challenge_scores(society.tower, [[Fact("Device complete")] * m.qualified for m in society.members])
+def scores(table: Table[Content], society: Society) -> list[Score]:
+    """A lone finisher leaves no points to show, so then the lists are turned up and their parts are counted."""
+    if not table.result or society.tower:
+        return challenge_scores(society.tower, [[Fact("Device complete")] * m.qualified for m in society.members])
+    counts = []
+    for member, card in zip(society.members, society.cards, strict=True):
+        celebrity = table.content.cast[card]
+        found = len(celebrity.parts) - (0 if member.qualified else len(celebrity.missing(member.parts)))
+        counts.append(Score(found, [Fact(f"Parts for {celebrity.name}'s device", found)]))
+    return counts
 
 
 @dataclass

@@ -37,3 +37,18 @@ def test_a_whole_game_is_scored_from_lists_and_lodges():
     assert "The game ends" not in game.heard and "The game ends" in game.choose("bare").heard
     game.choose("end", {"oak": 2, "cedar": 1, "wilds": 1}, WOODS[::-1], {"cedar": 2})
     assert (game.totals, game.result.winners, game.result.cause) == ([10, 10], (1,), "islands bare")
+
+
+def test_a_double_die_out_of_the_blue_is_the_great_beavers():
+    game = table().roll("4/2")
+    assert [(said.trigger, said.roll) for said in game.said if said.trigger] == [("thump-off", "roll 0")]
+    game.roll("4/6", "5/1", "2/6")
+    assert "The Great Beaver wins, 5 to 2. The challenger loses" in game.heard and game.prompt.key == "menu"
+    assert "of your choice" in game.roll("6/1,1,1").heard
+
+
+def test_an_unnamed_challenger_is_asked_for_only_to_be_given_a_wild():
+    game = table().roll("1/4", "2/1")
+    assert "may take one washed-up wood" in game.heard and game.prompt.key == "menu"
+    game.roll("1/2", "2/3").choose(1)
+    assert [lodge.wilds for lodge in game.state.lodges] == [0, 1]

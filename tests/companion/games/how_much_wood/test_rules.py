@@ -262,9 +262,15 @@ def test_HW20_a_stack_is_unknown_until_a_token_leaves_it():
     [
         ("log-rolling", {"carrying": [4, 0]}, "carrying"),
         ("thump-off", {"wilds": 6}, "wilds"),
-        ("score", {"players": [{"values": {"oak": 1}, "wood": {"pine": 1}}]}, "no value for pine"),
+        ("score", {"players": [{"values": {"oak": 1}, "wood": {"pine": 1}}] * 2}, "no value for pine"),
+        ("score", {"players": [{"values": {"oak": 1}}]}, "at least 2"),
     ],
 )
 def test_the_referee_refuses_with_the_cause(minigame, setup, cause):
     with pytest.raises(Refused, match=cause):
         refereed("how-much-wood", minigame, setup)
+
+
+def test_the_referee_scores_home_made_woods():
+    players = [{"values": {"elm": 7, "wild": 2}, "wood": {"elm": 2, "wild": 1}, "wilds": 1}, {"values": {"elm": 1}}]
+    assert refereed("how-much-wood", "score", {"players": players}) == {"scores": [23, 0], "winners": [0]}

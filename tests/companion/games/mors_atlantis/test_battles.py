@@ -122,3 +122,8 @@ def test_MA_R8_an_undefended_island_falls_without_dice():
 def test_an_illegal_force_is_refused_with_the_cause(minigame, forces, cause):
     with pytest.raises(Refused, match=cause):
         fought(minigame, forces)
+
+
+def test_MA2_the_referee_refuses_more_soldiers_than_a_player_owns():
+    with pytest.raises(Refused, match="equal to 20"):
+        fought("raid", soldiers(21, 0))

@@ -36,3 +36,7 @@ def test_the_gods_end_it_and_only_the_tied_leaders_count_their_chips():
     assert game.offered == ["Hecate", "Blank"]
     game.choose("Hecate", {"number": 3}, {"number": 4})
     assert (game.result.winners, game.result.cause) == ((2,), "three gods")
+
+
+def test_a_throw_with_the_plain_die_is_read_as_a_defence():
+    assert [said.text for said in table().roll("4", "2/6 1/3 5").said[-2:]] == ["Defence 4.", "Defence 14."]

@@ -279,3 +279,12 @@ def test_the_other_lasting_effects():
     assert purse(game) == {"air": 1} and "bank" not in game.offered
     assign(game, ("parapet", {"temple": 1, "parapet": 8}))
     assert len(game.offered) == 2 and len(game.state.players[0].cups["parapet"].monsters) == 1
+
+
+@pytest.mark.parametrize("chooses", [False, True])
+def test_MA_R6_a_monster_does_not_shield_the_hero_at_sea(chooses):
+    game = isles(hand=["Minotaur", "Tremor"], purse=RICH, choose_losses=chooses)
+    assign(game, hero_sails(), ("parapet", {"boat 1": 1, "parapet": 9}))
+    act(game.choose(2, 2), "cast", "Minotaur").choose(2, REST)
+    game.roll("2/1 " * 6, "2/6", "1", "6")
+    assert "Ann is wiped out" in game.heard and "Bo wins the sea" in game.heard

@@ -39,3 +39,13 @@ def test_a_whole_game_ends_in_a_challenge_that_the_companion_scores():
     game = table(last_chance=True).roll("BOAT/2 SEARCH/4 TRADE/5").choose("device", [2], "last turn", [0])
     place(game, *alternate([(2, (x, 0)) for x in range(4)], [(5, (0, 3))] * 3))
     assert (game.totals, game.result.winners) == ([6, 0, 15], (0,))
+
+
+def test_a_handful_of_double_dice_has_its_doubles_counted_without_a_tap():
+    for stand_ins in ([], ["action"]):
+        game = table(stand_ins=stand_ins).roll(ten(3), "2/5")
+        assert "3 doubles in 10 dice." in game.heard and "The inner die is 5." in game.heard
+
+
+def test_a_lone_finisher_tops_the_scoreboard():
+    assert table().choose("device", [1]).totals == [0, 1, 0]

@@ -277,3 +277,9 @@ def test_SS_R12_starts_are_chosen_in_seat_order_and_a_stalled_table_goes_to_the_
 def test_the_referee_refuses_with_the_cause(minigame, setup, cause):
     with pytest.raises(Refused, match=cause):
         refereed("secret-society", minigame, setup)
+
+
+def test_SS_R8_after_a_lone_finisher_the_scores_count_listed_parts():
+    game = society(VILLAGE, CAVE, parts=[CLEOPATRAS[1:], CAESARS[:2]]).roll("SEARCH/1", IDLE)
+    assert game.totals == [0, 0]
+    assert game.choose("laser").totals == [4, 2]
