@@ -43,7 +43,7 @@ class ShipFacts(RefereeSetup):
 
 class Fleet(RefereeSetup):
     ships: list[ShipFacts] = Field(
-        min_length=1, max_length=4, description='The ships, the explorer first: [{"touches":[[0,-1]],"hold":[3,0]}]'
+        min_length=3, max_length=4, description='Every ship, the explorer first: [{"touches":[[0,-1]],"hold":[3]}, …]'
     )
 
 
@@ -52,7 +52,7 @@ class PirateFleet(Fleet):
 
 
 class Storm(RefereeSetup):
-    players: int = Field(ge=2, le=4, description="Players")
+    players: int = Field(ge=3, le=4, description="Players")
     counters: Amount = Field(description="Counters swept up")
     islands: int = Field(12, ge=1, le=len(BOARD), description="Islands")
 
@@ -69,7 +69,9 @@ class Quests(RefereeSetup):
 
 
 class Standings(RefereeSetup):
-    players: list[Quests] = Field(min_length=1, max_length=4, description='The players: [{"scored":[3,5],"open":[4]}]')
+    players: list[Quests] = Field(
+        min_length=3, max_length=4, description='The players: [{"scored":[3,5],"open":[4]}, …]'
+    )
 
 
 def _explore(table: Table[Content], facts: Exploring) -> Flow[Result]:

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from companion.engine import Die, Flow, Option, Table, counted, listed, pick_one, pick_or_roll, pick_several
-from companion.games.lowly_tale.content import ACTION_POINTS, HOLD_LIMIT, QUEST_COSTS, Content
+from companion.games.lowly_tale.content import ACTION_POINTS, HOLD_LIMIT, QUEST_COSTS, QUESTS_ON_OFFER, Content
 from companion.games.lowly_tale.ending import call_quest, end_game
 from companion.games.lowly_tale.minigames import look_and_keep
 from companion.games.lowly_tale.perils import suffer
@@ -128,7 +128,8 @@ def _take(table: Table[Content], sea: Sea, quest: int) -> None:
 def _discard(table: Table[Content], sea: Sea, quest: int) -> None:
     sea.points -= QUEST_COSTS["discard"]
     sea.ships[sea.seat].quests.remove(quest)
-    sea.deck.append(quest)
+    # The row is short only once the deck has run out, and then nothing else would ever turn this card up.
+    (sea.offer if len(sea.offer) < QUESTS_ON_OFFER else sea.deck).append(quest)
     table.note(f"{table.names[sea.seat]} gives up the quest of {table.content.quests[quest].patron}.")
 
 
@@ -152,7 +153,8 @@ def _choose_spent(content: Content, seat: int, ship: Ship, items: Sequence[str])
         return None if right else f"The quest needs {listed([content.items[item] for item in items])}."
 
     fitting = [counter for counter in ship.hold if content.counters[counter].item in items]
-    if len(fitting) == len(items):
+    # Asked even with no spare counter to choose, or everyone would learn that the rest of the hold has none.
+    if len(ship.hold) == len(items):
         return fitting
     by_item = {item: [counter for counter in fitting if content.counters[counter].item == item] for item in items}
     first = [counter for item, count in Counter(items).items() for counter in by_item[item][-count:]]

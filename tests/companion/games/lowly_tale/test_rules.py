@@ -179,7 +179,7 @@ def test_LT_R3_a_monsters_roll_triggers_only_with_chain_reactions(chained, trigg
 
 
 def test_LT13_the_pirate_rolls_again_when_blocked_and_stops_at_the_edge():
-    result = refereed("lowly-tale", "pirates", {"at": [0, -3], "ships": [FAR]}, (0, "1/2"), (0, "3/6"))
+    result = refereed("lowly-tale", "pirates", {"at": [0, -3], "ships": [FAR] * 3}, (0, "1/2"), (0, "3/6"))
     assert result["at"] == [3, -3]
 
 
@@ -270,3 +270,30 @@ def test_LT20_only_the_owner_sees_a_hold_and_what_is_looked_at():
     own, other = game.play.sight(0), game.play.sight(1)
     assert (own.hold, len(own.in_hand), game.prompt.secret) == ([33], 2, True)
     assert (other.hold, other.in_hand, other.ships[0].hold, other.islands[0]) == ([], [], 1, 8)
+
+
+def test_LT9_a_quest_discarded_after_the_deck_ran_out_can_be_taken_again():
+    game = at_sea()
+    game.state.offer, game.state.deck, game.state.ships[0].quests = [], [], [7]
+    assert ("take", 7) in game.restart_turn().choose(("discard", 7)).offered
+
+
+def test_LT20_scoring_a_quest_does_not_tell_whether_the_hold_has_a_spare():
+    def asked(has_a_spare):
+        game = at_sea()
+        ship, items = game.state.ships[0], counters_for(game, 0)
+        wanted, counters = game.content.quests[0].items, game.content.counters
+        extra = next(c for c in range(60) if c not in items and (counters[c].item in wanted) == has_a_spare)
+        ship.quests, ship.hold = [0], [*items, extra]
+        return game.restart_turn().choose(("score", 0)).prompt.key
+
+    assert asked(True) == asked(False) == "spend"
+
+
+@pytest.mark.parametrize(
+    ("minigame", "setup"),
+    [("rlyeh", {"ships": [FAR] * 2}), ("hurricane", {"players": 2, "counters": 0}), ("score", {"players": [{}] * 2})],
+)
+def test_the_referee_refuses_fewer_than_three_players(minigame, setup):
+    with pytest.raises(Refused, match=r"(least|equal to) 3"):
+        refereed("lowly-tale", minigame, setup)
