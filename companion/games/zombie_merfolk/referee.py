@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from companion.engine import Flow, MiniGame, RefereeSetup, Table
 from companion.games.zombie_merfolk.attack import Stop, attack, is_afloat
-from companion.games.zombie_merfolk.content import BOATS, PIECES, Content, Pieces
+from companion.games.zombie_merfolk.content import PIECES, Content, Pieces
 from companion.games.zombie_merfolk.luck import THROWS, ByDice, ByHand, lined_up
 
 MOST_PLAYERS = 5
@@ -20,8 +20,6 @@ def _possible(territory: Pieces) -> Pieces:
     pieces = {kind: sorted(territory[kind]) for kind in PIECES if territory.get(kind)}
     if len(pieces.get("outpost", ())) > 1:
         raise ValueError("a territory holds only one outpost")
-    if is_afloat(pieces) and pieces.keys() - BOATS:
-        raise ValueError("a territory is land or water, so boats cannot share it with other kinds of piece")
     return pieces
 
 

@@ -2,8 +2,10 @@ from collections import Counter
 
 import pytest
 
-from companion.engine import Die, Refused
+from companion.engine import Chance, Die, Refused
+from companion.engine.bots import bot_input
 from companion.games.zombie_merfolk import GAME
+from companion.games.zombie_merfolk.content import RESOURCES
 from companion.games.zombie_merfolk.luck import position
 from companion.games.zombie_merfolk.routes import routes
 from tests.companion.games.sitting import Sitting, refereed
@@ -268,7 +270,6 @@ def test_ZM_R12_dice_draw_the_cards_and_the_bag_unless_it_holds_more_than_36():
     [
         ([{"tank": [0]}], {}, [], "no piece 'tank'"),
         ([{OUTPOST: [0, 1]}], {}, [], "one outpost"),
-        ([{M: [0], SMALL: [0]}], {}, [], "land or water"),
         ([{M: [5]}], {}, [], "less than 5"),
         ([{M: [0]}], {"volcano": [1]}, [], "no position 1"),
         ([{M: [0]}], {"deck": {"none": 37}, "by_dice": True}, [], "at most 36"),
@@ -281,3 +282,19 @@ def test_ZM_R12_dice_draw_the_cards_and_the_bag_unless_it_holds_more_than_36():
 def test_the_referee_names_what_is_illegal(route, setup, inputs, cause):
     with pytest.raises(Refused, match=cause):
         attacked(route, *inputs, **setup)
+
+
+def test_ZM9_the_referee_takes_a_home_made_territory_with_boats_and_land_pieces():
+    result = attacked([{M: [0], SMALL: [0], OUTPOST: [1]}], ["none", "none", "two"])
+    assert (result["cards"], result["left"]) == ([3], [{OUTPOST: [1]}])
+
+
+def test_the_bot_ferries_a_mercenary_to_a_third_resource():
+    game = isles({"Heath": [OUTPOST, M]}, {"Haven": [OUTPOST, M]}, stocks=[dict.fromkeys(RESOURCES, 2)], dice=True)
+    while game.table.turn_number < 5 and M not in pieces(game, "Oaks"):
+        if game.prompt.key == "card":
+            game.roll("1/1")  # no attack
+        else:
+            game.submit(bot_input(game.play, game.prompt.seat, Chance(0)))
+    game.let_bots_play(until=lambda game: game.prompt.key == "card")
+    assert (at("Oaks"), at("Swirl"), at("Glitter"), at("Heath")) in routes(CONTENT, game.state.board, 0)
