@@ -44,7 +44,7 @@ class Challenging(RefereeSetup):
     @model_validator(mode="after")
     def _is_possible(self) -> Self:
         ants, (first, second, third) = self.squad.counts, self.thresholds
-        if not first < second < third:
+        if not first <= second <= third:
             raise ValueError(f"the thresholds must rise, and {first}, {second}, {third} do not")
         if not 1 <= size(ants) <= SQUAD_LIMIT:
             raise ValueError(f"a squad has 1 to {SQUAD_LIMIT} ants, not {size(ants)}")

@@ -13,6 +13,7 @@ from companion.engine import (
     Option,
     Panel,
     Table,
+    Text,
     View,
     ask_lines,
     counted,
@@ -71,7 +72,8 @@ def shouting(
             on_roll(die)
             now.headline, now.words = f"{words_wanted(die)}: most R's wins", {}
             table.say(f"{words_wanted(die)}.", "Write them in secret, with all the R's you can.")
-            written = yield from together(seats, f"Write {words_wanted(die)}", partial(_write, table, die))
+            write = partial(_write, table, die) if at_a_table else partial(_dictate, die)
+            written = yield from together(seats, f"Write {words_wanted(die)}", write)
             for seat, lines in written.items():
                 now.words[seat] = scoring_words(" ".join(lines).split() if at_a_table else lines, die)
                 table.note(f"{table.names[seat]} shouts {listed(now.words[seat]) or 'nothing that fits'}.")
@@ -91,6 +93,21 @@ def shouting(
 def _write(table: Table[Any], die: Die, seat: int) -> Flow[tuple[str, ...]]:
     seconds = TIMER_SECONDS if table.options["timer"] else None
     return ask_lines(seat, "words", f"Write {words_wanted(die)}, full of R's", die.shell, seconds=seconds)
+
+
+@dataclass(slots=True)
+class AnyWords(Text):
+    """SH-R8: no word is an error, and nor is any number of them. One too long for a screen just scores 0."""
+
+    def accept(self, answer: Any) -> Any:
+        if isinstance(answer, list | tuple) and all(isinstance(word, str) for word in answer):
+            return tuple(answer[: self.lines])
+        return Text.accept(self, answer)
+
+
+def _dictate(die: Die, seat: int) -> Flow[tuple[str, ...]]:
+    words: tuple[str, ...] = yield AnyWords(seat, "words", f"Write {words_wanted(die)}, full of R's", False, die.shell)
+    return words
 
 
 def _strike_out(table: Table[Any], now: Round) -> Flow[None]:

@@ -315,3 +315,8 @@ def test_AN_R11_the_short_game_and_stopping_by_agreement():
 def test_the_referee_names_what_is_illegal(setup, cause):
     with pytest.raises(Refused, match=cause):
         challenged("none", {"walker": 1}, "1/1", **setup)
+
+
+def test_the_referee_takes_a_home_made_card_with_two_equal_thresholds():
+    setup = {"type": "none", "thresholds": [4, 4, 15], "squad": {"worker": 5}}
+    assert refereed("ants", "challenge", setup, (0, {"choice": {"worker": 1}}), (0, "5/1"))["tier"] == 2

@@ -258,3 +258,8 @@ def test_SH_R12_the_tide_takes_unlisted_items_after_ten_still_turns(no_tide):
 def test_the_referee_names_what_is_illegal(minigame, setup, cause):
     with pytest.raises(Refused, match=cause):
         refereed("scavenge-hunt", minigame, setup)
+
+
+def test_SH_R8_the_referee_takes_any_number_of_words_of_any_length():
+    lists = [(0, {"choice": ["r" * 500, "err", *["row"] * 500]}), (1, {"choice": ["\0", "red"]})]
+    assert refereed("scavenge-hunt", "shouting", {}, (0, "2/3"), *lists) == {"winner": 0, "scores": [2, 1]}
