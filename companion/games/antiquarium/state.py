@@ -41,7 +41,10 @@ class Ocean:
     """A chip lost to the octopus is waiting for its place."""
 
     def stack_at(self, cell: Cell) -> Stack | None:
-        return next((stack for stack in self.stacks if stack.cell == cell), None)
+        for stack in self.stacks:
+            if stack.cell == cell:
+                return stack
+        return None
 
     def spaces(self) -> set[Cell]:
         return {*self.spacers, *[stack.cell for stack in self.stacks]}

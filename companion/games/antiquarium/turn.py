@@ -39,7 +39,8 @@ def turn(table: Table[Content], ocean: Ocean) -> Flow[None]:
     else:
         _recover(table, ocean, *action[1:])
 
-    if not ocean.supply and all(is_spent(table.content, len(s.chips), s.showing) for s in ocean.stacks):
+    tall = [stack for stack in ocean.stacks if len(stack.chips) > 1]
+    if not ocean.supply and all(is_spent(table.content, len(stack.chips), stack.showing) for stack in tall):
         table.say("The last stack is searched.")
         end_game(table, final_scores(table, ocean), "seabed searched")
     ocean.seat = table.left_of(ocean.seat)
@@ -63,10 +64,19 @@ def _can_search(ocean: Ocean) -> bool:
 
 
 def _moves(content: Content, ocean: Ocean) -> list[Option[Choice]]:
-    here = ocean.explorers[ocean.seat].cell
-    showing = [(stack.cell, content.chips[stack.chips[-1]]) for stack in ocean.stacks if stack.face_up]
-    hazards = {cell: chip.subject for cell, chip in showing if chip.kind == "hazard"}
-    return [_move(cell, hazards.get(cell), cell == here) for cell in destinations(here, ocean.spaces(), set(hazards))]
+    hazards = [
+        (stack.cell, chip.subject)
+        for stack in ocean.stacks
+        if stack.face_up and (chip := content.chips[stack.chips[-1]]).kind == "hazard"
+    ]
+    spaces = (*ocean.spacers, *[stack.cell for stack in ocean.stacks])
+    return _moves_from(ocean.explorers[ocean.seat].cell, spaces, tuple(hazards))
+
+
+@lru_cache(maxsize=256)
+def _moves_from(here: Cell, spaces: tuple[Cell, ...], showing: tuple[tuple[Cell, str], ...]) -> list[Option[Choice]]:
+    hazards = dict(showing)
+    return [_move(cell, hazards.get(cell), cell == here) for cell in destinations(here, set(spaces), set(hazards))]
 
 
 @lru_cache(maxsize=4096)
@@ -77,9 +87,14 @@ def _move(cell: Cell, hazard: str | None, is_return: bool) -> Option[Choice]:
 
 def pairs(content: Content, hand: Sequence[int]) -> list[tuple[int, int]]:
     """An artifact and its lore, once for each type that has both in this hand."""
-    lore = {content.chips[chip].subject: chip for chip in hand if content.chips[chip].kind == "lore"}
-    artifacts = {content.chips[chip].subject: chip for chip in hand if content.chips[chip].kind == "artifact"}
-    return sorted((chip, lore[subject]) for subject, chip in artifacts.items() if subject in lore)
+    artifacts, lore = {}, {}
+    for number in hand:
+        chip = content.chips[number]
+        if chip.kind == "artifact":
+            artifacts[chip.subject] = number
+        elif chip.kind == "lore":
+            lore[chip.subject] = number
+    return sorted([(artifacts[subject], lore[subject]) for subject in artifacts.keys() & lore])
 
 
 def _actions(content: Content, ocean: Ocean) -> list[Option[Choice]]:
