@@ -30,10 +30,14 @@ class Outbox:
         except (OSError, sqlite3.Error) as error:
             raise Refusal(f"Cannot keep rolls in {self.path.parent}: {error}. Choose a folder with --data.") from None
         # A monotonic clock means nothing after a restart, so rolls from an earlier run are simply late.
-        earlier = (replace(event_from_json(json.loads(row)), late=True) for row in rows)
-        self._waiting: OrderedDict[str, tuple[RollEvent, float]] = OrderedDict((e.id, (e, 0.0)) for e in earlier)
+        self._waiting: OrderedDict[str, tuple[RollEvent, float]] = OrderedDict()
+        for roll_id, written in rows:
+            try:
+                self._waiting[roll_id] = replace(event_from_json(json.loads(written)), late=True), 0.0
+            except ValueError as error:
+                log.warning("A waiting roll cannot be sent, and is left in %s: %s", self.path, error)
 
-    def _open(self) -> list[str]:
+    def _open(self) -> list[tuple[str, str]]:
         try:
             return self._connect()
         except sqlite3.OperationalError:
@@ -44,13 +48,13 @@ class Outbox:
             log.warning("The outbox was damaged and is set aside as %s.", aside)
             return self._connect()
 
-    def _connect(self) -> list[str]:
+    def _connect(self) -> list[tuple[str, str]]:
         self._db = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
         self._db.executescript(
             """PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;
                CREATE TABLE IF NOT EXISTS waiting (seq INTEGER PRIMARY KEY, id TEXT UNIQUE, event TEXT NOT NULL)"""
         )
-        return [event for (event,) in self._db.execute("SELECT event FROM waiting ORDER BY seq")]
+        return self._db.execute("SELECT id, event FROM waiting ORDER BY seq").fetchall()
 
     def add(self, event: RollEvent) -> None:
         thrown = time.monotonic() - (event.age_ms or 0) / 1000

@@ -232,6 +232,11 @@ class Play:
         own = [position for position, given in secret if given.seat == seat]
         return own[-1] if own else self.position - len(secret)
 
+    def has_answered_in_secret(self, seat: int) -> bool:
+        """Whether this seat has something to take back, even if it is only part of its answer."""
+        own = [given for _, given in self._runner.secret_inputs if given.seat == seat]
+        return bool(own) and own[-1].action != "withdraw"
+
     def secret_rolls(self) -> list[str]:
         """The rolls that are part of answers not yet revealed."""
         return [given.roll for _, given in self._runner.secret_inputs if given.roll]

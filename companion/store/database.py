@@ -122,6 +122,21 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
             db.execute("ROLLBACK")
 
 
+@contextlib.contextmanager
+def all_or_nothing(db: sqlite3.Connection) -> Iterator[None]:
+    """Writes that may fail together, inside a transaction or not, without failing what surrounds them."""
+    db.execute("SAVEPOINT attempt")
+    try:
+        yield
+    except BaseException:
+        if db.in_transaction:  # A full disk may have ended it already.
+            db.execute("ROLLBACK TO attempt")
+        raise
+    finally:
+        if db.in_transaction:
+            db.execute("RELEASE attempt")
+
+
 def meta(db: sqlite3.Connection, name: str) -> str | None:
     row = db.execute("SELECT value FROM meta WHERE name = ?", (name,)).fetchone()
     return row[0] if row else None

@@ -123,6 +123,11 @@ def latest(db: sqlite3.Connection, table: str, count: int) -> list[LoggedRoll]:
     return [from_row(row) for row in db.execute(query, (table, count))][::-1]
 
 
+def arrival(db: sqlite3.Connection, roll: LoggedRoll) -> float:
+    """When it was logged, by the wall clock."""
+    return float(db.execute("SELECT place FROM rolls WHERE seq = ?", (roll.seq,)).fetchone()[0])
+
+
 def set_status(db: sqlite3.Connection, table: str, roll_id: str, status: Status, why: str | None = None) -> None:
     db.execute("UPDATE rolls SET status = ?, why = ? WHERE table_name = ? AND id = ?", (status, why, table, roll_id))
 

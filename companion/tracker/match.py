@@ -4,11 +4,11 @@ import sqlite3
 import time
 from collections import defaultdict, deque
 from collections.abc import Sequence
-from dataclasses import astuple
+from dataclasses import astuple, dataclass
 from typing import Any
 
-from companion.engine import Game, Refused, Score, Seat
-from companion.engine.history import Record, Replay, replay
+from companion.engine import Die, Game, Refused, Score, Seat
+from companion.engine.history import Replay, replay
 from companion.engine.play import Input, Play, Setup, Step
 from companion.engine.table import Said, counted
 from companion.shelf import game_of_play
@@ -26,6 +26,33 @@ class WouldLose(Exception):
 
     def __init__(self, losses: list[str]) -> None:
         self.losses = losses
+
+
+@dataclass(frozen=True)
+class Revision:
+    """The game as it would stand with one roll corrected or voided."""
+
+    replayed: Replay
+    start: int
+    changed: int
+    lost: list[Input]
+    """The later moves that no longer fit."""
+    losers: set[Seat]
+    """The people who made them."""
+    refusal: str | None
+    """Why the game cannot take the corrected roll itself."""
+
+
+def _those_that_counted(dice: tuple[Die, ...], misread: tuple[Die, ...], used: tuple[Die, ...]) -> tuple[Die, ...]:
+    """Where a person chose some dice of a throw, the dice in the same places count after its correction."""
+    if len(dice) != len(misread):
+        return dice
+    unmatched, kept = list(used), []
+    for die, read in zip(dice, misread, strict=True):
+        if unmatched and read.bare() == unmatched[0]:
+            del unmatched[0]
+            kept.append(die)
+    return tuple(kept)
 
 
 class Match:
@@ -122,24 +149,38 @@ class Match:
                 rolls.set_status(self.db, self.stored.table, stored.input.roll, "applied")
         del self.announcements[already_heard:]
 
-    def revise(self, roll: rolls.LoggedRoll, *, force: bool) -> str | None:
-        """Replay with this applied roll as it now reads, or without it if it is voided.
+    def forget_redo_of(self, roll_id: str) -> None:
+        """An undone roll has been changed, so it cannot be redone as it was, nor can what followed it."""
+        redo = self.stored.progress.redo
+        for place, undone in enumerate(redo):
+            if plays.input_numbered(self.db, undone[0]).input.roll == roll_id:
+                del redo[: place + 1]
+                self.save()
+                return
 
-        Returns why the game cannot take the corrected roll, if it cannot.
-        """
+    def revision(self, roll: rolls.LoggedRoll, misread: tuple[Die, ...]) -> Revision | None:
+        """Replay with this applied roll as it now reads, or without it if it is voided. Changes nothing yet."""
         if (stored := plays.input_of_roll(self.db, self.stored.id, roll.id)) is None:
             return None
-        before = plays.record_from(self.db, self.stored.id, stored.position)
-        record: Record = before.voided(roll.id) if roll.status == "voided" else before.corrected(roll.id, roll.dice)
+        record = plays.record_from(self.db, self.stored.id, stored.position)
+        if roll.status == "voided":
+            record = record.voided(roll.id)
+        else:
+            record = record.corrected(roll.id, _those_that_counted(roll.dice, misread, stored.input.dice))
         replayed = replay(self.play.game, self.stored.setup, record)
         later = [given for given in replayed.lost if given.roll != roll.id]
+        refusal = replayed.cause if len(later) < len(replayed.lost) else None
+        losers = {given.seat for given in later if given.seat is None or not self.chairs[given.seat].bot}
+        return Revision(replayed, record.snapshot.position, stored.position, later, losers, refusal)
+
+    def revise(self, revision: Revision, *, force: bool) -> None:
+        later = revision.lost
         if later and not force:
             more = [f"and {len(later) - LOSSES_LISTED} more"] * (len(later) > LOSSES_LISTED)
             raise WouldLose([self._described(given) for given in later[:LOSSES_LISTED]] + more)
-        self._adopt(replayed, record.snapshot.position, stored.position)
+        self._adopt(revision.replayed, revision.start, revision.changed)
         if later:
             self.remark(f"{counted(len(later), 'later move')} no longer fitted, and went.")
-        return replayed.cause if len(later) < len(replayed.lost) else None
 
     def _described(self, given: Input) -> str:
         """Says whose move it was, never what it was: it may have been secret."""

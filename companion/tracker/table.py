@@ -11,11 +11,14 @@ from companion.engine.play import Input, RulesFault, roll_awaited
 from companion.engine.prompts import Surplus, WrongFace
 from companion.engine.table import Said
 from companion.store import lines, plays, rolls
+from companion.store.database import all_or_nothing
 from companion.store.rolls import LoggedRoll
 from companion.tracker.match import Match
 from companion.tracker.news import News
 from drivers.dice import DiceError, parse_dice
 from drivers.event import RollEvent, new_id, now_text
+
+LATE = "It was thrown before this turn began."
 
 log = logging.getLogger(__name__)
 
@@ -37,9 +40,13 @@ class LiveTable:
         self.match, self.trouble, self._news = None, None, News(self.name)
         if stored := plays.on_table(self.db, self.name):
             try:
-                self.match = Match.resume(self.db, stored)
-            except (Refused, RulesFault) as error:
-                self.trouble = f"{stored.title} cannot be opened, and is kept as it was. {error}"
+                with all_or_nothing(self.db):
+                    self.match = Match.resume(self.db, stored)
+            except sqlite3.Error:
+                raise
+            except Exception as error:
+                cause = error if isinstance(error, Refused | RulesFault) else repr(error)
+                self.trouble = f"{stored.title} cannot be opened, and is kept as it was. {cause}"
                 log.warning("%s", self.trouble)
         if before and self.match and before.stored.progress.turn_opened == self.match.stored.progress.turn_opened:
             self.match.turn_opened = before.turn_opened  # The wall clock may have jumped since.
@@ -73,7 +80,7 @@ class LiveTable:
         elif match := self.playing:
             thrown = time.monotonic() - waited - (event.age_ms or 0) / 1000
             if event.late or (event.age_ms is not None and thrown < match.turn_opened):
-                roll.status, roll.why = "late", "It was thrown before this turn began."
+                roll.status, roll.why = "late", LATE
             else:
                 self.offer(roll)
         if roll.status != "logged":
@@ -128,14 +135,16 @@ class LiveTable:
             log.error("%s", fault)
             roll.status, roll.why = "stray", f"{fault} Please report this. The game stands as before the roll."
 
+    def rollers(self) -> list[Seat]:
+        """The seats at which a person's roll is awaited."""
+        waiting = self.playing.play.waiting if self.playing else {}
+        return [seat for seat, prompt in waiting.items() if roll_awaited(prompt) and not self._is_automatic(seat)]
+
     def seat_for(self, roll: LoggedRoll, *, whoever_owns_it: bool = False) -> Seat:
         """Shared dice go to the first person whose roll is awaited; a player's own dice only to that player."""
         if (match := self.playing) is None:
             raise Refused("No game is waiting for a roll.")
-        rollers = [
-            seat for seat, prompt in match.play.waiting.items() if roll_awaited(prompt) and not self._is_automatic(seat)
-        ]
-        owner = self._owner(roll)
+        rollers, owner = self.rollers(), self._owner(roll)
         if not rollers:
             raise Refused("The game is not waiting for a roll.")
         if owner in rollers and owner is not None:

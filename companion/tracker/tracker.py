@@ -103,7 +103,8 @@ class Tracker:
         self._touched = touched
         try:
             with transaction(self.db):
-                self._notice_restore()
+                if (generation := meta(self.db, GENERATION)) != self._generation:
+                    self._follow_restore()
                 yield
         except BaseException as error:
             for table in touched.values():
@@ -111,6 +112,7 @@ class Tracker:
             if isinstance(error, sqlite3.DatabaseError):
                 raise CannotWrite(self._cannot_write(error)) from None
             raise
+        self._generation = generation
         once_on_disk()
         self.set_trouble("disk", None)
         for table in touched.values():
@@ -125,16 +127,15 @@ class Tracker:
         self.set_trouble("disk", message)
         return message
 
-    def _notice_restore(self) -> None:
-        if (generation := meta(self.db, GENERATION)) != self._generation:
-            for table in self.tables.values():
-                table.is_loaded = False
-            for name in dict.fromkeys([*self.tables, *plays.tables_in_use(self.db)]):
-                if self.takes(name) and (match := self.table(name).match):
+    def _follow_restore(self) -> None:
+        for table in self.tables.values():
+            table.is_loaded = False
+        for name in dict.fromkeys([*self.tables, *plays.tables_in_use(self.db)]):
+            with contextlib.suppress(Refused):  # Another tracker's table, or one too many.
+                if match := self.table(name).match:
                     match.stored.progress.epoch = int(time.time())  # Taps made before the restore are stale.
                     match.remark("The game was restored from a backup.")
                     match.save()
-            self._generation = generation
 
     def look_for_restore(self) -> None:
         with contextlib.suppress(CannotWrite, sqlite3.Error):
@@ -167,7 +168,9 @@ class Tracker:
         if self.held_elsewhere(name):
             raise Refused(f"Another tracker holds table {name}.")
         with self.changing():
-            tap.perform(self.table(name), actor)
+            tap.perform(table := self.table(name), actor)
+            if table.match:
+                table.trouble = None  # It was about a stuck bot, which now gets another try.
         self._taps[tap.id] = None
         if len(self._taps) > TAPS_REMEMBERED:
             self._taps.popitem(last=False)

@@ -62,3 +62,11 @@ def test_a_brokers_address_keeps_its_password_to_itself():
     with pytest.raises(Refusal) as refusal:
         BrokerAddress.parse("http://me:secret@host:port")
     assert "secret" not in str(refusal.value)
+
+
+def test_a_waiting_roll_that_no_tracker_would_take_does_not_keep_the_driver_from_starting(tmp_path):
+    outbox = Outbox(tmp_path, "main", "tray")
+    outbox.add(RollEvent(parse_dice("3/4") * 101, "tray", "too many dice"))
+    outbox.add(throw("sound"))
+    outbox.close()
+    assert Outbox(tmp_path, "main", "tray").oldest().id == "sound"

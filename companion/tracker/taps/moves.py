@@ -77,6 +77,8 @@ class Withdraw(Tap):
         chair = match.chairs[self.seat]
         if chair.bot or (chair.device is not None if actor.is_table else actor.seat(match) != self.seat):
             raise Forbidden("Only that player can take back the answer.")
+        if not match.play.has_answered_in_secret(self.seat):
+            raise Stale
         match.submit(Input(self.seat, "withdraw"))
 
 

@@ -8,7 +8,8 @@ from pydantic import Field
 from companion.engine import Die, Refused
 from companion.store import plays, rolls
 from companion.store.rolls import OFFERED, LoggedRoll
-from companion.tracker.table import LiveTable
+from companion.tracker.match import Match
+from companion.tracker.table import LATE, LiveTable
 from companion.tracker.taps.base import Actor, Forbidden, Label, Stale, Tap
 from drivers.dice import MAX_DICE, dice_text, parse_dice
 
@@ -24,32 +25,53 @@ class Settle(Tap):
         if (roll := rolls.find(table.db, table.name, self.roll)) is None:
             raise Refused("There is no such roll at this table.")
         self._check_right(table, actor, roll)
+        was = replace(roll)
+        self._mark(roll)
+        if self.do == "dismiss":
+            rolls.save(table.db, roll)
+            return
+        match = table.match if table.match and table.match.stored.id == roll.play else None
+        if match and (self.do == "void" or _differ(roll.dice, was.dice)):
+            before, after = dice_text(was.dice), dice_text(roll.dice)
+            change = f"voided the roll {before}" if self.do == "void" else f"corrected {before} to {after}"
+            match.remark(f"{actor.name(match)} {'changed a secret roll' if roll.hidden else change}.")
+            match.forget_redo_of(roll.id)
+        if was.status == "applied" and match:
+            self._revise(match, actor, roll, was.dice)
+        elif was.status == "applied" and roll.play is not None and not _is_finished(table, roll.play):
+            raise Refused("That roll is part of a game that is put away. Resume the game to change it.")
+        elif self.do == "use" or (self.do == "correct" and was.status in OFFERED and was.status != "late"):
+            self._use(table, actor, roll, was.status)
+        table.settled(roll)
+
+    def _mark(self, roll: LoggedRoll) -> None:
+        """Give the roll its new dice or status. Raises Stale if this has been done already."""
         is_waiting = roll.status in OFFERED
         if self.do in ("use", "dismiss") and not (is_waiting or roll.status in ("undone", "dismissed")):
             raise Stale
-        was, was_applied, before = roll.status, roll.status == "applied", dice_text(roll.dice)
         if self.do == "dismiss":
-            rolls.set_status(table.db, table.name, roll.id, "dismissed")
-            return
-        if self.do == "void":
+            roll.status, roll.why = "dismissed", None
+        elif self.do == "void":
+            if roll.status == "voided":
+                raise Stale
             roll.status = "voided"
         else:
-            _confirm(roll, self._typed(roll))
-            roll.status = "logged" if was in ("unsure", "voided") else was
-        match = table.match if table.match and table.match.stored.id == roll.play else None
-        if match and (self.do == "void" or dice_text(roll.dice) != before):
-            change = (
-                f"voided the roll {before}" if self.do == "void" else f"corrected {before} to {dice_text(roll.dice)}"
-            )
-            match.remark(f"{actor.name(match)} {'changed a secret roll' if roll.hidden else change}.")
-        if was_applied and match:
-            if cause := match.revise(roll, force=self.force):
-                roll.status, roll.why = "stray", cause
-        elif was_applied and roll.play is not None and not _is_finished(table, roll.play):
-            raise Refused("That roll is part of a game that is put away. Resume the game to change it.")
-        elif self.do == "use" or (self.do == "correct" and is_waiting and was != "late"):
-            self._use(table, actor, roll, was)
-        table.settled(roll)
+            true_dice = self._typed(roll)
+            if roll.status in ("applied", "logged") and not _differ(true_dice, roll.dice):
+                raise Stale
+            _confirm(roll, true_dice)
+            if roll.status == "voided":
+                roll.status = "logged" if roll.play is None else "undone"
+
+    def _revise(self, match: Match, actor: Actor, roll: LoggedRoll, misread: tuple[Die, ...]) -> None:
+        revision = match.revision(roll, misread)
+        if revision is None:
+            return
+        if not actor.is_table and not revision.losers <= {actor.seat(match), None}:
+            raise Forbidden("That would take back other players' moves. Only the table screen can do it.")
+        match.revise(revision, force=self.force)
+        if revision.refusal:
+            roll.status, roll.why = "stray", revision.refusal
 
     def _check_right(self, table: LiveTable, actor: Actor, roll: LoggedRoll) -> None:
         if actor.is_table:
@@ -66,18 +88,28 @@ class Settle(Tap):
         return roll.dice if self.text is None else parse_dice(self.text, roll.dice[0].kind)
 
     def _use(self, table: LiveTable, actor: Actor, roll: LoggedRoll, was: str) -> None:
-        if table.playing is None:
+        if (match := table.playing) is None:
             roll.status, roll.why = "logged", None
             return
         if self.keep is not None and (not self.keep or not set(self.keep) <= set(range(len(roll.dice)))):
             raise Refused("Choose at least one of the dice that were thrown.")
-        if not actor.is_table:
-            roll.player = actor.name(table.playing)
-        if self.keep is None and (was == "unsure" or self.do == "correct"):
-            table.offer(roll)  # The reading is settled even if the game cannot take the roll.
-        else:
+        rollers, own = table.rollers(), actor.seat(match)
+        if own is not None and own in rollers:
+            roll.player = actor.name(match)
+        elif rollers and not (actor.is_table or actor.may_answer(match, rollers[0])):
+            raise Forbidden("The game waits for another player's roll.")
+        if self.keep is not None or (was != "unsure" and self.do == "use"):
             kept = tuple(die for place, die in enumerate(roll.dice) if place in (self.keep or ()))
             table.apply(roll, table.seat_for(roll, whoever_owns_it=actor.is_table), kept)
+        # What is settled here is the reading, even if the game cannot take the roll.
+        elif rolls.arrival(table.db, roll) < match.stored.progress.turn_opened:
+            roll.status, roll.why = "late", LATE
+        else:
+            table.offer(roll)
+
+
+def _differ(dice: tuple[Die, ...], others: tuple[Die, ...]) -> bool:
+    return [die.bare() for die in dice] != [die.bare() for die in others]
 
 
 def _is_finished(table: LiveTable, play: int) -> bool:
@@ -87,7 +119,7 @@ def _is_finished(table: LiveTable, play: int) -> bool:
 
 def _confirm(roll: LoggedRoll, true_dice: tuple[Die, ...]) -> None:
     """A person has said what the dice show. The log keeps the first reading, and which physical dice they were."""
-    if [die.bare() for die in true_dice] != [die.bare() for die in roll.dice]:
+    if _differ(true_dice, roll.dice):
         roll.reading = roll.reading or roll.dice
     if len(true_dice) == len(roll.dice):
         true_dice = tuple(

@@ -2,6 +2,8 @@
 
 from pydantic_core import from_json, to_json
 
+from companion.engine import Chance
+from companion.engine.bots import random_input
 from companion.engine.game import adapter
 from companion.store import rolls
 from companion.store.database import open_database
@@ -9,7 +11,7 @@ from companion.tracker.screen import Viewer, public_state, screen
 from companion.tracker.taps import AnyTap
 from companion.tracker.taps.base import Actor
 from companion.tracker.tracker import Tracker
-from drivers.dice import parse_dice
+from drivers.dice import dice_text, parse_dice
 from drivers.event import RollEvent, new_id
 
 TABLE = Actor(is_table=True)
@@ -53,6 +55,21 @@ class Evening:
     def answer(self, *choices, by=TABLE):
         for choice in choices:
             self.tap("answer", by, ask=self.match.ask_token(next(iter(self.match.play.waiting))), choice=choice)
+        return self
+
+    def move(self, chance):
+        """One legal move at random, by whichever device may make it."""
+        seat, prompt = chance.choice(list(self.match.play.waiting.items()))
+        device = seat is not None and self.match.chairs[seat].device
+        given, by, ask = random_input(prompt, chance), phone(device) if device else TABLE, self.match.ask_token(seat)
+        if given.action == "roll":
+            return self.tap("roll", by, ask=ask, text=dice_text(given.dice))
+        return self.tap("answer", by, ask=ask, choice=from_json(to_json(given.choice)))
+
+    def play_on(self, until):
+        chance = Chance(1)
+        while not until():
+            self.move(chance)
         return self
 
     def step(self, do, by=TABLE):

@@ -1,13 +1,17 @@
 """A full disk, faulty or corrected rules, a jumping clock, floods and too many tables."""
 
+import asyncio
 import time
 
 import pytest
 
 from companion.engine import Refused
+from companion.engine.play import Play
 from companion.games.lowly_tale import dice_only
+from companion.store.backup import back_up, restore
 from companion.tracker import inbox, tracker
 from companion.tracker.inbox import Inbox
+from companion.tracker.taps.base import Stale
 from companion.tracker.tracker import CannotWrite
 from drivers.dice import parse_dice
 from drivers.event import RollEvent
@@ -86,3 +90,35 @@ def test_past_its_rate_a_source_is_passed_over_and_resumes_in_order(monkeypatch)
     assert waiting.add("main", event(0, "another source"), 200)
     now[0] += 1
     assert [waiting.add("main", event(inbox.BURST + later), 200) for later in (1, 0, 1)] == [False, True, True]
+
+
+async def test_a_game_that_cannot_be_opened_stops_neither_the_start_nor_the_log(evening, monkeypatch):
+    evening.start(dice_only=True).throw("1/5")
+    with monkeypatch.context() as faulty_release:
+        faulty_release.setattr(Play, "scores", lambda _: 1 / 0)
+        evening = evening.restarted()
+        assert "cannot be opened" in evening.tracker.look_at("main").trouble
+        assert evening.throw("2/2").status == "logged"
+    assert evening.restarted().state["minigame"] == "pirates"
+
+
+async def test_a_stuck_bots_notice_goes_when_a_person_takes_its_seat(evening, monkeypatch):
+    monkeypatch.setattr(tracker, "BOT_SECONDS", 0)
+    monkeypatch.setattr(Play, "submit", lambda *_: 1 / 0)
+    table = evening.start(bots=("Ann", "Bo", "Cy")).tracker.look_at("main")
+    while not table.trouble:
+        await asyncio.sleep(0)
+    evening.tap("bot", seat=evening.prompt.seat, on=False)
+    assert table.trouble is None
+
+
+async def test_the_screens_hear_of_a_restore_even_if_a_stale_tap_meets_it_first(evening, tmp_path):
+    backup = back_up(evening.start(dice_only=True).data)
+    evening.throw("1/5")
+    version, told = evening.match.version, []
+    evening.tracker.listeners.append(told.append)
+    restore(tmp_path, backup)
+    with pytest.raises(Stale):
+        evening.tap("undo", version=version)
+    evening.tracker.look_for_restore()
+    assert told and evening.history[-1] == "The game was restored from a backup."

@@ -109,7 +109,7 @@ async def test_a_correction_says_what_it_would_lose_and_changes_nothing_until_fo
 async def test_a_voided_roll_leaves_the_game_and_stays_in_the_log(evening):
     evening.start(dice_only=True).throw("1/1", "r")
     assert evening.tap("void", roll="r").state["minigame"] is None
-    assert evening.roll("r").to_json()["voided"] is True
+    assert evening.roll("r").status == "voided"
 
 
 async def test_a_roll_corrected_to_dice_that_the_game_cannot_take_becomes_stray(evening):

@@ -1,0 +1,82 @@
+"""Correcting, voiding and confirming rolls, where they meet undo, later turns, double taps and phones."""
+
+import pytest
+
+from companion.tracker.match import WouldLose
+from companion.tracker.taps.base import Forbidden, Stale
+from tests.companion.tracker.evening import phone
+from tests.companion.tracker.test_rolls import unsure
+from tests.companion.tracker.test_taps import NAMES, seat_phones
+
+
+@pytest.mark.parametrize("change", [{"do": "void"}, {"do": "correct", "text": "2/2"}])
+async def test_redo_does_not_bring_back_a_roll_that_was_changed_meanwhile(evening, change):
+    evening.start(dice_only=True).throw("1/5", "r")
+    evening.step("undo").tap(roll="r", **change)
+    with pytest.raises(Forbidden):
+        evening.restarted().step("redo")
+
+
+@pytest.mark.parametrize("change", [{"do": "void"}, {"do": "correct", "text": "2/2"}])
+async def test_settling_a_roll_twice_changes_nothing(evening, change):
+    evening.start(dice_only=True).throw("2/3", "r")
+    before = evening.tap(roll="r", **change).screen()
+    with pytest.raises(Stale):
+        evening.tap(roll="r", **change)
+    assert evening.screen() == before
+
+
+async def test_a_roll_voided_by_mistake_can_be_corrected_and_used_again(evening):
+    evening.start(dice_only=True).throw("1/5", "r")
+    evening.tap("void", roll="r").tap("correct", roll="r", text="1/5")
+    assert evening.tap("use", roll="r").state["minigame"] == "pirates"
+
+
+async def test_correcting_a_surplus_throw_keeps_to_the_dice_that_counted(evening):
+    evening.start(dice_only=True).throw("2/2 3/5", "r")
+    evening.tap("use", roll="r", keep=[1]).tap("correct", roll="r", text="2/2 3/4")
+    assert (evening.roll("r").status, evening.triggers) == ("applied", ["hurricane"])
+
+
+@pytest.mark.parametrize(("dice", "do"), [(unsure("3/5"), "use"), ("5", "correct")])
+async def test_settling_the_reading_of_an_earlier_turns_roll_does_not_play_it_in_this_turn(evening, dice, do):
+    evening.start(dice_only=True).throw(dice, "r")
+    evening.answer("pass", 0).tap(do, roll="r", text="3/4")
+    assert (evening.roll("r").status, evening.triggers) == ("late", [])
+    assert evening.tap("use", roll="r").triggers == ["hurricane"]
+
+
+async def test_a_phone_that_confirms_a_shared_die_is_not_taken_for_its_roller(evening):
+    seat_phones(evening.start(dice_only=True)).throw(unsure("2/2"), "anyone's")
+    evening.tap("use", phone("Bo"), roll="anyone's").answer("pass", 0).throw(unsure("2/2"), "Ann's")
+    evening.tap("use", phone("Bo"), roll="Ann's")
+    rolls = [evening.roll(name) for name in ("anyone's", "Ann's")]
+    assert [(roll.status, roll.player) for roll in rolls] == [("applied", None), ("applied", "Ann")]
+
+
+async def test_in_a_full_game_a_phone_cannot_settle_the_roll_that_another_seat_waits_on(evening):
+    seat = seat_phones(evening.start()).prompt.seat
+    evening.throw(unsure("2/2"), "r")
+    with pytest.raises(Forbidden):
+        evening.tap("use", phone(NAMES[seat - 1]), roll="r")
+    assert evening.tap("use", phone(NAMES[seat]), roll="r").roll("r").status == "applied"
+
+
+async def test_a_phone_cannot_wipe_out_other_players_moves_by_voiding_its_old_roll(evening):
+    seat = seat_phones(evening.start()).prompt.seat
+    evening.throw("2/2", "r")
+    evening.play_on(until=lambda: evening.prompt.seat == (seat + 2) % 3)
+    with pytest.raises(WouldLose):
+        evening.tap("correct", roll="r", text="1/5")
+    with pytest.raises(Forbidden, match="other players' moves"):
+        evening.tap("correct", phone(NAMES[seat]), roll="r", text="1/5", force=True)
+    assert evening.tap("correct", roll="r", text="1/5", force=True).triggers[-1] == "pirates"
+
+
+async def test_taking_back_a_secret_answer_twice_changes_nothing(evening):
+    evening.start("secret-society", NAMES[:2]).play_on(until=lambda: evening.match.play.together)
+    evening.throw("BOAT/1")
+    version = evening.tap("withdraw", seat=0).match.version
+    with pytest.raises(Stale):
+        evening.tap("withdraw", seat=0)
+    assert evening.match.version == version
