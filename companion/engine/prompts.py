@@ -102,7 +102,7 @@ class Roll(Prompt):
             if kind in wanted:
                 wanted.remove(kind)
         usable = len(self.kinds) - len(wanted)
-        if not usable:
+        if not usable and not any(die.kind in self.others for die in dice):
             raise Refused(f"The game waits for {self.wanted}, not for {dice_text(dice) or 'no dice'}.")
         if usable < len(dice):
             raise Surplus(f"The game waits for {self.wanted}, and {len(dice)} dice were thrown.")

@@ -36,7 +36,8 @@ def thumps(table: Table[Any], seat: Seat, thrown: Die | None = None) -> Flow[tup
     name, neighbour = _challenger(table, seat), None if seat is None else table.left_of(seat)
     stand_for_him = "Roll" if neighbour is None else f"{table.names[neighbour]}, roll"
     throws: list[Die] = []
-    call, then = f"Thump Off! {name} challenges the Great Beaver.", None if thrown else f"{stand_for_him} for him."
+    call = "Thump Off!" if seat is None else f"Thump Off! {name} challenges the Great Beaver."
+    then = None if thrown else f"{stand_for_him} for him."
     with table.minigame("thump-off", call, then, scene=lambda: _scene(name, seat, throws)):
         while True:
             great = thrown or (yield from roll_one(table, neighbour, "great beaver", "Roll for the Great Beaver"))

@@ -1,3 +1,6 @@
+import pytest
+
+from companion.engine.prompts import Surplus
 from tests.companion.games.sitting import Sitting
 
 WOODS = ["maple", "pine", "oak", "birch", "cedar"]
@@ -52,3 +55,8 @@ def test_an_unnamed_challenger_is_asked_for_only_to_be_given_a_wild():
     assert "may take one washed-up wood" in game.heard and game.prompt.key == "menu"
     game.roll("1/2", "2/3").choose(1)
     assert [lodge.wilds for lodge in game.state.lodges] == [0, 1]
+
+
+def test_two_double_dice_at_once_are_asked_about():
+    with pytest.raises(Surplus):
+        table().roll("1/2 3/4")
