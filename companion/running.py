@@ -1,8 +1,10 @@
 """One `serve` to a data folder, and how other commands find it."""
 
 import contextlib
+import hashlib
 import json
 import os
+import socket
 import sqlite3
 import tempfile
 from collections.abc import Iterator
@@ -14,10 +16,20 @@ from drivers.mqtt import BrokerAddress
 from drivers.refusal import Refusal
 
 NOTE = "running.json"
+LOCK = "serve.lock"
 
 
 def _note(data: Path) -> Any:
     return json.loads((data / NOTE).read_text(encoding="utf-8"))
+
+
+def tracker_id(data: Path) -> str:
+    """The same after a restart, so that a tracker takes its own tables back at once; different for a copy elsewhere.
+
+    Two Raspberry Pis may well have one name and one path. When the lock file was made tells them apart.
+    """
+    whose = f"{socket.gethostname()} {data.resolve()} {(data / LOCK).stat().st_mtime_ns}"
+    return hashlib.sha256(whose.encode(errors="replace")).hexdigest()[:12]
 
 
 def local_broker(data: Path) -> BrokerAddress:
@@ -50,12 +62,22 @@ def noted(data: Path, broker: BrokerAddress, page: str) -> Iterator[None]:
             (data / NOTE).unlink()
 
 
+def is_served(data: Path) -> bool:
+    """Whether a `serve` is running on this folder, or starting."""
+    try:
+        with contextlib.closing(sqlite3.connect(data / LOCK, timeout=0)) as lock:
+            lock.execute("PRAGMA schema_version")
+    except sqlite3.OperationalError:
+        return True
+    return False
+
+
 @contextlib.contextmanager
 def sole_use(data: Path) -> Iterator[None]:
     """SQLite's lock serves here because it works on every system, and ends with the process however that ends."""
     try:
         data.mkdir(parents=True, exist_ok=True)
-        lock = sqlite3.connect(data / "serve.lock", isolation_level=None, timeout=0.5)
+        lock = sqlite3.connect(data / LOCK, isolation_level=None, timeout=0.5)
         lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
     except (OSError, sqlite3.Error) as error:
         if "locked" not in str(error):

@@ -10,7 +10,7 @@ from companion.history.cells import COLUMNS
 _ALSO_CALLED = {
     "outer": "outer_die outer_face outer_value outside shell big_die large_die",
     "inner": "inner_die inner_dice inner_face inner_value inside core small_die",
-    "at": "date day when timestamp datetime date_time date_and_time rolled_at",
+    "at": "date when timestamp datetime date_time date_and_time rolled_at",
     "time": "time_of_day",
     "player": "name who roller player_name rolled_by",
     "kind": "type die_type dice_type die_kind",
@@ -21,14 +21,16 @@ _ALSO_CALLED = {
 }
 THROWN = ("face", "value", "result", "rolled", "roll", "rolls", "dice", "throw", "die")
 """Columns that may hold a whole throw as text, likeliest first: beside `value`, a `roll` only counts the rows."""
-SEVERAL_DICE = tuple(f"die{number}" for number in range(1, 10))
+PLAIN_KINDS = ("d4", "d6", "d8", "d10", "d12", "d20")
+SEVERAL_DICE = (*(f"die{number}" for number in range(1, 10)), *PLAIN_KINDS)
+"""Columns that each hold one die of the row's throw."""
 INNER_DICE = ("inner1", "inner2", "inner3")
 
 _MEANINGS = {
     spelling.replace("_", ""): column
     for column in (*COLUMNS, *_ALSO_CALLED, *THROWN, *SEVERAL_DICE, *INNER_DICE)
     for spelling in (column, *_ALSO_CALLED.get(column, "").split())
-} | {f"dice{name[-1]}": name for name in SEVERAL_DICE}
+} | {f"dice{number}": f"die{number}" for number in range(1, 10)}
 _OURS = {"id", "table", "source", "die_number"}
 
 
@@ -60,7 +62,7 @@ def _as_header(line: int, cells: Sequence[str]) -> Header | None:
                 twice = column
             if column not in columns or spelling == column.replace("_", ""):
                 columns[column] = place
-    has_dice = columns.keys() & {"outer", "inner", "die1", *THROWN}
+    has_dice = columns.keys() & {"outer", "inner", *SEVERAL_DICE, *THROWN}
     return Header(line, cells, columns, twice) if has_dice else None
 
 

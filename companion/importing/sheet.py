@@ -2,12 +2,13 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
 from companion.history.cells import DIE_COLUMNS, THROW_COLUMNS, tidy, unguarded
-from companion.importing.columns import INNER_DICE, SEVERAL_DICE, THROWN, Header
+from companion.importing.columns import INNER_DICE, PLAIN_KINDS, SEVERAL_DICE, THROWN, Header
 from companion.importing.dates import Dates
 from companion.importing.entry import BadRow, Dice, Entry, Job, kind_named, refusal_at
 from companion.importing.faces import dice_in_cell, die_in_cells, whole_number
@@ -59,6 +60,8 @@ class _Sheet:
             raise BadRow(f"Two columns are called {header.twice}. Keep one, or put each die in a row of its own.")
         if "outer" not in columns and columns.keys() & {"inner", *INNER_DICE}:
             raise BadRow("There is a column for the inner die, but none called outer.")
+        if "outer" in columns and not (job.kind or columns.keys() & {"kind", "inner", *INNER_DICE}):
+            job.notes.append("There is no column called inner, so a single number was taken for a plain d6.")
         self._thrown = [] if "outer" in columns else [name for name in SEVERAL_DICE if name in columns]
         if "outer" not in columns and not self._thrown:
             self._thrown = [next(name for name in THROWN if name in columns)]
@@ -69,6 +72,7 @@ class _Sheet:
                 columns.pop(name, None)
         self._of_dice = [name for name in (*DIE_COLUMNS, *INNER_DICE, *self._thrown, "details") if name in columns]
         self._dates = Dates(job.dates, lambda: (self._written_time(self._named(cells)) for _, cells in self.body()))
+        self._spellings: dict[tuple[str, str], str] = {}
         # Most rows repeat an earlier row's dice, names and date.
         self._dice, self._time = lru_cache(4096)(self._read_dice), lru_cache(256)(self._read_time)
         self._text = lru_cache(1024)(self._read_text)
@@ -108,7 +112,11 @@ class _Sheet:
         return entry, die_number
 
     def _read_text(self, name: str, cell: str) -> str | None:
-        return checked_text({name: unguarded(tidy(cell))}, name)
+        text = checked_text({name: unguarded(tidy(cell))}, name)
+        if self._is_ours or text is None:
+            return text
+        # Someone who types "Bo" and then "bo" means one player.
+        return self._spellings.setdefault((name, unicodedata.normalize("NFKC", text).casefold().rstrip(".")), text)
 
     @staticmethod
     def _written_time(row: dict[str, str]) -> str:
@@ -128,9 +136,8 @@ class _Sheet:
         if not self._is_ours and re.fullmatch(r"d(4|6|8|10|12|20)|double.d(6|10)", name, re.IGNORECASE):
             kind, name = kind_named(name), ""
         dice: list[Die] = []
-        for column in self._thrown:
-            if row[column] or column == self._thrown[0]:
-                dice += dice_in_cell(row[column], kind)
+        for column in [column for column in self._thrown if row[column]] or self._thrown[:1]:
+            dice += dice_in_cell(row[column], column if column in PLAIN_KINDS else kind)
         if not self._thrown:
             inner = [row[column] for column in ("inner", *INNER_DICE) if column in row]
             dice.append(die_in_cells(row["outer"], " ".join(inner) if inner else None, row.get("bearings", ""), kind))

@@ -19,7 +19,7 @@ from typing import IO, Any
 
 from companion.importing.entry import Entry, Job
 from companion.importing.files import read_file
-from companion.running import NOTE
+from companion.running import is_served
 from companion.store.backup import GENERATION
 from companion.store.database import FILE, explained, meta, open_database, reading, transaction
 from companion.store.rolls import add_labels, seconds_of
@@ -112,7 +112,7 @@ def _check(entries: Iterator[Entry], job: Job, earlier: set[str], spool: IO[byte
 
 class _Writer:
     def __init__(self, db: sqlite3.Connection, data: Path) -> None:
-        self.db, self._note_of_a_server, self._generation = db, data / NOTE, meta(db, GENERATION)
+        self.db, self._data, self._generation = db, data, meta(db, GENERATION)
         # Until the last commit nothing counts, so only that one need reach the disk.
         db.executescript("PRAGMA synchronous=NORMAL; PRAGMA cache_size=-32000")
 
@@ -124,7 +124,7 @@ class _Writer:
             if meta(self.db, GENERATION) != self._generation:
                 raise Refusal("A backup was restored during the import. Nothing was imported.")
             yield
-        if self._note_of_a_server.exists():
+        if is_served(self._data):
             time.sleep(min(0.1, time.monotonic() - began))
 
     def write(self, checked: _Checked, job: Job) -> int:
@@ -134,12 +134,13 @@ class _Writer:
             number = db.execute("INSERT INTO imports SELECT NULL, coalesce(max(seq), 0), NULL FROM rolls").lastrowid
         batches, done = _batches(checked, number), 0
         while done < checked.batches:
-            at_once = 1 if self._note_of_a_server.exists() else BATCHES_WHEN_ALONE
             with self._turn():
-                for rows in islice(batches, at_once):
+                for rows in islice(batches, BATCHES_WHEN_ALONE):
                     added += db.executemany(_INSERT, rows).rowcount
                     done += 1
                     job.progress(WRITING, done / checked.batches)
+                    if is_served(self._data):
+                        break
         db.execute("PRAGMA synchronous=FULL")
         with self._turn():
             add_labels(db, checked.labels if added else ())

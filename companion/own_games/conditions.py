@@ -13,7 +13,7 @@ def within(number: int, spans: Spans) -> bool:
 
 
 def showing(die: Die) -> str:
-    return f"{die.outer}/{','.join(map(str, sorted(die.inner)))}" if die.inner else str(die.outer)
+    return f"{die.outer or 'DOT'}/{','.join(map(str, sorted(die.inner)))}" if die.inner else str(die.outer)
 
 
 class Throw:
@@ -30,6 +30,9 @@ class Throw:
             "lowest": min(self.faces),
             "percentile": _percentile(dice[0]),
         }
+
+    def __str__(self) -> str:
+        return " ".join(map(showing, self.dice))
 
     @cached_property
     def most_alike(self) -> int:

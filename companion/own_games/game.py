@@ -14,6 +14,10 @@ from drivers.dice import KINDS
 FREE_PLAY_ID = "free-play"
 
 _DIE = '<rect x="-22" y="-22" width="44" height="44" rx="9" fill="#fffaf0" stroke="#20262e" stroke-width="3"/>'
+_STAR = (
+    '<path d="M50 8l12 28 31 3-23 20 7 31-27-16-27 16 7-31L7 39l31-3z" fill="#ffc82e" stroke="#20262e" '
+    'stroke-width="4" stroke-linejoin="round"/>'
+)
 _PIPS = [(0, 0), (-11, -11), (11, 11), (11, -11), (-11, 11), (-11, 0), (11, 0)]
 
 
@@ -37,15 +41,13 @@ class OwnGame(Game[Definition]):
         return {"dice": f"{dice}.{double}", "sections": [*sections, {"title": "The end", "text": [_ending(game)]}]}
 
     def art(self) -> str:
-        """Two dice, whose faces tell one own game from another, and a die for each trigger."""
+        """Two dice, whose faces tell one own game from another, and a star for each trigger."""
         mark = sum(self.id.encode())
         cover = _die(mark % 6 + 1, "translate(56 54) rotate(-14)") + _die(
             mark // 6 % 6 + 1, "translate(108 46) rotate(11)"
         )
         symbols = [f'<symbol id="cover" viewBox="0 0 160 100">{cover}</symbol>']
-        for number, name in enumerate(name for name in self.minigames if name != "cover"):
-            die = _die(number % 6 + 1, "translate(50 50) rotate(-8) scale(1.7)")
-            symbols.append(f'<symbol id="{name}" viewBox="0 0 100 100">{die}</symbol>')
+        symbols += [f'<symbol id="{name}" viewBox="0 0 100 100">{_STAR}</symbol>' for name in self.minigames]
         return f'<svg xmlns="http://www.w3.org/2000/svg">{"".join(symbols)}</svg>'
 
 

@@ -22,7 +22,7 @@ from companion.engine import (
     split,
     yes_or_no,
 )
-from companion.own_games.conditions import Throw, showing, within
+from companion.own_games.conditions import Throw, within
 from companion.own_games.definition import Amount, Definition, Trigger, Turn
 from companion.own_games.throwing import throw_or_pick
 
@@ -96,6 +96,7 @@ def _change(table: OwnTable, sheet: Sheet, seat: int, points: int) -> str:
 def _rolled(table: OwnTable, sheet: Sheet, throw: Throw) -> None:
     sheet.rolls += 1
     if table.active is None:
+        table.say(f"Rolled {throw}.")
         return
     roller, before, sheet.has_rolled = table.active, list(sheet.scores), True
     if table.options.get("add_rolls"):
@@ -106,9 +107,14 @@ def _rolled(table: OwnTable, sheet: Sheet, throw: Throw) -> None:
         if trigger.is_called:
             with table.minigame(trigger.id, _announcement(table, sheet, trigger, throw, roller), by_roll=True):
                 pass
-    for seat in table.clockwise(roller):
-        if gained := sheet.scores[seat] - before[seat]:
-            table.note(f"{_change(table, sheet, seat, gained)}.")
+    gains = {seat: sheet.scores[seat] - before[seat] for seat in table.clockwise(roller)}
+    changes = " ".join(f"{_change(table, sheet, seat, gain)}." for seat, gain in gains.items() if gain)
+    if not any(trigger.is_called for trigger in set_off):
+        # Say something, or the screen would show this throw beside the last one's call.
+        pot = f" That makes {sheet.pot} in the pot." if sheet.pot else ""
+        table.say(changes or f"{table.names[roller]} rolls {throw}.{pot}")
+    elif changes:
+        table.note(changes)
     if finishing := next((trigger for trigger in set_off if trigger.finish), None):
         if finishing.finish == "win":
             table.finish([roller], finishing.title)
@@ -144,8 +150,7 @@ def _score(table: OwnTable, sheet: Sheet, trigger: Trigger, throw: Throw, roller
 
 
 def _announcement(table: OwnTable, sheet: Sheet, trigger: Trigger, throw: Throw, roller: int) -> str:
-    dice = " ".join(map(showing, throw.dice))
-    words = {"player": table.names[roller], "dice": dice, "score": sheet.scores[roller], "pot": sheet.pot}
+    words = {"player": table.names[roller], "dice": throw, "score": sheet.scores[roller], "pot": sheet.pot}
     return re.sub(r"\{(\w+)\}", lambda name: str((words | throw.numbers)[name[1]]), trigger.say)
 
 

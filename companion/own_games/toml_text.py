@@ -90,7 +90,7 @@ def written(settings: dict[str, Any]) -> str:
 
     def table(fields: object) -> list[str]:
         given = fields.items() if isinstance(fields, dict) else ()
-        return [f"{_key(key)} = {_value(value)}" for key, value in given if value not in (None, "", [])]
+        return [f"{_key(key)} = {_value(key, value)}" for key, value in given if value not in (None, "", [])]
 
     lines = table({key: value for key, value in settings.items() if key not in ("trigger", "end")})
     for trigger in settings["trigger"] if isinstance(settings.get("trigger"), list) else ():
@@ -101,10 +101,12 @@ def written(settings: dict[str, Any]) -> str:
 
 
 def _key(key: str) -> str:
-    return key if re.fullmatch(r"[a-z_]+", key) else _value(key)
+    return key if re.fullmatch(r"[a-z_]+", key) else _quoted(key)
 
 
-def _value(value: object) -> str:
+def _value(key: str, value: object) -> str:
+    if key in ("match", "inner_above_outer") and value in ("true", "false"):
+        return str(value)
     if isinstance(value, str) and re.fullmatch(r"-?(0|[1-9][0-9]{0,8})", value):
         return value
     if isinstance(value, str) and "\n" in value:

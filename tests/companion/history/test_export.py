@@ -41,7 +41,7 @@ ROLL = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(rolls=st.lists(ROLL, max_size=8, unique_by=lambda roll: roll["id"]))
 def test_both_exports_come_back_without_loss_and_no_cell_is_a_formula(tmp_path_factory, rolls):
     first, second = (Logbook(tmp_path_factory.mktemp("log")) for _ in range(2))

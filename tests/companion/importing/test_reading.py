@@ -86,8 +86,9 @@ def test_an_ordinary_file_gives_the_same_log_as_a_clean_one(book, clean, name):
     [
         ("roll,value\n1,17\n2,3.0\n", "d20", ["d20:17", "d20:3"]),
         ("outer,inner\n0,7\n3,4\n", "double d10", ["10/7", "d10:3/4"]),
+        ("D20,d6\n17,\n,2\n3,4\n", None, ["d20:17", "2", "4 d20:3"]),
         ("Die 1,Die 2\n3,4\n", None, ["3 4"]),
-        ("outer\n3,0\n", None, ["3"]),
+        ("value\n3,0\n", None, ["3"]),
         ("kind,outer,inner\nd6,5,\ntriple_d6,5,1 2 3\naction,jet pack,4\n", None, ["5", "5/1,2,3", "JET-PACK/4"]),
         ("outer,inner 1,inner 2,inner 3\n5,1,2,3\n", None, ["5/1,2,3"]),
         ("dice\n3/4, 6/1\nDOT/3@N,5@SE,2@W\n", None, ["3/4 6/1", "DOT/3@N,5@SE,2@W"]),
@@ -133,6 +134,11 @@ def test_a_bad_file_is_refused_with_its_line_and_cause_and_adds_nothing(book, co
     with pytest.raises(Refusal, match=message):
         book.add(content)
     assert book.rolls() == []
+
+
+def test_a_name_typed_in_two_ways_is_one_player_and_a_missing_inner_column_is_remarked_on(book):
+    (note,) = book.add("player,outer\nBo,1\nBO.,2\n").notes
+    assert [roll["player"] for roll in book.rolls()] == ["Bo", "Bo"] and "no column called inner" in note
 
 
 def test_the_order_of_dates_can_be_given(book):

@@ -7,7 +7,7 @@ import pytest
 
 from companion.importing import writing
 from companion.importing.entry import Job
-from companion.running import NOTE
+from companion.running import sole_use
 from companion.store.backup import back_up, restore
 from drivers.refusal import Refusal
 from tests.companion.tracker.evening import Evening
@@ -26,10 +26,10 @@ writing.import_rolls(Path(sys.argv[1]), Path(sys.argv[2]), job)
 
 @pytest.fixture
 def long_file(book):
-    """With a server's note in the folder, an import writes a batch at a time."""
-    (book.data / NOTE).write_text("{}")
+    """Beside a server, an import writes a batch at a time."""
     (book.data / "long.csv").write_text(LONG)
-    return book.data / "long.csv"
+    with sole_use(book.data):
+        yield book.data / "long.csv"
 
 
 def test_equal_rows_all_count_but_the_same_file_counts_once(book):

@@ -5,7 +5,6 @@ import { dieText, drawDice } from "../dice.js";
 import { byId, el, patch } from "../dom.js";
 import { mountHeader } from "../header.js";
 import { filters, isFiltered, mountFilters, titleOf } from "./filters.js";
-import { openImport } from "./importing.js";
 
 /** @import { Die } from "../types.js" */
 
@@ -46,7 +45,8 @@ function drawActions() {
    */
   const exporting = (format, label) =>
     el("a", { class: "button", download: true, href: link("/api/history/export", { ...filters, format }) }, label);
-  const importing = el("button", { onclick: () => openImport(refresh) }, "Import");
+  const onclick = async () => (await import("./importing.js")).openImport(refresh);
+  const importing = el("button", { onclick }, "Import");
   patch(byId("actions"), exporting("csv", "Export CSV"), exporting("jsonl", "Export JSON Lines"), importing);
 }
 
@@ -105,7 +105,7 @@ function drawRoll(roll) {
     el(
       "span",
       null,
-      roll.player && [el("bdi", null, roll.player), " "],
+      roll.player && [el("bdi", null, roll.player), " · "],
       el("span", { class: "muted small" }, origin.filter(Boolean).join(" · ")),
     ),
   );
@@ -113,7 +113,7 @@ function drawRoll(roll) {
 
 function refresh() {
   load();
-  mountFilters(() => load()).then(draw);
+  mountFilters(() => load()).then(() => shown?.rolls.some(({ game }) => game) && draw());
 }
 
 mountHeader();
