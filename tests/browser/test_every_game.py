@@ -33,8 +33,6 @@ def test_each_board_is_drawn_whole_and_needs_no_scrolling_on_a_table_screen(site
     for game in GAMES:
         page.goto(site.address("/", game))
         page.wait_for_selector("symbol", state="attached")
-            "uses => uses.map(use => use.getAttribute('href')).filter(id => !document.getElementById(id.slice(1)))"
-        )
         assert page.locator(".map use").count() > 0
         assert page.locator("use").evaluate_all(UNDRAWN) == [], game
         page.set_viewport_size(PHONE_SIZE)

@@ -9,6 +9,7 @@ import { miniGame } from "./session.js";
 /** @import { Line, Roll, Screen } from "../types.js" */
 
 const MOST_LINES = 3;
+const LONG_CALL = 38;
 const ENTRANCE_MS = 2400;
 const SPARKS = 14;
 
@@ -70,7 +71,13 @@ export function drawCall(screen, onDie) {
       "div",
       { class: "call-words", "data-fit": "0.45" },
       stage && !lead?.trigger && el("p", { class: "call-stage" }, stage.title),
-      lines.map((line) => el("p", { key: line.id, class: line === lead ? "call-lead" : "call-aside" }, line.text)),
+      lines.map((line) =>
+        el(
+          "p",
+          { key: line.id, class: line === lead ? ["call-lead", line.text.length > LONG_CALL && "long"] : "call-aside" },
+          line.text,
+        ),
+      ),
       then && el("p", { class: "call-then" }, then),
       !lead && el("p", { class: "call-lead" }, idle),
       !screen.play &&
