@@ -97,6 +97,8 @@ class Hand:
         if self.has("[data-number]"):
             self.tap(having("data-number", str(*amounts.values())))
             return
+        if self.has(".prompt details:not([open])"):
+            self.tap(".prompt summary")
         shown = self.page.locator("[data-part]").evaluate_all("all => all.map(at => [at.dataset.part, at.value])")
         for key, value in shown:
             if value != str(amounts[key]):

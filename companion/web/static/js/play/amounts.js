@@ -10,6 +10,7 @@ import { redraw } from "./session.js";
 /** @import { Form, Surroundings } from "./form.js" */
 
 const MOST_NUMBER_KEYS = 16;
+const SHORT_LIST = 5;
 
 /**
  * @param {Split} question
@@ -50,6 +51,13 @@ export function split(question, { game, shown }) {
     disabled: !isLegal,
     onclick: () => answer(question, amounts),
   };
+  const steppers = el(
+    "div",
+    { class: "steppers" },
+    parts.map((part) => stepper(part, game, amounts[part.key], (amount) => set({ [part.key]: amount }))),
+  );
+  const isOnBoard =
+    parts.length > SHORT_LIST && parts.every((part) => placed.includes(part) || part.most === part.least);
   return {
     spots,
     tap(id) {
@@ -57,12 +65,15 @@ export function split(question, { game, shown }) {
       if (part) set({ [part.key]: amounts[part.key] < part.most ? amounts[part.key] + 1 : part.least });
     },
     controls: [
-      isBound && hint(`${total} chosen, of ${span(least, most)}${gap && `: ${gap}`}.`),
-      el(
-        "div",
-        { class: "steppers" },
-        parts.map((part) => stepper(part, game, amounts[part.key], (amount) => set({ [part.key]: amount }))),
-      ),
+      isBound &&
+        el(
+          "p",
+          { role: "status" },
+          el("b", null, least === most ? `${total} of ${most}` : `${total} in all (${span(least, most)})`),
+          gap && `: ${gap}`,
+        ),
+      isOnBoard && hint("Tap a place marked in gold to add one."),
+      isOnBoard ? el("details", null, el("summary", { class: "small" }, "Or set them in a list"), steppers) : steppers,
       el(
         "div",
         { class: "choices" },

@@ -112,7 +112,9 @@ export function pickSeveral(question, surroundings) {
     disabled: picked.length < least,
     onclick: () => answer(question, values),
   };
-  const task = isOrder ? "Tap them in order" : `Tap ${span(least, most)}${placed.size ? " marked in gold" : ""}`;
+  const task = isOrder
+    ? "Tap them in order"
+    : `Tap ${least ? span(least, most) : "those you want"}${placed.size ? ", marked in gold" : ""}`;
   return {
     spots,
     tap: (id) => toggle(placed.get(id) ?? []),
@@ -129,7 +131,15 @@ export function pickSeveral(question, surroundings) {
             proposal.length > LONGEST_SUGGESTION ? "Choose for me" : proposal,
           ),
         picked.length > 0 && el("button", { onclick: () => pick([]) }, "Clear"),
-        el("button", confirm, picked.length || least ? `Done: ${picked.length} of ${most}` : "None"),
+        el(
+          "button",
+          confirm,
+          least === most && most > 0
+            ? `Done: ${picked.length} of ${most}`
+            : picked.length || least || !most
+              ? "Done"
+              : "None",
+        ),
       ),
     ],
   };

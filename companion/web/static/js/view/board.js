@@ -37,7 +37,7 @@ export function drawBoard(board, look, title, leastSpan = 0) {
     [...board.spaces.flatMap(cornersOf), ...labels.flatMap((label) => label.corners)],
     smallest,
     leastSpan,
-    board.compass,
+    board,
   );
 
   const links = board.links.map((link) => {
@@ -83,7 +83,7 @@ export function drawBoard(board, look, title, leastSpan = 0) {
       "g",
       { class: "markings", "aria-hidden": true },
       labels.map((label) => drawLabel(label, label.liesInside ? Boolean(terrain(label.space.terrain).dark) : onDark)),
-      board.spaces.map((space) => drawBadges(space, look, smallest)),
+      board.spaces.map((space) => drawBadges(space, look, smallest, tokensOn(space).length > 0)),
     ),
   );
   return el(
@@ -99,14 +99,15 @@ export function drawBoard(board, look, title, leastSpan = 0) {
  * @param {import("../types.js").Point[]} points
  * @param {number} smallest
  * @param {number} leastSpan
- * @param {boolean} hasCompass
+ * @param {Board} board
  */
-function frame(points, smallest, leastSpan, hasCompass) {
+function frame(points, smallest, leastSpan, board) {
   const box = boxAround(points, Math.max(smallest * 1.2, 12));
   const room = box.width * COMPASS_SHARE;
-  const rightmost = points.filter(([x]) => x > box.left + box.width - room);
-  // A board that fills its corner, as a square one does, leaves the compass a margin.
-  if (hasCompass && rightmost.length > 2 && points.filter(([, y]) => y < box.top + room).length > 2) box.width += room;
+  const fillsCorner = board.spaces
+    .map(placeOf)
+    .some(({ x, y, size }) => x + size / 2 > box.left + box.width - room && y - size / 2 < box.top + room);
+  if (board.compass && fillsCorner) box.width += room;
   const spare = Math.max(0, leastSpan * UNIT - Math.max(box.width, box.height));
   return { left: box.left - spare / 2, top: box.top - spare / 2, width: box.width + spare, height: box.height + spare };
 }
@@ -185,8 +186,9 @@ function drawSpot(space, look, smallest) {
  * @param {Space} space
  * @param {Look} look
  * @param {number} smallest
+ * @param {boolean} hasTokens
  */
-function drawBadges(space, look, smallest) {
+function drawBadges(space, look, smallest, hasTokens) {
   const { x, y, size } = placeOf(space);
   const font = Math.max(smallest, Math.min(size * 0.2, smallest * 1.3));
   const corner = size * (space.shape === "hex" ? 0.27 : 0.35);
@@ -199,7 +201,7 @@ function drawBadges(space, look, smallest) {
     tag &&
       (isPoint
         ? bubble(tag.split(" ")[0], x, y, smallest, "tag")
-        : bubble(tag, x - corner, y + corner * 0.3, smallest * 0.9, "tag")),
+        : bubble(tag, x, hasTokens ? y - corner : y, font, "tag")),
   ];
 }
 
