@@ -23,7 +23,7 @@ from companion.store.database import explained, reading
 from companion.web.access import host_only
 from companion.web.replies import reply
 
-ROLLS_ON_A_PAGE = 50
+ROLLS_ON_A_PAGE = 30
 MAX_UPLOAD_BYTES = 500 * 2**20
 MEDIA_TYPES = {"csv": "text/csv", "jsonl": "application/jsonl"}
 

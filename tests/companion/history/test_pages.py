@@ -94,7 +94,7 @@ def test_a_sheet_is_imported_browsed_exported_and_tested(server, page):
     expect(page.locator(".throws li").first).to_contain_text(MARKUP)
     assert_accessible(page)
     page.get_by_role("button", name="Show older rolls").click()
-    expect(page.locator(".throws li")).to_have_count(100)
+    expect(page.locator(".throws li")).to_have_count(60)
     exported = server.client.get(page.get_by_role("link", name="Export CSV").get_attribute("href")).content
     assert server.client.post("/api/import", content=exported).json() == {"added": 0, "already_there": 300, "notes": []}
 
