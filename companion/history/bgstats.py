@@ -30,4 +30,6 @@ def bgstats_link(play: StoredPlay) -> str | None:
         "game": {"name": play.title, "sourceGameId": play.game, "highestWins": not lowest_wins, "noPoints": not known},
         "players": players,
     }
-    return ADDRESS + quote(json.dumps(record, separators=(",", ":"), ensure_ascii=False), safe="")
+    return ADDRESS + quote(
+        json.dumps(record, separators=(",", ":"), ensure_ascii=False), safe=":,"
+    )  # Less to fit in a QR code.
