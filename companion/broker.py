@@ -23,6 +23,7 @@ MAX_PACKET = MAX_BYTES + 70_000
 LOGIN_SECONDS = 10
 MAX_BACKLOG = 200
 MAX_KEPT_FOR_ABSENT = 1000
+MAX_UNSENT_BYTES = 16 * 2**20
 
 _PUBLISH, _DISCONNECT = 3, 14
 _NOT_AUTHORISED, _WRONG_VERSION = b"\x20\x02\x00\x05", b"\x20\x02\x00\x01"
@@ -88,6 +89,23 @@ class _GuardedReader(ReaderAdapter):
         self._has_ended = True
 
 
+class _GuardedWriter(StreamWriterAdapter):
+    """Never waits for a client to read, and hangs up on one that is far behind. amqtt would keep everything for it."""
+
+    def write(self, data: bytes) -> None:
+        transport = self._writer.transport
+        if transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
+            transport.abort()
+        elif not transport.is_closing():
+            transport.write(data)
+
+    async def drain(self) -> None:
+        pass
+
+    async def close(self) -> None:
+        self._writer.transport.abort()
+
+
 class _GuardedBroker(Broker):
     def __init__(self, password: str | None) -> None:
         # Left to itself amqtt listens on every interface and loads its own plugins.
@@ -113,7 +131,7 @@ class _GuardedBroker(Broker):
             reader = _GuardedReader(stream, first, connect.keep_alive)
             pump = asyncio.create_task(reader.pump())
             try:
-                await self.external_connected(reader, StreamWriterAdapter(writer), "default")
+                await self.external_connected(reader, _GuardedWriter(writer), "default")
             finally:
                 pump.cancel()
         except (Exception, asyncio.CancelledError):
@@ -131,6 +149,12 @@ class _GuardedBroker(Broker):
         assert isinstance(reader, _GuardedReader)
         reader.session = client_session
         await super()._handle_client_session(reader, writer, client_session, *rest)
+
+    async def _handle_message_delivery(self, client_session: Session, handler: Any, wait_deliver: Any) -> bool:
+        """amqtt drops a client that publishes on a forbidden topic, but goes on sending to it for ever."""
+        if not await super()._handle_message_delivery(client_session, handler, wait_deliver):
+            await handler.handle_connection_closed()
+        return True
 
     async def _publish_retained_messages_for_subscription(
         self, subscription: tuple[str, int], session: Session

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import hashlib
 import itertools
 import signal
 import socket
@@ -20,7 +19,7 @@ import uvicorn
 from companion.home_assistant import HomeAssistant
 from companion.hub import Hub
 from companion.network import LOOPBACK, Network, certificate_for, keys_for, lan_address, listen
-from companion.running import noted, sole_use
+from companion.running import noted, sole_use, tracker_id
 from companion.speech import Speaker
 from companion.store.backup import back_up_daily, open_or_recover
 from companion.tracker.link import Link
@@ -72,7 +71,7 @@ async def serve(settings: Settings) -> Settings | None:
 
         tracker = _open_tracker(settings, stack)
         broker = settings.broker or await _start_broker(mqtt, network, stack)
-        link = Link(tracker, broker, _tracker_id(settings.data))
+        link = Link(tracker, broker, tracker_id(settings.data))
         hub = Hub(settings.data, broker, tracker, network, lambda: link.is_ready, settings.camera, settings.demo)
         if settings.speak:
             tracker.listeners.append((speaker := Speaker(tracker.home)).hear)
@@ -125,11 +124,6 @@ async def _start_broker(
     password = network.keys.join if network.keys else None
     await stack.enter_async_context(built_in_broker(listener, password))
     return BrokerAddress(LOOPBACK, _port_of(listener), password and "dice", password)
-
-
-def _tracker_id(data: Path) -> str:
-    """The same after a restart, so that a tracker takes its own tables back at once; different for a copy elsewhere."""
-    return hashlib.sha256(f"{socket.gethostname()} {data.resolve()}".encode(errors="replace")).hexdigest()[:12]
 
 
 async def _open_game(hub: Hub, start: Start) -> None:

@@ -1,14 +1,17 @@
 """aiomqtt's client, mended for a broker that dies and quickened for a thousand rolls a second."""
 
+import asyncio
 import contextlib
 import logging
 import socket
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Awaitable, Callable, Iterator
+from typing import Any, TypeVar
 
 import aiomqtt
 
 READ_AT_ONCE = 100
+
+T = TypeVar("T")
 
 # Whoever connects explains a lost connection once, in a player's words.
 logging.getLogger("mqtt").setLevel(logging.CRITICAL)
@@ -28,6 +31,14 @@ class Client(aiomqtt.Client):
         """For use with `on_message`. Raises MqttError when the connection is lost."""
         async for _ in self.messages:
             pass
+
+    async def _wait_for(self, fut: Awaitable[T], timeout: float | None) -> T:
+        """On Python 3.11, aiomqtt's `wait_for` can swallow a cancellation, and a task group never repeats one."""
+        try:
+            async with asyncio.timeout(self.timeout if timeout is None else timeout):
+                return await fut
+        except TimeoutError:
+            raise aiomqtt.MqttError("Operation timed out") from None
 
     def _on_message(self, client: Any, userdata: Any, message: Any) -> None:
         self._heard += 1

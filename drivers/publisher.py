@@ -216,7 +216,7 @@ async def wait_for(event: asyncio.Event, seconds: float | None) -> bool:
 
 
 async def cancel(task: "asyncio.Task[Any]") -> None:
-    """Stop a task for certain. On Python 3.11, the `asyncio.wait_for` inside aiomqtt can swallow one cancellation."""
+    """Stop a task for certain. One cancellation is lost if a connection fails at the same moment."""
     while not task.done():
         task.cancel()
         await asyncio.wait([task], timeout=0.5)

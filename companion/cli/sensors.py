@@ -115,6 +115,7 @@ def _listen(
 def decode(
     file: Annotated[Path | None, typer.Argument(help="Captured packets. Leave it out to read standard input.")] = None,
     _json: Json = False,
+    data: Data = None,
 ) -> None:
     """Print what captured packets mean, as a JSON line each. For bug reports."""
     from drivers.ble.capture import MAX_LINE, decode_capture

@@ -56,6 +56,7 @@ MIGRATIONS = [
         started TEXT NOT NULL,
         content TEXT NOT NULL
     );
+    CREATE INDEX plays_of_table ON plays (table_name);
     CREATE TABLE progress (
         play INTEGER PRIMARY KEY,
         is_open INTEGER NOT NULL,       -- on its table now, finished or not

@@ -19,6 +19,7 @@ class Claims:
         self._holders: dict[str, str] = {}
         self._heard: dict[str, float] = {}
         self._claimed: dict[str, float] = {}
+        self._ceded: set[str] = set()
 
     def forget(self) -> None:
         """A new connection may be to a broker that has forgotten everything."""
@@ -45,11 +46,17 @@ class Claims:
         """Note that this table is wanted. Returns whether a claim must now be published."""
         if self.held_elsewhere(table):
             self._claimed.pop(table, None)
+            self._ceded.add(table)
         elif table not in self._claimed:
+            self._ceded.discard(table)
             is_contested = self._holders.get(table) != self.own_id and any(map(self._is_alive, self._heard))
             self._claimed[table] = time.monotonic() + SETTLING_SECONDS * is_contested
             return True
         return False
+
+    def was_ceded(self, table: str) -> bool:
+        """Whether this table was left to another tracker, which may only be restarting."""
+        return table in self._ceded
 
     def is_settling(self, table: str) -> bool:
         return time.monotonic() < self._claimed.get(table, 0.0)

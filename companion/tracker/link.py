@@ -48,7 +48,7 @@ class Link:
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._log_rolls())
-            tasks.create_task(self._stay_connected())
+            await self._stay_connected()  # Not a task of the group, which would cancel it only once.
 
     async def _stay_connected(self) -> None:
         failures = 0
@@ -227,11 +227,15 @@ class Link:
             await self._has_changes.wait()
             self._has_changes.clear()
             changed, self._changed_tables = self._changed_tables, set()
-            for table in changed:
+            for table in filter(self._is_wanted, changed):
                 self.claims.claim(table)
                 if not self.claims.held_elsewhere(table):
                     self._send_state(table)
             await asyncio.sleep(STATE_SECONDS)
+
+    def _is_wanted(self, table: str) -> bool:
+        """A table left to another tracker is taken over only for a reason: its name was given, a game, or a roll."""
+        return not self.claims.was_ceded(table) or bool(self.tracker.only or self.tracker.look_at(table).playing)
 
     def _send_state(self, table: str) -> None:
         try:

@@ -9,6 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from companion.engine import Refused
 from companion.engine.play import RulesFault
@@ -32,7 +33,7 @@ def make_app(hub: Hub) -> FastAPI:
     mimetypes.add_type("text/css", ".css")
     app = FastAPI(openapi_url=None)
     app.add_middleware(Access, keys=hub.network.keys)
-    for kind in (*STATUS_OF, HTTPException, RequestValidationError):
+    for kind in (*STATUS_OF, HTTPException, RequestValidationError, ClientDisconnect, Exception):
         app.add_exception_handler(kind, _explain)
     for router in (*ROUTERS, _about_the_server, _pages):
         app.include_router(router(hub))
@@ -46,7 +47,11 @@ async def _explain(_: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         fault = error.errors()[0]
         return reply({"error": f"{'.'.join(map(str, fault['loc'][1:])) or 'The request'}: {fault['msg']}."}, 400)
-    status = next(status for kind, status in STATUS_OF.items() if isinstance(error, kind))
+    if isinstance(error, ClientDisconnect):
+        return reply({"error": "The request did not arrive whole."}, 400)
+    status = next((status for kind, status in STATUS_OF.items() if isinstance(error, kind)), None)
+    if status is None:
+        return reply({"error": "Something failed inside doubledice. Its terminal says what: please report it."}, 500)
     return reply({"error": str(error).encode(errors="replace").decode()}, status)
 
 

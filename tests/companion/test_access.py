@@ -1,6 +1,7 @@
 """Who may reach the page, with and without --lan."""
 
 import json
+import socket
 import ssl
 
 import httpx
@@ -37,8 +38,8 @@ def browser(server, key=None):
 
 
 def first_screen(server, query="", **options):
-    with connect(f"ws://127.0.0.1:{server.port}/api/live{query}", proxy=None, open_timeout=60, **options) as socket:
-        return json.loads(socket.recv(60))
+    with connect(f"ws://127.0.0.1:{server.port}/api/live{query}", proxy=None, open_timeout=60, **options) as live:
+        return json.loads(live.recv(60))
 
 
 @pytest.mark.parametrize(
@@ -79,6 +80,13 @@ def test_a_bad_tap_gets_a_sentence(private, body, status):
     assert "Traceback" not in private.output.read_text()
 
 
+def test_a_phone_that_drops_off_in_the_middle_of_a_tap_leaves_no_traceback(private):
+    with socket.create_connection(("127.0.0.1", private.port), timeout=60) as wire:
+        wire.sendall(b"POST /api/do HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\nExpect: 100-continue\r\n\r\n")
+        assert b"100 Continue" in wire.recv(100)
+    assert private.is_healthy() and private.get("/api/plays") == [] and "Traceback" not in private.output.read_text()
+
+
 def test_under_lan_everything_but_health_needs_a_key(lan):
     stranger = browser(lan)
     for path in ("/", "/phone", "/api/plays", "/api/network", "/static/icon.svg", "/?key=wrong"):
@@ -104,10 +112,10 @@ def test_the_qr_codes_key_takes_a_seat_but_not_the_table(lan):
 
     def seen_by(client):
         cookies = {"Cookie": "; ".join(f"{name}={value}" for name, value in client.cookies.items())}
-        with connect(f"ws://127.0.0.1:{lan.port}/api/live?as=table", proxy=None, additional_headers=cookies) as socket:
-            socket.recv(60)
-            socket.send('{"type":"look","seat":0}')
-            return json.loads(socket.recv(60))["seat"]
+        with connect(f"ws://127.0.0.1:{lan.port}/api/live?as=table", proxy=None, additional_headers=cookies) as live:
+            live.recv(60)
+            live.send('{"type":"look","seat":0}')
+            return json.loads(live.recv(60))["seat"]
 
     assert (seen_by(guest), seen_by(rival)) == (1, None)
     assert eventually(lambda: seen_by(host) == 0)

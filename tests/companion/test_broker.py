@@ -1,10 +1,13 @@
 """Each guard around amqtt, tried at the wire."""
 
+import contextlib
 import json
 import socket
 
 import pytest
 
+from companion.broker import MAX_UNSENT_BYTES
+from drivers.event import MAX_BYTES
 from tests.support import Listener, Server, eventually
 
 
@@ -85,3 +88,30 @@ def test_under_lan_a_wrong_password_is_refused_and_throws_nobody_out(tmp_path):
         assert (accepted, [code for _, code in attempts], rightful.recv(2)) == (0, [5, 5], b"\xd0\x00")
         for wire in (rightful, *(wire for wire, _ in attempts)):
             wire.close()
+
+
+def subscribed(port, client_id, topic):
+    wire, _ = connect(port, client_id, keep_alive=0)
+    wire.sendall(packet(0x82, b"\x00\x01" + text(topic) + b"\x00"))
+    assert wire.recv(5)[0] == 0x90
+    return wire
+
+
+def test_a_subscriber_that_stops_reading_is_dropped_before_its_messages_fill_the_memory(server):
+    with subscribed(server.mqtt_port, "asleep", "bulk") as wire, Listener(server.mqtt_port, "mark") as listener:
+        for _ in range(2 * MAX_UNSENT_BYTES // MAX_BYTES):
+            listener.client.publish("bulk", b"x" * MAX_BYTES)
+        listener.client.publish("mark", "the end")
+        eventually(lambda: listener.messages)
+        with contextlib.suppress(ConnectionResetError):
+            assert sum(map(len, iter(lambda: wire.recv(2**20), b""))) < MAX_UNSENT_BYTES
+
+
+def test_a_client_that_publishes_on_a_forbidden_topic_is_dropped_for_good(server):
+    with subscribed(server.mqtt_port, "careless", "news") as wire, Listener(server.mqtt_port, "news") as listener:
+        wire.sendall(packet(0x30, text("$news") + b"3/4"))
+        assert wire.recv(1) == b""
+        for _ in range(10):
+            listener.client.publish("news", "for nobody else")
+        eventually(lambda: len(listener.messages) == 10)
+    assert "socket.send" not in server.output.read_text()

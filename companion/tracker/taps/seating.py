@@ -27,7 +27,7 @@ class Start(Tap):
     players: list[Player] = Field(max_length=100)
     dice_only: bool = False
     options: dict[str, Any] = Field(default={})
-    stand_ins: list[Label] = Field(default=[])
+    stand_ins: list[Label] = Field(default=[], max_length=MAX_DICE)
 
     def perform(self, table: LiveTable, actor: Actor) -> None:
         only_the_table(actor)
