@@ -30,6 +30,5 @@ def bgstats_link(play: StoredPlay) -> str | None:
         "game": {"name": play.title, "sourceGameId": play.game, "highestWins": not lowest_wins, "noPoints": not known},
         "players": players,
     }
-    return ADDRESS + quote(
-        json.dumps(record, separators=(",", ":"), ensure_ascii=False), safe=":,"
-    )  # Less to fit in a QR code.
+    # A query may hold colons and commas as they are, which leaves less to fit in a QR code.
+    return ADDRESS + quote(json.dumps(record, separators=(",", ":"), ensure_ascii=False), safe=":,")
