@@ -80,7 +80,7 @@ function fill(element, props, children) {
       element.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : String(value));
     }
   }
-  element.append(...nodes(children));
+  if (children.length) element.append(...nodes(children));
   if (own) setProperties(element, own);
   return element;
 }
@@ -101,13 +101,15 @@ function setProperties(element, own) {
 
 /**
  * @param {Child[]} children
- * @returns {Node[]}
+ * @param {Node[]} [found]
  */
-function nodes(children) {
-  return children
-    .flat(3)
-    .filter((child) => child || child === 0)
-    .map((child) => (child instanceof Node ? child : document.createTextNode(String(child))));
+function nodes(children, found = []) {
+  for (const child of children) {
+    if (Array.isArray(child)) nodes(child, found);
+    else if (child instanceof Node) found.push(child);
+    else if (child || child === 0) found.push(document.createTextNode(String(child)));
+  }
+  return found;
 }
 
 /** @param {Node} node */
@@ -145,7 +147,7 @@ function update(old, fresh) {
   if (old instanceof HTMLElement || old instanceof SVGElement) {
     const model = /** @type {HTMLElement | SVGElement} */ (fresh);
     copyAttributes(old, model);
-    patchChildren(old, [...model.childNodes]);
+    if (old.firstChild || model.firstChild) patchChildren(old, [...model.childNodes]);
     if (properties.has(old) || properties.has(model)) setProperties(old, properties.get(model) ?? {});
   } else if (old.nodeValue !== fresh.nodeValue) {
     old.nodeValue = fresh.nodeValue;

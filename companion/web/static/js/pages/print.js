@@ -8,6 +8,7 @@ import { drawSheets, isCramped } from "../view/sheets.js";
 import { stillLook } from "../view/spots.js";
 import { namedGame, showPage } from "./page.js";
 
+const SMALLEST_TYPE = 0.4;
 const ADVICE =
   "Print them upright, on one side, at 100%, and cut along the dashed lines. Card, or paper glued to card, hides the faces best.";
 
@@ -45,7 +46,7 @@ async function build(enlarge) {
 /** @param {boolean} enlarge */
 async function showKit(enlarge) {
   await showPage(() => build(enlarge));
-  for (const piece of document.querySelectorAll(".cut-outs > div")) fit(/** @type {HTMLElement} */ (piece), 0.4);
+  fit(".cut-outs > div", () => SMALLEST_TYPE);
 }
 
 showKit(true);

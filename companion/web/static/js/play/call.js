@@ -10,8 +10,9 @@ import { miniGame } from "./session.js";
 
 const MOST_LINES = 3;
 const LONG_CALL = 38;
+const ENTRANCE_AFTER_MS = 120;
 const ENTRANCE_MS = 2400;
-const SPARKS = 14;
+const SPARKS = 9;
 
 /** The ids of the lines that were last announced together.
  * @type {number[]} */
@@ -133,6 +134,7 @@ export function makeEntrance(screen) {
     el("div", { class: "entrance-badge", "data-title": title }, icon(screen.play.game, trigger)),
   );
   document.querySelector(".entrance")?.remove();
-  document.body.append(entrance);
-  setTimeout(() => entrance.remove(), ENTRANCE_MS);
+  // It takes a while to draw, and must not hold up the frame that shows the roll.
+  setTimeout(() => document.body.append(entrance), ENTRANCE_AFTER_MS);
+  setTimeout(() => entrance.remove(), ENTRANCE_AFTER_MS + ENTRANCE_MS);
 }

@@ -59,7 +59,16 @@ export function drawField(screen, play) {
   const outcome = result && drawResult(screen, play, result);
   return el(
     "main",
-    { key: "field", class: ["field-of-play", !view.board && "boardless"], onclick: tap, onkeydown },
+    {
+      key: "field",
+      class: [
+        "field-of-play",
+        !view.board && "boardless",
+        !boardIsNeeded && look.spots.size > 0 && !scene && "cards-first",
+      ],
+      onclick: tap,
+      onkeydown,
+    },
     drawCall(screen, openCorrection),
     el(
       "div",

@@ -40,12 +40,10 @@ export function hear(screen, before) {
 export function show(screen, content) {
   const askedBefore = asked();
   const hadFocus = app.contains(document.activeElement);
-  app.className = screen.play ? "in-play" : "";
+  document.documentElement.classList.toggle("in-play", screen.play !== null);
   app.dataset.version = screen.version;
   patch(app, drawBar(screen), drawNotices(screen), content);
-  for (const element of app.querySelectorAll("[data-fit]")) {
-    if (element instanceof HTMLElement) fit(element, Number(element.dataset.fit));
-  }
+  fit("[data-fit]", (element) => Number(element.dataset.fit));
   if (asked() !== askedBefore && !app.querySelector(".arena [data-spot]")) {
     app.querySelector("[data-spot]")?.scrollIntoView({ block: "nearest" });
   }
