@@ -112,7 +112,8 @@ def event_from_json(data: object) -> RollEvent:
         raise EventError('A roll event is a JSON object with "id" and "dice".')
     roll_id = data.get("id")
     if not (isinstance(roll_id, str) and roll_id.strip() and len(roll_id) <= MAX_LABEL and is_storable(roll_id)):
-        raise EventError(f'A roll event needs an "id": unique text of at most {MAX_LABEL} characters.')
+        cause = f'A roll event needs an "id": unique text of at most {MAX_LABEL} characters.'
+        raise EventError(cause, str(roll_id)[:MAX_LABEL] if type(roll_id) is int else None)
     try:
         if data.get("v", VERSION) != VERSION:
             raise DiceError(f"This tracker reads events of version {VERSION}, not {shown(data['v'])}.")

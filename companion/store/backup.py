@@ -1,6 +1,7 @@
 """Backups, restoring one, and what becomes of a damaged database. All of it works while a game is running."""
 
 import contextlib
+import math
 import os
 import sqlite3
 import tempfile
@@ -61,12 +62,20 @@ def restore(data: Path, backup: Path) -> Path | None:
             raise Refusal(f"{backup} is empty: it is not a backup.")
         migrate(source, version)
         set_meta(source, GENERATION, new_id())
+        kept, had_database = None, (data / FILE).exists()
         try:
-            kept = back_up_before(data, "restore") if (data / FILE).exists() else None
+            _check_file(data / FILE)
         except Damaged:
             kept = _set_aside(data)
+
+        def keep_what_is_replaced(status: int, *_: int) -> None:
+            # From its first page on, the copy holds the write lock, so no roll can fall between the two files.
+            nonlocal kept
+            if had_database and kept is None and status == sqlite3.SQLITE_OK:
+                kept = back_up_before(data, "restore")
+
         with contextlib.closing(open_database(data)) as live:
-            source.backup(live)
+            source.backup(live, pages=1, progress=keep_what_is_replaced)
     return kept
 
 
@@ -74,11 +83,7 @@ def open_or_recover(data: Path) -> tuple[sqlite3.Connection, str | None]:
     """The database, and a sentence for the table if it was damaged and the newest sound backup has taken its place."""
     path = data / FILE
     try:
-        with explained(path):
-            if path.exists() and path.stat().st_size < CHECKED_AT_START_BYTES:
-                with contextlib.closing(connect(path, read_only=True)) as db:
-                    format_of(db, path)
-                    _check(db, path)
+        _check_file(path, CHECKED_AT_START_BYTES)
         return open_database(data), None
     except Damaged:
         with explained(path):
@@ -108,6 +113,14 @@ def _checked_copy(source: Path, folder: Path) -> Iterator[Path]:
             except sqlite3.DatabaseError as error:
                 raise Damaged(f"{source} is damaged ({error}).") from None
         yield path
+
+
+def _check_file(path: Path, up_to_bytes: float = math.inf) -> None:
+    with explained(path):
+        if path.exists() and path.stat().st_size < up_to_bytes:
+            with contextlib.closing(connect(path, read_only=True)) as db:
+                format_of(db, path)
+                _check(db, path)
 
 
 def _check(db: sqlite3.Connection, path: Path) -> None:

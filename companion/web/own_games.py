@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Depends, HTTPException, Request, Response
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from companion.engine import Refused
 from companion.hub import Hub
@@ -16,10 +16,11 @@ from companion.web.access import host_only
 from companion.web.replies import reply
 
 Plain = str | int | bool | None
+Section = Annotated[dict[str, Plain], Field(max_length=100)]
 
 
 class Draft(BaseModel):
-    fields: dict[str, Plain | dict[str, Plain] | list[dict[str, Plain]]]
+    fields: dict[str, Plain | Section | Annotated[list[Section], Field(max_length=1000)]] = Field(max_length=100)
     id: str | None = None
     """The saved game that this replaces."""
 

@@ -5,6 +5,7 @@ python -m tests.companion.store.saved_games
 
 import asyncio
 import contextlib
+import gzip
 import json
 import tempfile
 from pathlib import Path
@@ -47,7 +48,7 @@ def standing(db):
 
 
 async def make():
-    target = SAVED / f"format-{len(MIGRATIONS)}.sqlite3"
+    target = SAVED / f"format-{len(MIGRATIONS)}.sqlite3.gz"
     assert not target.exists(), "a saved database is never rewritten"
     with tempfile.TemporaryDirectory() as folder:
         evening = Evening(Path(folder))
@@ -63,11 +64,12 @@ async def make():
         evening.throw("3/5", "misread", table="free play")
         evening.tap("correct", table="free play", roll="misread", text="3/4")
         SAVED.mkdir(exist_ok=True)
-        target.with_suffix(".json").write_text(
+        (SAVED / f"format-{len(MIGRATIONS)}.json").write_text(
             json.dumps(standing(evening.tracker.db), indent=1, sort_keys=True) + "\n"
         )
         with contextlib.closing(connect(Path(folder) / FILE)) as db:
-            db.execute("VACUUM INTO ?", (str(target),))
+            db.execute("VACUUM INTO ?", (str(compact := Path(folder) / "compact"),))
+        target.write_bytes(gzip.compress(compact.read_bytes()))
         evening.tracker.close()
 
 

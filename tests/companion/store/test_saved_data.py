@@ -113,3 +113,17 @@ def test_one_backup_a_day_and_the_newest_are_kept(saved, monkeypatch):
         monkeypatch.setattr(backup, "date", type("Day", (), {"today": lambda day=day: date(2030, 1, day)}))
         backup.back_up_daily(saved)
     assert sorted(path.stem for path in backup.backups(saved)) == [f"daily-2030-01-{day:02}" for day in range(6, 20)]
+
+
+def test_no_roll_can_be_committed_between_the_safety_copy_and_the_restore(saved, monkeypatch):
+    copy, keep = backup.back_up(saved), backup.back_up_before
+
+    def keep_then_try_to_write(data, change):
+        kept = keep(data, change)
+        other = sqlite3.connect(data / FILE, timeout=0)
+        with contextlib.closing(other), pytest.raises(sqlite3.OperationalError, match="locked"):
+            other.execute("BEGIN IMMEDIATE")
+        return kept
+
+    monkeypatch.setattr(backup, "back_up_before", keep_then_try_to_write)
+    assert backup.restore(saved, copy).name.startswith("before-restore")
