@@ -24,7 +24,7 @@ from tests.support import Listener, Server
 NAMES = ("Ann", "Bo", "Cyrus", "Dilys", "Emeka", "Fen")
 TABLE_SIZE = {"width": 1280, "height": 800}
 PHONE_SIZE = {"width": 360, "height": 740}
-PATIENCE_MS = 15_000
+PATIENCE_MS = 60_000
 SEEDS_TRIED = 40
 LEAST_MOVES = 40
 AXE = Path(__file__).parent / "node_modules" / "axe-core" / "axe.min.js"

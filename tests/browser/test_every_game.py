@@ -57,8 +57,8 @@ def test_each_kit_fits_its_pages_and_each_guide_marks_our_rulings(site):
         assert page.evaluate(OVERFLOWING, ".sheet, .cut-outs > div") == [], game
 
 
-@pytest.mark.parametrize("paper", ["A4", "Letter"])
-def test_a_sheet_takes_exactly_one_page(site, paper):
+def test_a_sheet_takes_exactly_one_page_of_a4_or_letter(site):
     page = site.open("/print?game=lowly-tale")
     page.wait_for_selector(".sheet")
-    assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == page.locator(".sheet").count() > 4
+    for paper in ("A4", "Letter"):
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == page.locator(".sheet").count() > 4

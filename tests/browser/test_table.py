@@ -7,8 +7,9 @@ import wave
 import pytest
 from playwright.sync_api import expect
 
+from companion.engine.prompts import Text
 from tests.browser.clicking import DOUBLE_TAP_SECONDS, Group, Hand
-from tests.browser.parts import serious_findings
+from tests.browser.parts import NAMES, prepare, serious_findings
 from tests.support import eventually
 
 # Headless Chromium has no voice or loudspeaker, so note what it is asked for.
@@ -43,6 +44,10 @@ def dice_only(site, table, **options):
     page = site.open("/", table, **options)
     page.wait_for_selector(".prompt")
     return page
+
+
+def awaits_words(play):
+    return any(isinstance(prompt, Text) for prompt in play.waiting.values())
 
 
 def die(outer, inner, **more):
@@ -196,6 +201,18 @@ def test_the_curtain_shows_one_seat_at_a_time_and_closes_after_the_answer(site, 
     expect(page.locator(".prompt [data-look]")).to_have_count(3)
 
 
+def test_words_are_sent_as_they_stand_when_the_time_is_up(site, table):
+    prepare(site.server.data, table, "scavenge-hunt", awaits_words, options={"timer": True})
+    site.do(table, "resume", play=site.play(table).stored.id)
+    seat = next(iter(site.play(table).play.waiting))
+    phone = site.phone(table, NAMES[seat])
+    phone.locator(".lines input").first.fill("roar")
+    expect(phone.get_by_role("timer")).to_be_visible()
+    phone.evaluate("() => { const now = Date.now; Date.now = () => now() + 60_000; }")
+    expect(phone.get_by_role("button", name="Change my answer")).to_be_visible()
+    assert list(site.play(table).play.since_snapshot[-1].choice) == ["roar"]
+
+
 def test_a_half_made_answer_and_the_focus_outlast_a_new_screen(site, table):
     page = dice_only(site, table)
     page.get_by_role("button", name="End and score").focus()
@@ -215,7 +232,7 @@ def test_a_half_made_answer_and_the_focus_outlast_a_new_screen(site, table):
 def test_a_double_tap_ends_one_turn_and_the_board_is_played_by_keyboard(site, table):
     site.start(table, "lowly-tale")
     page = site.open("/", table)
-    page.wait_for_selector(".board [data-spot]")
+    page.wait_for_selector("symbol", state="attached")
     # Two taps 0.3 s apart by the browser's own clock, however slow this machine is, with the next turn between them.
     box, devtools = page.get_by_role("button", name="End the turn").bounding_box(), page.context.new_cdp_session(page)
     now = page.evaluate("Date.now() / 1000")

@@ -6,6 +6,7 @@ from companion.engine.bots import bot_input
 from companion.shelf import find_game
 from tests.browser.clicking import Group
 from tests.browser.parts import Site, prepare, serious_findings, short_game
+from tests.support import eventually
 
 GAME = "scavenge-hunt"
 NAMES = ("<b>Ann</b>", "ليلى", "小明")
@@ -45,6 +46,9 @@ def test_a_table_and_three_phones_play_to_the_end_through_a_reload_and_a_crash(b
         assert not site.errors
         assert serious_findings(screen) == []
 
+        screen.get_by_role("button", name="QR code").click()
+        eventually(lambda: screen.locator(".qr").evaluate("picture => picture.naturalWidth"))
+        screen.keyboard.press("Escape")
         screen.get_by_role("link", name="Look back").click()
         expect(screen.locator(".log li").last).to_contain_text(winner)
         expect(screen.locator(".scores tbody tr")).to_have_count(3)

@@ -85,7 +85,9 @@ def _board(setting: Setting[Content], sight: Sight) -> Board:
             guardian = content.cards[sight.guardians[island]].creature
             name = f"{guardian.name}: {guardian.missile} missile and {guardian.melee} melee dice"
             tokens.append(
-                Token(f"guardian {island}", here, "monster", name, badge=f"{guardian.missile}/{guardian.melee}")
+                Token(
+                    f"guardian {island}", here, "monster", name, badge=f"{guardian.missile}/{guardian.melee}", size=0.85
+                )
             )
             continue
         player = sight.players[island]
@@ -93,7 +95,9 @@ def _board(setting: Setting[Content], sight: Sight) -> Board:
         for place, (cup, label) in enumerate(CUPS.items()):
             force, where = player.cups.get(cup, Force()), (x * 0.92 + 0.8 * (place - 2), y * 2.1)
             name, badge = f"{label}: {force}" if player.cups else label, _count(force)
-            spaces.append(Space(f"{cup} of {island}", *where, size=0.62, name=name, icon=ICONS[cup], badge=badge))
+            spaces.append(
+                Space(f"{cup} of {island}", *where, size=0.62, name=name, icon=ICONS[cup], badge=badge, seat=island)
+            )
     for fleet in sight.fleets:
         if fleet.force.units:
             name = f"{setting.names[fleet.seat]}'s boat, with {fleet.force}"

@@ -8,7 +8,7 @@ import { announce, setLoudness, wakeVoice } from "../play/voice.js";
 
 join("overlay", {
   hear(screen, before) {
-    noteCall(screen);
+    noteCall(screen, before);
     makeEntrance(screen);
     announce(screen, before);
   },

@@ -18,14 +18,26 @@ const SPARKS = 9;
  * @type {number[]} */
 let together = [];
 
-/** @param {Screen} screen */
-export function noteCall(screen) {
-  if (screen.announce.length) together = screen.announce.map(({ id }) => id);
+/** The lines that only point to an offered roll, and that roll. They leave the caption with it.
+ * @type {Map<number, string>} */
+const aboutOffers = new Map();
+
+/**
+ * @param {Screen} screen
+ * @param {Screen | undefined} before
+ */
+export function noteCall(screen, before) {
+  if (!screen.announce.length) return;
+  together = screen.announce.map(({ id }) => id);
+  const offer = screen.offers.at(-1);
+  if (offer && screen.version === before?.version) for (const id of together) aboutOffers.set(id, offer.id);
 }
 
 /** @param {Screen} screen */
-function linesToShow({ history }) {
-  const spoken = history.filter((line) => line.spoken && !line.struck);
+function linesToShow({ history, offers }) {
+  /** @param {Line} line */
+  const isSettled = ({ id }) => aboutOffers.has(id) && !offers.some((roll) => roll.id === aboutOffers.get(id));
+  const spoken = history.filter((line) => line.spoken && !line.struck && !isSettled(line));
   const last = spoken.at(-1);
   if (!last) return [];
   /** @param {Line} line */
@@ -111,6 +123,7 @@ function drawThrow(roll, onDie) {
       key: roll.id,
       class: "throw",
       "data-roll": roll.id,
+      "data-fit": "0.35",
       "data-size": dice.length > 6 ? "many" : dice.length > 2 ? "some" : "few",
     },
     el("div", { class: "throw-dice" }, roll.hidden ? el("p", null, "A secret roll") : dice),

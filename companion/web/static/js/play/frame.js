@@ -28,7 +28,7 @@ async function keepAwake() {
  * @param {Screen | undefined} before
  */
 export function hear(screen, before) {
-  noteCall(screen);
+  noteCall(screen, before);
   makeEntrance(screen);
   announce(screen, before);
 }

@@ -32,7 +32,7 @@ export async function openJoin() {
     const { play } = currentScreen();
     return [
       el("p", null, "Scan this with a phone on the same Wi-Fi, then tap your name."),
-      el("img", { class: "qr large", src: link("/api/join.svg"), alt: "QR code of the link below" }),
+      el("img", { class: "qr", src: link("/api/join.svg"), alt: "QR code of the link below" }),
       el("p", { class: "small" }, el("code", null, network.join_url)),
       play && seats(play),
     ];

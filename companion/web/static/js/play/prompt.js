@@ -115,6 +115,7 @@ function told({ history }) {
  */
 function drawThrowing(question, { text, kinds, wanted, thrown, outer, shake }) {
   let task = `Throw ${wanted.replace(/^1 × (.*)$/, (all, kind) => (kinds.length === 1 ? `the ${kind}` : all))}`;
+  if (thrown.length) task = `Still to throw: ${wanted}`;
   if (shake)
     task =
       outer === null

@@ -1,6 +1,7 @@
 /** Scores with their breakdown, and how they rose. */
 
 import { link } from "../api.js";
+import { openDialog } from "../dialog.js";
 import { el, svg } from "../dom.js";
 import { glyph } from "../glyphs.js";
 import { seatColour, seatDisc, seatMark } from "../view/seats.js";
@@ -69,7 +70,7 @@ export function scoreTable(names, scores, result) {
  */
 export function scoreChart(names, chart) {
   const known = chart.filter(({ totals }) => totals.some((total) => total !== null));
-  if (new Set(known.map(({ totals }) => String(totals))).size < 2) return finalBars(known.at(-1)?.totals ?? []);
+  if (new Set(known.map(({ totals }) => String(totals))).size < 3) return finalBars(known.at(-1)?.totals ?? []);
   const totals = known.flatMap((point) => point.totals.filter((total) => total !== null));
   const [low, high] = [Math.min(0, ...totals), Math.max(1, ...totals)];
   const [first, last] = [known[0].turn, known[known.length - 1].turn];
@@ -131,10 +132,13 @@ function finalBars(totals) {
 
 /** @param {PlayRecord} record */
 export function bgStats({ id, bgstats }) {
+  // The code is too fine to scan at a small size.
+  const code = () =>
+    el("img", { class: "qr", src: link(`/api/plays/${id}/bgstats.svg`), alt: "QR code of the link to BG Stats" });
   return el(
     "div",
-    { class: "bgstats" },
-    el("img", { class: "qr", src: link(`/api/plays/${id}/bgstats.svg`), alt: "QR code of the link to BG Stats" }),
-    el("a", { href: bgstats, target: "_blank", rel: "noreferrer" }, "Log this play in BG Stats"),
+    { class: "row" },
+    el("a", { class: "grow", href: bgstats, target: "_blank", rel: "noreferrer" }, "Log this play in BG Stats"),
+    el("button", { onclick: () => openDialog("Scan with a phone that has BG Stats", code) }, "QR code"),
   );
 }
