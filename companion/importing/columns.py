@@ -4,12 +4,13 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from companion.history.cells import COLUMNS
 
 _ALSO_CALLED = {
-    "outer": "outer_die outer_face outer_value outside shell big_die large_die",
-    "inner": "inner_die inner_dice inner_face inner_value inside core small_die",
+    "outer": "outer_die outer_face outer_value outer_roll outer_d6 outside shell big_die large_die",
+    "inner": "inner_die inner_dice inner_face inner_value inner_roll inner_d6 inside core small_die",
     "at": "date when timestamp datetime date_time date_and_time rolled_at",
     "time": "time_of_day",
     "player": "name who roller player_name rolled_by",
@@ -20,7 +21,7 @@ _ALSO_CALLED = {
     "set_by_hand": "by_hand",
 }
 THROWN = ("face", "value", "result", "rolled", "roll", "rolls", "dice", "throw", "die")
-"""Columns that may hold a whole throw as text, likeliest first: beside `value`, a `roll` only counts the rows."""
+"""Columns that may hold a whole throw as text, likeliest first."""
 PLAIN_KINDS = ("d4", "d6", "d8", "d10", "d12", "d20")
 SEVERAL_DICE = (*(f"die{number}" for number in range(1, 10)), *PLAIN_KINDS)
 """Columns that each hold one die of the row's throw."""
@@ -31,6 +32,8 @@ _MEANINGS = {
     for column in (*COLUMNS, *_ALSO_CALLED, *THROWN, *SEVERAL_DICE, *INNER_DICE)
     for spelling in (column, *_ALSO_CALLED.get(column, "").split())
 } | {f"dice{number}": f"die{number}" for number in range(1, 10)}
+_TALLIES = {"count", "counts", "frequency", "tally", "times", "timesrolled", "occurrences"}
+_FACES = re.compile(r"\d[\d., ]*|.*/ ?\d.*|\w+:\d+")
 _OURS = {"id", "table", "source", "die_number"}
 
 
@@ -45,6 +48,11 @@ class Header:
     @property
     def is_ours(self) -> bool:
         return self.columns.keys() >= _OURS
+
+    @property
+    def tally(self) -> int | None:
+        """The place of a column that may say how often each face came up."""
+        return next((place for place, cell in enumerate(self.cells[:1000]) if _spelling(cell) in _TALLIES), None)
 
 
 def _spelling(cell: str) -> str:
@@ -67,11 +75,29 @@ def _as_header(line: int, cells: Sequence[str]) -> Header | None:
 
 
 def find_header(rows: Sequence[tuple[int, Sequence[str]]]) -> Header | None:
-    """The row that names the most columns. A title such as "Dice" gives way to a header right below it."""
-    best, follows_best = None, False
+    """The row that names the most columns. A title such as "Dice" gives way to a header with no rolls in between."""
+    best, may_be_title = None, False
     for line, cells in rows:
-        if any(cell.strip() for cell in cells):
-            header = _as_header(line, cells)
-            is_better = header and (best is None or len(header.columns) + follows_best > len(best.columns))
-            best, follows_best = (header, True) if is_better else (best, False)
+        may_be_title &= not any(_FACES.fullmatch(cell[:100].strip()) for cell in cells[:1000])
+        header = _as_header(line, cells)
+        if header and (best is None or len(header.columns) + may_be_title > len(best.columns)):
+            best, may_be_title = header, True
     return best
+
+
+def counts_rows(cells: Sequence[str]) -> bool:
+    """Whether a column runs 1, 2, 3 and so on. It may start afresh now and then, as on each evening."""
+    numbers = [int(match[1]) for cell in cells if (match := re.fullmatch(r"#?(\d{1,9})(?:[.,]0*)?", cell))]
+    steps = [after == before + 1 for before, after in pairwise(numbers)]
+    return sum(steps) > len(steps) / 2
+
+
+def likeliest_throws(samples: dict[str, list[str]]) -> str:
+    """Which of these columns holds the throws, by its first cells. The others number the rows, add up or comment."""
+
+    def likelihood(name: str) -> tuple[bool, ...]:
+        cells = [cell[:100] for cell in samples[name] if cell]
+        faces = [cell for cell in cells if _FACES.fullmatch(cell)]
+        return len(faces) > len(cells) / 2, any("/" in cell for cell in faces), not counts_rows(cells)
+
+    return max(samples, key=likelihood)

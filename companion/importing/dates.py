@@ -16,14 +16,30 @@ _CLOCK = re.compile(
     r"(?:^|[\st,]+)(?:at )?(\d{1,2})(?=:\d\d| ?[ap]\.?m)(?::(\d\d))?(?::(\d\d(?:[.,]\d+)?))?"
     r" ?(?:([ap])\.?m\.?)? ?(z|utc|gmt|[+-]\d\d(?::?\d\d)?)?$"
 )
+_RESPELLINGS = (
+    (re.compile(r"(?:gmt|utc)([+-][\d:]+)(?: \(.*\))?$"), r"\1"),  # JavaScript's: GMT+0100 (CET)
+    (re.compile(r"( \d\d:\d\d:\d\d(?: utc| gmt)?)( \d{4})$"), r"\2\1"),  # C's: the year after the time
+    (re.compile(r"(?<=\d)(,? \d\d?)[.h](\d\d)$"), r"\1:\2"),
+)
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _YEAR_LAST = re.compile(r"(\d{1,2})([-/. ]) ?(\d{1,2})\2 ?(\d{4}|\d\d)\.?")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/. 年] ?(\d{1,2})[-/. 月] ?(\d{1,2})[.日]?")
 
 
+def with_colon(clock: str) -> str:
+    """A time of day written as 20.15, 20h15 or a spreadsheet's share of a day. Anything else stays as it is."""
+    if match := re.fullmatch(r"([01]?\d|2[0-3])[.h]([0-5]\d)", clock):
+        return f"{match[1]}:{match[2]}"
+    if re.fullmatch(r"0[.,]\d{1,20}", clock):
+        return str(timedelta(seconds=min(86399, round(float(clock.replace(",", ".")) * 86400))))
+    return clock
+
+
 def _parted(text: str) -> tuple[str, re.Match[str] | None]:
     """The day, and the time of day if there is one."""
     plain = _WEEKDAY.sub("", " ".join(unicodedata.normalize("NFKC", text[:100]).lower().split()))
+    for spelling, usual in _RESPELLINGS:
+        plain = spelling.sub(usual, plain)
     clock = _CLOCK.search(plain)
     return (plain[: clock.start()] if clock else plain), clock
 

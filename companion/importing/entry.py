@@ -38,6 +38,10 @@ class Job:
     progress: Callable[[str, float], None] = lambda _stage, _share: None
     notes: list[str] = field(default_factory=list)
 
+    def note_once(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)
+
 
 class Dice(NamedTuple):
     """The dice of a throw, as the log keeps them."""

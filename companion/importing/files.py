@@ -5,7 +5,6 @@ import io
 import itertools
 import re
 import warnings
-import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,18 +12,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from companion.importing.columns import find_header
+from companion.importing.columns import Header, find_header
 from companion.importing.entry import Entry, Job, refusal_at
 from companion.importing.json_lines import read_json_lines
 from companion.importing.pixels import is_pixels, read_pixels
 from companion.importing.sheet import Row, read_sheet
+from companion.importing.unpacking import check_unpacked_size
 from companion.text_files import encoding_of
 from drivers.refusal import Refusal
 
 MAX_FILE_BYTES = 2 * 2**30
 MAX_LINE = 4 * 2**20
-MAX_UNPACKED_BYTES = 500 * 2**20
-MAX_SHARED_TEXT_BYTES = 100 * 2**20
 MAX_WORKBOOK_ROWS = 2**20
 MAX_WORKBOOK_COLUMNS = 200
 HEADER_WITHIN = 100
@@ -109,8 +107,13 @@ def _read_text(file: _TextFile, job: Job) -> Iterator[Entry]:
 def _head(rows: Iterator[Row]) -> list[Row]:
     """The first rows, as far as they can be read with a separator that may be the wrong one."""
     head: list[Row] = []
+    size = 0
     try:
-        head.extend(itertools.islice(rows, HEADER_WITHIN))
+        for row in itertools.islice(rows, HEADER_WITHIN):
+            head.append(row)
+            size += len(row[1]) + sum(map(len, row[1]))
+            if size > MAX_LINE:
+                break
     except Refusal:
         if not head:
             raise
@@ -121,11 +124,7 @@ def _read_workbook(path: Path, job: Job) -> Iterator[Entry]:
     import openpyxl
 
     def open_book() -> Any:
-        with zipfile.ZipFile(file) as archive:
-            sizes = {part.filename: part.file_size for part in archive.infolist()}
-        held_in_memory = sum(size for name, size in sizes.items() if "worksheets/" not in name and name.endswith("xml"))
-        if sum(sizes.values()) > MAX_UNPACKED_BYTES or held_in_memory > MAX_SHARED_TEXT_BYTES:
-            raise Refusal("This workbook is too large once unpacked. Save it as CSV.")
+        check_unpacked_size(file)
         return openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
 
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
@@ -136,13 +135,23 @@ def _read_workbook(path: Path, job: Job) -> Iterator[Entry]:
             if is_pixels(head):
                 yield from read_pixels(iter(head), job)
             elif header := find_header(head):
-                yield from read_sheet(rows, header, f"Sheet {tab.title!r}, row" if len(tabs) > 1 else "Row", job)
+                row_word = f"Sheet {tab.title!r}, row" if len(tabs) > 1 else "Row"
+                yield from read_sheet(partial(_under_header, rows, header, job), header, row_word, job)
             else:
                 job.notes.append(f"The sheet {tab.title!r} has no column of dice, and was left out.")
                 continue
             found = True
     if not found:
         raise Refusal(_NO_HEADER)
+
+
+def _under_header(rows: Callable[[], Iterator[Row]], header: Header, job: Job) -> Iterator[Row]:
+    """In a workbook, a cell beyond the header is a remark in the margin, and not the work of a stray comma."""
+    width = len(header.cells)
+    for number, cells in rows():
+        if number > header.line and any(cells[width:]):
+            job.note_once("Cells to the right of the last heading were left out.")
+        yield number, cells[:width]
 
 
 def _unless_damaged(step: Callable[[], Any]) -> Any:

@@ -5,11 +5,20 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from companion.history.cells import DIE_COLUMNS, THROW_COLUMNS, tidy, unguarded
-from companion.importing.columns import INNER_DICE, PLAIN_KINDS, SEVERAL_DICE, THROWN, Header
-from companion.importing.dates import Dates
+from companion.importing.columns import (
+    INNER_DICE,
+    PLAIN_KINDS,
+    SEVERAL_DICE,
+    THROWN,
+    Header,
+    counts_rows,
+    likeliest_throws,
+)
+from companion.importing.dates import Dates, with_colon
 from companion.importing.entry import BadRow, Dice, Entry, Job, kind_named, refusal_at
 from companion.importing.faces import dice_in_cell, die_in_cells, whole_number
 from companion.importing.json_lines import checked_text, load_json, reading_in, table_named
@@ -19,8 +28,13 @@ from drivers.dice import MAX_DICE, DiceError, Die, die_from_json, shown
 Row = tuple[int, Sequence[str]]
 """A line's number and its cells."""
 
+ROWS_SAMPLED = 50
+
+_KIND = re.compile(r"d(4|6|8|10|12|20)|double.d(6|10)", re.IGNORECASE)
+_RULED_LINE = re.compile(r"[\s:]*-{3}[-:\s]*")
 _TOTALS = re.compile(r"(grand |sub)?(totals?|sum|summe|average|mean|count):?", re.IGNORECASE)
 _YES, _NO = ("true", "yes", "y", "x", "1", "1.0", "wahr", "vrai"), ("false", "no", "n", "0", "0.0", "falsch", "faux")
+_TWO_KINDS = "A roll with a face above 6 was taken for a double d10, and the others for a double d6."
 
 
 def read_sheet(rows: Callable[[], Iterator[Row]], header: Header, row_word: str, job: Job) -> Iterator[Entry]:
@@ -64,7 +78,9 @@ class _Sheet:
             job.notes.append("There is no column called inner, so a single number was taken for a plain d6.")
         self._thrown = [] if "outer" in columns else [name for name in SEVERAL_DICE if name in columns]
         if "outer" not in columns and not self._thrown:
-            self._thrown = [next(name for name in THROWN if name in columns)]
+            self._thrown = [self._column_of_throws()]
+        self._refuse_a_tally()
+        self._kinds_guessed: set[str] = set()
         if "die" in columns and "die" not in self._thrown:
             columns.setdefault("die_id", columns["die"])
         if not self._is_ours:  # Somebody else's ids and table numbers say nothing about our log.
@@ -77,9 +93,38 @@ class _Sheet:
         self._dice, self._time = lru_cache(4096)(self._read_dice), lru_cache(256)(self._read_time)
         self._text = lru_cache(1024)(self._read_text)
 
+    def _sample(self, place: int) -> list[str]:
+        return ["".join(cells[place : place + 1])[:100].strip() for _, cells in islice(self.body(), ROWS_SAMPLED)]
+
+    def _column_of_throws(self) -> str:
+        names = [name for name in THROWN if name in self._columns]
+        if len(names) == 1:
+            return names[0]
+        samples = {name: self._sample(self._columns[name]) for name in names}
+        if any(map(_KIND.fullmatch, samples.get("dice", ()))):
+            self._columns.setdefault("kind", self._columns["dice"])
+        return likeliest_throws(samples)
+
+    def _refuse_a_tally(self) -> None:
+        if (place := self._header.tally) is None:
+            return
+        counts = self._sample(place)
+        faces = [
+            self._sample(self._columns[name]) for name in self._thrown or self._columns.keys() & {"outer", "inner"}
+        ]
+        is_each_once = len(set(zip(*faces, strict=True))) == len(counts) > 1
+        if is_each_once and not counts_rows(counts) and any((whole_number(count) or 0) > 1 for count in counts):
+            raise BadRow(
+                f"The column {shown(self._header.cells[place])} makes this a table of counts. "
+                "Give each roll a row of its own, or rename that column if it means something else."
+            )
+
     def body(self) -> Iterator[Row]:
+        """The rows below the header, less empty ones, ruled lines and the header again."""
+        heading = "".join(self._header.cells).strip().lower()
         for line, cells in self._rows():
-            if line > self._header.line and "".join(cells).strip() and cells != self._header.cells:
+            text = "".join(cells).strip()
+            if line > self._header.line and text and text.lower() != heading and not _RULED_LINE.fullmatch(text):
                 yield line, cells
 
     def _named(self, cells: Sequence[str]) -> dict[str, str]:
@@ -121,6 +166,7 @@ class _Sheet:
     @staticmethod
     def _written_time(row: dict[str, str]) -> str:
         day, clock = row.get("at", ""), row.get("time", "")
+        clock = with_colon(clock) if day else clock
         if not re.match(r"\d\d?(:| ?[ap]\.?m)", clock, re.IGNORECASE):
             return day or clock
         return day and f"{day.removesuffix('T00:00:00')} {clock}"  # A time of day alone dates nothing.
@@ -133,14 +179,18 @@ class _Sheet:
         row = dict(zip(self._of_dice, cells, strict=True))
         kind = kind_named(row["kind"]) if row.get("kind") else self._job.kind
         name = unguarded(tidy(row.get("die_id", "")))
-        if not self._is_ours and re.fullmatch(r"d(4|6|8|10|12|20)|double.d(6|10)", name, re.IGNORECASE):
+        if not self._is_ours and _KIND.fullmatch(name):
             kind, name = kind_named(name), ""
         dice: list[Die] = []
         for column in [column for column in self._thrown if row[column]] or self._thrown[:1]:
             dice += dice_in_cell(row[column], column if column in PLAIN_KINDS else kind)
         if not self._thrown:
-            inner = [row[column] for column in ("inner", *INNER_DICE) if column in row]
+            inner = [_whole(row[column]) for column in ("inner", *INNER_DICE) if column in row]
             dice.append(die_in_cells(row["outer"], " ".join(inner) if inner else None, row.get("bearings", ""), kind))
+        if kind is None and not any(":" in row[column] for column in self._thrown):
+            self._kinds_guessed.update(die.kind for die in dice)
+            if self._kinds_guessed >= {"double_d6", "double_d10"}:
+                self._job.note_once(_TWO_KINDS)
         if len(dice) > MAX_DICE:
             raise BadRow(f"A throw holds at most {MAX_DICE} dice.")
         colour = unguarded(tidy(row.get("colour", "")))
@@ -153,6 +203,12 @@ class _Sheet:
             **(_details(row["details"]) if row.get("details") else {}),
         }
         return Dice.of(die_from_json(about | die.to_json()) for die in dice)
+
+
+def _whole(cell: str) -> str:
+    """Without its decimal comma, which would part two faces."""
+    number = whole_number(cell)
+    return cell if number is None else str(number)
 
 
 def _details(cell: str) -> dict[str, Any]:

@@ -35,6 +35,7 @@ _TRIGGER: dict[str, values.Reader] = {
     "title": values.text(60),
     "faces": values.listed,
     **dict.fromkeys((*NUMBERS, "any", "all", "nth"), values.spans),
+    "percentile": values.percentiles,
     "match": values.truth,
     "of_a_kind": values.whole(2, 80),
     "inner_above_outer": values.truth,

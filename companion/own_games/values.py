@@ -99,6 +99,11 @@ def _span(part: str) -> tuple[int, int]:
     raise ValueError(f'must be numbers such as 7, "2-6", "10+", "<4" or [2, 12], not {shown(part.strip())}')
 
 
+def percentiles(value: object) -> Spans:
+    """Printed tables write 100 as 00, as in 96-00."""
+    return spans([re.sub(r"\b00(?=\s*(,|or|$))", "100", str(item)) for item in listed(value)])
+
+
 def players(value: object) -> tuple[int, int]:
     ends = [end for span in spans(value) for end in span]
     least, most = ends[0], MOST_PLAYERS if ends[-1] == LARGEST else ends[-1]

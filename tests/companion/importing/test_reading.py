@@ -2,6 +2,8 @@
 
 import contextlib
 import io
+import tracemalloc
+import zipfile
 from datetime import date, datetime
 
 import openpyxl
@@ -52,6 +54,12 @@ SAME_AS_CLEAN = {
     "month first": dated("3/4/26 8:15 PM", "3/25/26 9:05 am"),
     "month names": dated("Wed, March 4th, 2026 at 8:15pm", "25-Mar-26 09:05:00"),
     "dots": dated("4.3.2026, 20:15", "2026.03.25 09:05"),
+    "programs' dates": dated("Wed Mar  4 20:15:00 2026", "25.3.2026 9.05"),
+    "other clocks": "date,time,player,outer,inner\n2026-03-04,0.84375,Zoë,3,4\n2026-03-25,9h05,Bo,6,1\n",
+    "ruled, and headed twice": CLEAN.replace("inner\n", "inner\n---,---\n").replace(
+        "4\n", "4\nDate,Player,Outer,Inner\n"
+    ),
+    "longer headings": CLEAN.replace("outer,inner", "Outer roll,Inner d6"),
     "serials": dated("46085.84375", "46106,3784722"),
     "workbook": workbook(
         [["Notes"]],
@@ -85,6 +93,14 @@ def test_an_ordinary_file_gives_the_same_log_as_a_clean_one(book, clean, name):
     ("content", "kind", "throws"),
     [
         ("roll,value\n1,17\n2,3.0\n", "d20", ["d20:17", "d20:3"]),
+        ("Roll,Dice\n1,3/4\n2,6/1\n", None, ["3/4", "6/1"]),
+        ("Roll,Die\n1,5\n2,5\n1,6\n2,3\n", None, ["5", "5", "6", "3"]),
+        ("roll,value,result\n1/2,3,hit\n", None, ["1/2"]),
+        ("Dice,Result\nd8,3\nd20,4\n", None, ["d8:3", "d20:4"]),
+        ("roll,note\n3,dice\n4,\n", None, ["3", "4"]),
+        ("Rolls\nby Ann\n\ndice\n3/4\n", None, ["3/4"]),
+        ("count,face\n1,5\n2,3\n", None, ["5", "3"]),
+        ("outer;inner 1;inner 2;inner 3\n5,0;1,0;2,0;3,0\n", None, ["5/1,2,3"]),
         ("outer,inner\n0,7\n3,4\n", "double d10", ["10/7", "d10:3/4"]),
         ("D20,d6\n17,\n,2\n3,4\n", None, ["d20:17", "2", "4 d20:3"]),
         ("Die 1,Die 2\n3,4\n", None, ["3 4"]),
@@ -119,6 +135,7 @@ def test_other_shapes(book, content, kind, throws):
         ('outer,inner,note\n3,4,"oops\n1,2,x\n', "Line 2: A quotation mark is never closed"),
         ("outer,inner,outer\n1,2,3\n", "Line 1: Two columns are called outer"),
         ("3,4\n1,2\n", "No header"),
+        ("Face,Count\n1,20\n2,18\n", "Line 1: The column 'Count' makes this a table of counts"),
         ("id,table,source,die_number,outer\na,main,x,2,3\n", "Line 2: Die 2 of this throw"),
         ('{"dice":[{"kind":"d6","outer":1}]}\n{"dice":', "Line 2: This is not valid JSON"),
         ('{"v":2,"dice":[]}', "Line 1: .*version 1, not 2"),
@@ -139,6 +156,43 @@ def test_a_bad_file_is_refused_with_its_line_and_cause_and_adds_nothing(book, co
 def test_a_name_typed_in_two_ways_is_one_player_and_a_missing_inner_column_is_remarked_on(book):
     (note,) = book.add("player,outer\nBo,1\nBO.,2\n").notes
     assert [roll["player"] for roll in book.rolls()] == ["Bo", "Bo"] and "no column called inner" in note
+
+
+def test_remarks_in_a_workbooks_margin_are_left_out(book):
+    (note,) = book.add(workbook([["outer", "inner"], [3, 4, None, "nice"], [1, 2], [None, None, "mean", 2]])).notes
+    assert book.throws() == ["3/4", "1/2"] and "right of the last heading" in note
+
+
+def test_two_kinds_guessed_in_one_column_are_remarked_on(book):
+    (note,) = book.add("roll\n3/4\n10/7\n9/9\n").notes
+    assert "double d10" in note
+
+
+def test_a_date_with_its_zone_spelled_out(book):
+    book.add("date,roll\nWed Mar 04 2026 20:15:00 GMT+0100 (CET),3\n")
+    assert book.rolls()[0]["at"] == "2026-03-04T19:15:00+00:00"
+
+
+@pytest.mark.parametrize(("end", "filling"), [(b"</row></sheetData>", b"<c/>"), (b"</cellXfs>", b"<xf/>")])
+def test_a_small_workbook_that_would_fill_the_memory_is_refused(book, end, filling):
+    sound, swollen = zipfile.ZipFile(io.BytesIO(workbook([["roll"], [3]]))), io.BytesIO()
+    with zipfile.ZipFile(swollen, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in sound.namelist():
+            archive.writestr(name, sound.read(name).replace(end, filling * 400_000 + end))
+    with pytest.raises(Refusal, match="too large once unpacked"):
+        book.add(swollen.getvalue())
+
+
+def test_the_search_for_a_header_does_not_hold_a_wide_file_in_memory(book, monkeypatch):
+    monkeypatch.setattr("companion.importing.files.MAX_LINE", 2**16)
+    wide = ("," * 50_000 + "\n").encode() * 100
+    tracemalloc.start()
+    try:
+        with pytest.raises(Refusal, match="No header"):
+            book.add(wide)
+        assert tracemalloc.get_traced_memory()[1] < 2 * len(wide)
+    finally:
+        tracemalloc.stop()
 
 
 def test_the_order_of_dates_can_be_given(book):

@@ -73,6 +73,8 @@ def test_a_mistake_is_named_by_place_and_cause(old, new, message):
         ("5d6", "of_a_kind = 5", 1 / 1296),
         ("triple_d6", 'all = "<3"', 1 / 81),
         ("double_d10", 'percentile = ">90"', 0.1),
+        ("double_d10", 'percentile = "00"', 0.01),
+        ("double_d10", 'percentile = "96-00"', 0.05),
         ("2d6", "sum = 13", 0),
     ],
 )

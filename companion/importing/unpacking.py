@@ -1,0 +1,45 @@
+"""Refusing a workbook that is small as a file, but would fill the memory once it is unpacked and parsed."""
+
+import re
+import zipfile
+from typing import IO
+
+from drivers.refusal import Refusal
+
+MAX_UNPACKED_BYTES = 500 * 2**20
+MAX_SHARED_TEXT_BYTES = 100 * 2**20
+MAX_SHARED_TAGS = 5_000_000
+MAX_PIECE_BYTES = 16 * 2**20
+MAX_PIECE_TAGS = 300_000
+"""openpyxl builds a tree, of some 300 bytes a tag, for each piece: a row, a shared text, or any other part whole."""
+
+_NEVER_READ = re.compile(r"xl/(calcChain|comments|(drawings|embeddings|externalLinks|media|pivotCache)/)")
+_TOO_LARGE = "This workbook is too large once unpacked. Save it as CSV."
+
+
+def check_unpacked_size(file: IO[bytes]) -> None:
+    with zipfile.ZipFile(file) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise Refusal(_TOO_LARGE)
+        shared_bytes = shared_tags = 0
+        for part in archive.infolist():
+            if _NEVER_READ.match(part.filename):
+                continue
+            with archive.open(part) as content:
+                tags = _count_tags(content)
+            if not re.search(r"worksheets/[^/]*$", part.filename):
+                shared_bytes, shared_tags = shared_bytes + part.file_size, shared_tags + tags
+            if shared_bytes > MAX_SHARED_TEXT_BYTES or shared_tags > MAX_SHARED_TAGS:
+                raise Refusal(_TOO_LARGE)
+
+
+def _count_tags(content: IO[bytes]) -> int:
+    tags = piece_tags = piece_bytes = 0
+    while chunk := content.read(2**16):
+        in_chunk = chunk.count(b"<")
+        tags, piece_tags, piece_bytes = tags + in_chunk, piece_tags + in_chunk, piece_bytes + len(chunk)
+        if piece_tags > MAX_PIECE_TAGS or piece_bytes > MAX_PIECE_BYTES:
+            raise Refusal(_TOO_LARGE)
+        if b"row " in chunk or b"row>" in chunk or b"si>" in chunk:
+            piece_tags = piece_bytes = 0
+    return tags
