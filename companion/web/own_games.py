@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Depends, HTTPException, Request, Response
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
 from companion.engine import Refused
 from companion.hub import Hub
@@ -15,6 +15,9 @@ from companion.store.database import explained
 from companion.web.access import host_only
 from companion.web.replies import reply
 
+MOST_VALUES = 5000
+"""A form with the most triggers has some 3,000."""
+
 Plain = str | int | bool | None
 Section = Annotated[dict[str, Plain], Field(max_length=100)]
 
@@ -23,6 +26,17 @@ class Draft(BaseModel):
     fields: dict[str, Plain | Section | Annotated[list[Section], Field(max_length=1000)]] = Field(max_length=100)
     id: str | None = None
     """The saved game that this replaces."""
+
+    @field_validator("fields", mode="before")
+    @classmethod
+    def _few_enough(cls, fields: object) -> object:
+        """Pydantic checks a length last, by which time it has kept several errors for each wrong value."""
+        values = [fields]
+        for value in values:
+            values += value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+            if len(values) > MOST_VALUES:
+                raise ValueError(f"a game has at most {MOST_VALUES:,} settings")
+        return fields
 
 
 def _fields(table: dict[str, Any]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pydantic import ValidationError
 
 from companion.engine import Chance, Refused
 from companion.engine.bots import play_out
@@ -15,6 +16,7 @@ from companion.own_games.game import own_game
 from companion.own_games.odds import odds_of
 from companion.own_games.reading import read_game
 from companion.shelf import new_setup
+from companion.web.own_games import Draft
 from tests.support import doubledice
 
 GAME = 'title = "Café"\ndice = "2d6"\n\n[[trigger]]\nid = "seven"\nsum = 7\nmatch = false\nsay = "Hi {player}"\n'
@@ -141,3 +143,11 @@ def test_the_command(tmp_path):
     (path := tmp_path / "My Café.toml").write_text(GAME, encoding="utf-8")
     checked = json.loads(doubledice("check", path, "--json", "--data", tmp_path).stdout)
     assert (checked["id"], checked["triggers"][0]["text"]) == ("my-cafe", "16.7% of rolls (1 in 6)")
+
+
+def test_a_huge_form_is_refused_as_a_whole_and_the_largest_real_one_is_taken():
+    with pytest.raises(ValidationError, match="at most 5,000 settings") as refused:
+        Draft(fields={str(number): [[]] for number in range(10_000)})
+    assert refused.value.error_count() == 1
+    triggers = [dict.fromkeys(reading._TRIGGER, "")] * reading.MOST_TRIGGERS
+    assert Draft(fields={"trigger": triggers}).fields == {"trigger": triggers}
