@@ -8,6 +8,8 @@ from drivers.sensors.source import Source
 
 HALF_SECONDS = 30.0
 """How long half a throw waits for the other half."""
+KEPT_SECONDS = 1.5
+"""A roll older than this was kept by its die while the link was down."""
 TOGETHER_SECONDS = 2.0
 """Two rolls that come in late belong to one throw only if the dice came to rest this close in time."""
 PAIRING_SECONDS = 60.0
@@ -28,6 +30,10 @@ class Rest:
     """The die still lies as it fell, so a partner that is thrown afterwards completes it."""
     set_by_hand: bool = False
     asked: bool = False
+
+    @property
+    def was_kept(self) -> bool:
+        return self.heard - self.at > KEPT_SECONDS
 
 
 class Halves:

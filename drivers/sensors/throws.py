@@ -13,15 +13,13 @@ from drivers.event import RollEvent, new_id
 from drivers.refusal import Refusal
 from drivers.sensors.bag import DOUBLES, Bag, KnownDie
 from drivers.sensors.meaning import Meaning
-from drivers.sensors.pairing import Halves, PairingByRoll, Rest
+from drivers.sensors.pairing import KEPT_SECONDS, Halves, PairingByRoll, Rest
 from drivers.sensors.source import Source
 
 STRAGGLER_SECONDS = 4.0
 """How long dice at rest wait for one that is still rolling. Its ending may never come."""
 IN_HAND_SECONDS = 20.0
 """A die that began to roll longer ago than this is in somebody's hand, not in this throw."""
-KEPT_SECONDS = 1.5
-"""A roll older than this was kept by its die while the link was down."""
 ASK_SECONDS = 0.6
 ASK_KEPT_SECONDS = 5.0
 TICK_SECONDS = 0.2
@@ -96,7 +94,7 @@ class Throws:
             self._lie(die_id, face)
             return
         source.unsay(die_id)
-        if age > KEPT_SECONDS:
+        if rest.was_kept:
             self._take_kept(rest)
             return
         self._close_gathering_of(die_id)
@@ -124,14 +122,22 @@ class Throws:
 
     def _take_kept(self, rest: Rest) -> None:
         rest.on_table = False
-        pair = self.bag.pair_of(rest.die_id)
-        if pair is None:
+        if self.bag.pair_of(rest.die_id) is None:
             self._publish([(rest,)])
-        elif other := self._halves.thrown_with(rest, pair[pair[0].id == rest.die_id].id):
-            self._halves.remove(other)
-            self._publish([(rest, other) if pair[0].id == rest.die_id else (other, rest)])
         else:
             self._halves.waiting.append(rest)
+            self._join_kept(rest)
+
+    def _join_kept(self, rest: Rest) -> None:
+        """Halves of which either came in late are matched by when they fell."""
+        pair = self.bag.pair_of(rest.die_id)
+        if pair is None or rest not in self._halves.waiting:
+            return
+        is_outer = pair[0].id == rest.die_id
+        other = self._halves.thrown_with(rest, pair[is_outer].id)
+        if other and (rest.was_kept or other.was_kept):
+            self._halves.remove(rest, other)
+            self._publish([(rest, other) if is_outer else (other, rest)])
 
     def _lie(self, die_id: str, face: int | None) -> None:
         """A die has stopped without a roll."""
@@ -171,6 +177,8 @@ class Throws:
         self._halves.waiting += [rest for rest in rests if rest not in loose]
         if dice := [*self._whole_pairs(owner), *((rest,) for rest in loose)]:
             self._publish(dice)
+        for rest in rests:
+            self._join_kept(rest)
 
     def _whole_pairs(self, owner: str | None) -> list[tuple[Rest, ...]]:
         whole: list[tuple[Rest, ...]] = []
@@ -264,7 +272,7 @@ class Throws:
             if not rest.asked and waited > ASK_SECONDS:
                 rest.source.say(about, f"Roll the {role} die too ({missing.name}).")
                 rest.asked = True
-        elif rest.heard - rest.at > KEPT_SECONDS:
+        elif rest.was_kept:
             if not rest.asked and waited > ASK_KEPT_SECONDS:
                 rest.source.say(about, f"The {role} die ({missing.name}) missed a throw. Roll both again.")
                 rest.asked = True

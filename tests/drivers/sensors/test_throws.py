@@ -127,6 +127,18 @@ def test_kept_halves_are_matched_by_when_they_fell(table):
     assert "Roll both again" in table.sink.status["message"]
 
 
+def test_a_kept_half_joins_a_fresh_one_whichever_comes_first(table):
+    table.bag.pair("a", "b")
+    table.numbered("a", 1, 3, age=1.8)
+    table.numbered("b", 1, 4, age=1.2)
+    assert table.play("10 a b") == ["3/4"]
+    table.numbered("b", 2, 6)
+    table.play("2")
+    table.numbered("a", 2, 5, age=2)
+    assert table.play("3") == ["3/4", "5/6"]
+    assert sorted(table.receipts) == [b"a1", b"a2", b"b1", b"b2"]
+
+
 def test_pairing_by_rolling_keeps_those_rolls_from_the_game(table):
     table.throws.pairing = pairing = PairingByRoll(table.bag, table.now)
     table.play("c d c1 d1")
