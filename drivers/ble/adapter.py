@@ -85,6 +85,8 @@ def explain(error: Exception) -> str:
     if reason is Reason.NO_BLE_CENTRAL_ROLE:
         return f"This computer's Bluetooth adapter is too old for Bluetooth Low Energy. {_NO_DONGLE}"
     is_denied = reason in (Reason.DENIED_BY_USER, Reason.DENIED_BY_SYSTEM, Reason.DENIED_BY_UNKNOWN)
+    # macOS is silent for as long as its question about Bluetooth is on the screen.
+    is_denied = is_denied or (sys.platform == "darwin" and isinstance(error, TimeoutError))
     if is_denied or dbus_error in ("AccessDenied", "NotAuthorized") or isinstance(error, PermissionError):
         return f"This program has no permission to use Bluetooth. {_ALLOW.get(sys.platform, '')}"
     if dbus_error in ("ServiceUnknown", "NameHasNoOwner", "ServiceNotFound", "NoSuchUnit"):

@@ -113,6 +113,9 @@ class GoDice(Dialect):
             self._moved_at, self._last = now, (packet, now)
         if meaning.event == "charging":
             # When a die tells its state, its face comes right after this.
+            if self._is_greeting(now):
+                # The motion before the link dropped may have been a pick-up, and a state does not say how it ended.
+                self._moved_at = NEVER
             self.expect_greeting(now)
         if meaning.face is None:
             return [meaning]

@@ -1,10 +1,11 @@
 """bleak, unmodified, against a simulated BlueZ."""
 
 import struct
+from types import SimpleNamespace
 
 import pytest
 
-from drivers.ble import driver
+from drivers.ble import adapter, driver
 from drivers.refusal import Refusal
 from drivers.sensors.bag import Bag
 from tests.rigs.bluez import GoDie, Peripheral, Pixel
@@ -155,3 +156,8 @@ def test_no_dbus_is_one_plain_message(bluez, tmp_path, monkeypatch):
     result = doubledice("ble", "--print")
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
     assert "D-Bus is not running" in result.stderr
+
+
+def test_on_macos_silence_is_an_unanswered_question(monkeypatch):
+    monkeypatch.setattr(adapter, "sys", SimpleNamespace(platform="darwin"))
+    assert "Privacy & Security" in adapter.explain(TimeoutError())
