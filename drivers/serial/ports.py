@@ -15,6 +15,11 @@ from drivers.dice import shown
 from drivers.refusal import Refusal
 from drivers.sensors.bag import Board
 
+if sys.platform == "win32":
+    _TerminalError = serial.SerialException
+else:
+    from termios import error as _TerminalError
+
 READ_SECONDS = 0.1
 
 # USB vendor ids. Bridges: WCH, Silicon Labs, FTDI, Prolific.
@@ -39,6 +44,11 @@ class Port:
 
 
 def list_all() -> list[Port]:
+    try:
+        listed = list_ports.comports()
+    except TypeError:
+        # On Linux, pyserial trips over a board that is unplugged while it reads that board's ids.
+        listed = list_ports.comports()
     return [
         Port(
             found.device,
@@ -46,7 +56,7 @@ def list_all() -> list[Port]:
             None if found.vid is None else f"{found.vid:04x}:{found.pid or 0:04x}",
             found.serial_number,
         )
-        for found in sorted(list_ports.comports())
+        for found in sorted(listed)
     ]
 
 
@@ -96,6 +106,9 @@ def open_port(name: str, board: Board) -> serial.Serial:
         port.dtr = port.rts = False
     try:
         port.open()
+    except _TerminalError as error:
+        # pyserial lets this one through, and it is no OSError.
+        raise OSError(*error.args) from None
     except (ValueError, OverflowError, NotImplementedError) as error:
         raise OSError(f"it does not take {board.baud} baud: {error}") from None
     return port

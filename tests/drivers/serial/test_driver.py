@@ -2,8 +2,10 @@
 
 import errno
 import select
+from unittest.mock import Mock
 
 import pytest
+from serial.tools.list_ports_common import ListPortInfo
 
 from drivers.refusal import Refusal
 from drivers.sensors.bag import Bag, Board
@@ -63,3 +65,16 @@ def test_ports_that_cannot_be_opened_say_why(tmp_path):
             with pytest.raises(Refusal, match=cause), listening(tmp_path, Board(port=str(tmp_path / name))) as sink:
                 eventually(lambda: sink.has_ended)
     assert "usermod -aG dialout" in ports.explain(str(tmp_path), OSError(errno.EACCES, "Permission denied"))
+
+
+def test_a_board_that_leaves_while_it_is_opened_is_only_an_os_error(tmp_path, monkeypatch):
+    termios = pytest.importorskip("termios")
+    monkeypatch.setattr(termios, "tcflush", Mock(side_effect=termios.error(errno.EIO, "Input/output error")))
+    with Cable(tmp_path / "port") as cable, pytest.raises(OSError, match="Input/output error"):
+        ports.open_port(str(cable.port), Board(port=""))
+
+
+def test_ports_are_listed_although_a_board_leaves_meanwhile(monkeypatch):
+    staying = ListPortInfo("/dev/ttyACM0", skip_link_detection=True)
+    monkeypatch.setattr(ports.list_ports, "comports", Mock(side_effect=[TypeError("int() of None"), [staying]]))
+    assert [port.name for port in ports.list_all()] == ["/dev/ttyACM0"]
