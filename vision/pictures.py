@@ -28,7 +28,7 @@ _UPRIGHT = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
-_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error)
+_DAMAGE = (OSError, ValueError, TypeError, SyntaxError, EOFError, RuntimeError, struct.error)
 
 # Pillow's own guard warns below our limit, and does not say how large the picture is.
 Image.MAX_IMAGE_PIXELS = None

@@ -1,6 +1,7 @@
 """Finding, naming and opening cameras and streams."""
 
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -9,6 +10,8 @@ import cv2
 MAX_PROBED = 4
 _WANTED_SIZE = (1280, 720)
 _STREAM_TIMEOUTS = (cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 10_000, cv2.CAP_PROP_READ_TIMEOUT_MSEC, 4_000)
+# With an @ after the first slash, nobody can tell whether the password is before it or behind it.
+_UNAMBIGUOUS_URL = re.compile(r"[\w+]+://([^/?#]*@)?(?P<host>([\w.-]+|\[[\da-fA-F:]+\])(:\d+)?)([/?#][^@]*)?")
 
 
 def live_address(source: str) -> int | str | None:
@@ -23,14 +26,18 @@ def describe(address: int | str) -> str:
     """A name for messages. It leaves out a URL's login, path and query: any of them may hold a password."""
     if isinstance(address, int) or "://" not in address:
         return f"Camera {address}"
-    return f"The stream at {address.partition('://')[2].rpartition('@')[2].partition('/')[0].partition('?')[0]}"
+    url = _UNAMBIGUOUS_URL.fullmatch(address)
+    return f"The stream at {url['host']}" if url else "The stream"
 
 
 def cure(address: int | str) -> str:
     if isinstance(address, str) and "://" in address:
         return "Check its address, and that it is running."
     if sys.platform == "darwin":
-        return "Plug it in, and allow your terminal to use it in System Settings, Privacy & Security, Camera."
+        return (
+            "Plug it in, run `doubledice doctor` once so that macOS asks for it, "
+            "and allow your terminal in System Settings, Privacy & Security, Camera."
+        )
     if sys.platform == "win32":
         return "Plug it in, close other programs that use it, and allow desktop apps in the camera's privacy settings."
     device = Path(f"/dev/video{address}" if isinstance(address, int) else address)

@@ -1,6 +1,8 @@
 """A video file as a source of frames."""
 
 import math
+import os
+import re
 import threading
 import time
 from collections.abc import Generator
@@ -23,11 +25,16 @@ class VideoFile:
     def __init__(self, path: Path, *, paced: bool) -> None:
         """`paced`: play at the video's own speed, as a table would see it, and not as fast as possible."""
         self._path, self._paced = path, paced
+        if not path.exists() and re.search(r":.*@|\?.*=", str(path)):
+            # It is not quoted, because it looks like an address with a password in it.
+            raise Refusal("There is no such file, and a stream's URL starts with rtsp:// or http://.")
         if not path.is_file():
             cause = "This is a folder" if path.is_dir() else "There is no such file"
             raise Refusal(f"{path}: {cause}. Give a camera's number such as 0, a stream's URL or a video file.")
         # An absolute path, or FFmpeg would take "take:1.mp4" for a protocol.
-        self._capture = cv2.VideoCapture(str(path.absolute()))
+        # As bytes, because OpenCV crashes on a name that is not UTF-8.
+        self._name = cast(str, os.fsencode(path.absolute()))
+        self._capture = cv2.VideoCapture(self._name)
         codec = (int(self._capture.get(cv2.CAP_PROP_FOURCC)) & 0xFFFFFFFF).to_bytes(4, "little")
         if not self._capture.isOpened() or codec in _TEXT_CODECS:
             raise Refusal(f"{path}: This is not a video, or it is damaged or cut short.")
@@ -67,7 +74,7 @@ class VideoFile:
         if stop.is_set():
             return
         if count < 2:
-            if count and cv2.haveImageReader(str(self._path)):
+            if count and cv2.haveImageReader(self._name):
                 raise Refusal(f"{self._path}: This is a picture, not a video. `doubledice read` reads pictures.")
             raise Refusal(f"{self._path}: This is not a video, or it is damaged or cut short.")
         yield from _held(last, second + step)

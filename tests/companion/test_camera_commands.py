@@ -57,6 +57,13 @@ def test_camera_prints_timed_events_and_saves_their_pictures(tmp_path):
     assert [label["image"] for label in labels] == [f"{event['id']}.jpg" for event in events]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow only Unicode in a file's name")
+def test_camera_plays_a_video_whose_name_is_not_utf8(tmp_path):
+    video = write_video(tmp_path / "plain.avi", [(np.full((48, 64, 3), 90, np.uint8), 1)])
+    result = doubledice("camera", video.rename(tmp_path / "d\udce9.avi"), "--print")
+    assert (result.returncode, result.stderr) == (0, "")
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="sends Ctrl+C as a POSIX signal")
 def test_a_stream_is_published_and_a_correction_at_the_table_reaches_the_saved_labels(tmp_path):
     labels = tmp_path / "album" / "labels.jsonl"
@@ -65,7 +72,8 @@ def test_a_stream_is_published_and_a_correction_at_the_table_reaches_the_saved_l
         Server(tmp_path / "data") as server,
         Listener(server.mqtt_port) as listener,
     ):
-        command = [*COMMAND, "camera", camera.url, "--data", server.data, "--save", labels.parent]
+        command = [*COMMAND, "camera", camera.url, "--data", server.data, "--broker", server.broker]
+        command += ["--save", labels.parent]
         process = subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, text=True)
         try:
             eventually(lambda: "online" in [status["status"] for status in listener.heard("source/stream")])
@@ -90,11 +98,12 @@ def test_a_stream_is_published_and_a_correction_at_the_table_reaches_the_saved_l
         (["README.md"], "not a video"),
         ([SAMPLES / "empty.jpg"], "is a picture"),
         ([f"http://ann:secret@127.0.0.1:{free_port()}/video"], "cannot be opened"),
+        (["ann:secret@cam.test/live"], "starts with rtsp://"),
         (["gone.mp4", "--tray", "0.9,0,0.1,1"], "left,top,right,bottom"),
         (["gone.mp4", "--stand-in", "red"], "two different colours"),
         (["gone.mp4", "--kinds", "d20"], "no kind called 'd20'"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_camera_refuses_in_one_line(arguments, cause):
     result = doubledice("camera", *arguments, "--print")

@@ -80,6 +80,11 @@ def png_claiming(width, height):
     return data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:]
 
 
+def tiff_with_text_for_an_offset():
+    strip_offsets_as_number, as_text = struct.pack("<HH", 273, 4), struct.pack("<HH", 273, 2)
+    return saved(Image.fromarray(RGB), "TIFF").replace(strip_offsets_as_number, as_text, 1)
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
@@ -92,8 +97,9 @@ def png_claiming(width, height):
         (saved(Image.fromarray(RGB), "PNG")[:-60], "cut short"),
         (saved(Image.fromarray(RGB), "WEBP")[:-40], "cut short"),
         (png_claiming(60000, 50000), "60000x50000 pixels, and the limit is 110 megapixels"),
+        (tiff_with_text_for_an_offset(), "damaged"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_bad_file_is_refused_with_its_cause(data, cause):
     with pytest.raises(PictureError, match=cause):

@@ -82,9 +82,16 @@ def test_a_camera_that_must_be_there_is_refused_if_it_is_not(webcam):
         next(frames_of(webcam, must_open=True))
 
 
-@pytest.mark.parametrize("url", ["rtsp://ann:s3/c@ret@cam.test:554/live", "http://cam.test:554?password=secret"])
+@pytest.mark.parametrize("url", ["rtsp://ann:s3c@ret@cam.test:554/live", "http://cam.test:554?password=secret"])
 def test_a_stream_is_named_without_its_secrets(url):
     assert describe(url) == "The stream at cam.test:554"
+
+
+@pytest.mark.parametrize(
+    "url", ["rtsp://ann:12/34@cam.test/live", "http://cam.test/v?user=ann@mail.test&pwd=secret", "rtsp://ann:secret"]
+)
+def test_a_host_that_could_be_part_of_a_password_is_left_out(url):
+    assert describe(url) == "The stream"
 
 
 def test_what_is_live_and_what_is_a_file():
