@@ -109,7 +109,7 @@ def test_the_webhook_and_the_serial_command_reach_the_log_once_each(tmp_path):
             assert response.is_client_error
             assert cause in response.json()["error"]
         wait_for_acks(listener, 3)
-        with Command(tmp_path, "serial", cable.port, "--data", server.data) as command:
+        with Command(tmp_path, "serial", cable.port, "--data", server.data, "--broker", server.broker) as command:
             command.wait_for_message("Listening")
             cable.write(b"2/5\n")
             wait_for_acks(listener, 4)

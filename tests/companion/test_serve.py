@@ -124,10 +124,11 @@ def test_refusals_name_their_cause(server, tmp_path):
         busy = taken.getsockname()[1]
         assert f"Port {busy} is already in use" in refusal("serve", "--port", busy, "--mqtt-port", 0, *elsewhere)
         assert "--mqtt-port" in refusal("serve", "--port", 0, "--mqtt-port", busy, *elsewhere)
-    assert "already running" in refusal("serve", "--data", server.data)
-    assert "3 to 4 players" in refusal("serve", "--game", "lowly-tale", "--players", "Ann", *elsewhere)
-    assert "no inner face 11" in refusal("roll", "3/11")
-    assert "cannot name a table" in refusal("roll", "3/4", "--table", "a/#")
+    ports = ("--port", 0, "--mqtt-port", 0)
+    assert "already running" in refusal("serve", "--data", server.data, "--no-browser", *ports)
+    assert "3 to 4 players" in refusal("serve", "--game", "lowly-tale", "--players", "Ann", *elsewhere, *ports)
+    assert "no inner face 11" in refusal("roll", "3/11", "--broker", server.broker)
+    assert "cannot name a table" in refusal("roll", "3/4", "--table", "a/#", "--broker", server.broker)
     no_broker = refusal("roll", "3/4", "--broker", f"mqtt://me:hunter2@127.0.0.1:{free_port()}")
     assert "No broker" in no_broker and "hunter2" not in no_broker
 

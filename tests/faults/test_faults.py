@@ -77,7 +77,7 @@ def test_a_read_only_folder_is_refused_and_its_log_can_still_be_read():
 
     with tempfile.TemporaryDirectory() as folder:
         with Server(folder) as server:
-            doubledice("roll", "3/4", "--data", folder)
+            doubledice("roll", "3/4", "--data", folder, "--broker", server.broker)
         for path in (*Path(folder).iterdir(), Path(folder)):
             path.chmod(0o555)
         refused = as_nobody("serve", "--data", folder, "--no-browser", "--port", "0", "--mqtt-port", "0")
