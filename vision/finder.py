@@ -13,10 +13,9 @@ from vision.networks import Networks
 MOST_SPOTS = 80
 _USUAL_SIDE = 400
 """A picture is first searched at the size whose area is this squared."""
-_LARGEST_SPAN = 135
+_LARGEST_SPAN = 180
 _SMALL_SPAN = 22
-_LEAST_ODDS = 0.25
-_CLEAR_ODDS = 0.5
+_LEAST_ODDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -28,16 +27,31 @@ class Spot:
 
 def find(networks: Networks, picture: Array) -> list[Spot]:
     """Likeliest first. Many are no dice: the die net has the last word."""
-    height, width = picture.shape[:2]
-    zoom = min(_USUAL_SIDE / math.sqrt(height * width), 4 * _USUAL_SIDE / max(height, width), 1.5)
-    usual = _resized(picture, zoom)
+    usual = _resized(picture, _usual_zoom(picture))
     spots = _search(networks, usual, picture, smallest=10)
     for shrink in (3, 6):
         spots += _search(networks, _resized(usual, 1 / shrink), picture, smallest=30)
-    clear_spans = [spot.span * zoom for spot in spots if spot.odds > _CLEAR_ODDS]
-    if zoom < 0.8 and min(clear_spans, default=0) < _SMALL_SPAN:
-        closer = _search(networks, _resized(picture, min(zoom * 2.2, 1.2)), picture, smallest=12)
-        spots += [spot for spot in closer if spot.span * zoom < 2 * _SMALL_SPAN]
+    return _merged(spots)
+
+
+def may_miss_small_dice(picture: Array, spans: list[float]) -> bool:
+    """Whether `find_small` is worth its time, given the spans of the dice found so far."""
+    zoom = _usual_zoom(picture)
+    return zoom < 0.8 and min(spans, default=0) * zoom < _SMALL_SPAN
+
+
+def find_small(networks: Networks, picture: Array) -> list[Spot]:
+    zoom = _usual_zoom(picture)
+    spots = _search(networks, _resized(picture, min(zoom * 2.2, 1.2)), picture, smallest=12)
+    return _merged([spot for spot in spots if spot.span * zoom < 2 * _SMALL_SPAN])
+
+
+def _usual_zoom(picture: Array) -> float:
+    height, width = picture.shape[:2]
+    return float(min(_USUAL_SIDE / math.sqrt(height * width), 4 * _USUAL_SIDE / max(height, width), 1.5))
+
+
+def _merged(spots: list[Spot]) -> list[Spot]:
     kept: list[Spot] = []
     for spot in sorted(spots, key=lambda spot: -spot.odds):
         if len(kept) < MOST_SPOTS and not any(_same(spot, other) for other in kept):

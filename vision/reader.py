@@ -1,5 +1,6 @@
 """Reads the dice in a picture."""
 
+import functools
 import math
 import os
 from collections.abc import Iterable, Sequence
@@ -8,8 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from vision import finder, shells, verdict
+from vision import finder, outputs, shells, verdict
 from vision.arrays import Array
+from vision.finder import Spot
 from vision.networks import ModelError, Networks
 from vision.reading import KINDS, Reading
 from vision.shells import Shell
@@ -39,15 +41,28 @@ class Reader:
         if not len(frames) or any(f.dtype != np.uint8 or f.shape[2:] != (3,) or not f.size for f in frames):
             raise ValueError("The reader needs at least one picture, each 8-bit with three colour channels.")
         frames = [frame for frame in frames if frame.shape == frames[-1].shape]
-        spots = finder.find(self.networks, frames[-1])
         with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-            glanced = pool.map(lambda spot: shells.glance(self.networks, frames[-1:], spot), spots)
+            glance = functools.partial(self._glance, frames[-1:])
+            glanced = list(pool.map(glance, finder.find(self.networks, frames[-1])))
+            spans = [shell.span for shell in glanced if shell.odds["kind"][: outputs.NOT_A_DIE].max() > 0.98]
+            if finder.may_miss_small_dice(frames[-1], spans):
+                glanced += pool.map(glance, finder.find_small(self.networks, frames[-1]))
             likely = _distinct([shell for shell in glanced if _belief(shell) > -2])
             studied = pool.map(lambda shell: self._study(frames, shell, likely), likely)
             found = _distinct([shell for shell in studied if _belief(shell) > 0])
             outermost = [shell for shell in found if not any(_holds(other, shell) for other in found)]
             readings = pool.map(lambda shell: verdict.judge(self.networks, frames, shell, wanted, north), outermost)
             return sorted(readings, key=lambda reading: reading.center)
+
+    def _glance(self, frames: Sequence[Array], spot: Spot) -> Shell:
+        shell = shells.glance(self.networks, frames, spot)
+        if shell.presence < 0.3 and spot.odds > 0.5:
+            # The finder takes a cup, a shadow or a pool of light round a die for part of it.
+            for middle in (shell.peaks(outputs.INNER_MAP, 1, 0)[0][0], spot.center):
+                closer = shells.glance(self.networks, frames, Spot(middle, spot.span * 0.55, 0.5))
+                if closer.presence > 0.95:
+                    return closer
+        return shell
 
     def _study(self, frames: Sequence[Array], shell: Shell, everyone: list[Shell]) -> Shell:
         if shell.kind == "double_d10":
@@ -62,16 +77,22 @@ class Reader:
 
 def _belief(shell: Shell) -> float:
     """Above zero where the finder and the die net, taken together, hold that this is a die."""
-    return min(verdict.log_odds(shell.presence), 4.5) + 3 * verdict.log_odds(shell.spot.odds) - 2.5
+    presence = verdict.log_odds(shell.presence)
+    return presence if presence < 0 else min(presence, 6) + 1.5 * verdict.log_odds(shell.spot.odds) - 1
 
 
 def _distinct(found: list[Shell]) -> list[Shell]:
-    """Drops second sightings, and a side face that was taken for a die of its own."""
+    """Drops second sightings, and a side face or a tray that was taken for a die of its own."""
     distinct: list[Shell] = []
     for shell in sorted(found, key=_belief, reverse=True):
-        if not any(_overlap(shell, other) and not _holds(shell, other) for other in distinct):
+        if not any(_is_ruled_out(shell, other) for other in distinct):
             distinct.append(shell)
     return distinct
+
+
+def _is_ruled_out(shell: Shell, likelier: Shell) -> bool:
+    is_around = likelier.span < 0.3 * shell.span and math.dist(shell.center, likelier.center) < 0.4 * shell.span
+    return (_overlap(shell, likelier) or (is_around and not shell.is_plain_to_see)) and not _holds(shell, likelier)
 
 
 def _overlap(first: Shell, second: Shell) -> bool:

@@ -23,7 +23,7 @@ _PIPS = (1, 2, 3, 4, 5, 6)
 _NUMERALS = (10, 1, 2, 3, 4, 5, 6, 7, 8, 9)
 _UNEXPECTED = 0.03
 """What is left of a kind's odds when the caller has ruled it out: a stray die is then a doubt, not a misreading."""
-_INNER_TOP_DEPTH = 0.19
+_INNER_TOP_DEPTH = 0.17
 """How far under a sonar shell's middle its dice's top faces lie, in edges."""
 
 

@@ -96,6 +96,7 @@ def build(chance: Chance, order: Order, place: Array, yaw: float, shake: Chance 
     corners = shape.corners @ rotation.T * inradius
     centre = np.array([*place, 0.03 - corners[:, 2].min()])
     rounding = inradius * (chance.between(0.05, 0.32) if kind == "d6" else chance.ratio(0.04, 0.2))
+    rounding *= 0.5 if kind == "double_d10" else 1
     solid = solids.polyhedron(shape, inradius, rounding, rotation, centre)
     ball_cut = kind != "double_d10" and not order.pristine and chance.happens(0.55 if kind == "d6" else 0.08)
     if ball_cut:
@@ -180,7 +181,7 @@ def _make_opaque(chance: Chance, solid: Array, colour: str, pristine: bool) -> N
 
 def _make_glass(chance: Chance, solid: Array, colour: str, wall: float, pristine: bool) -> None:
     if colour == "clear":
-        tint = chance.colour(saturation=(0, 0.025 * chance.happens(0.4)), value=(0.98, 1))
+        tint = chance.colour(saturation=(0, 0.025 * (chance.happens(0.4) and not pristine)), value=(0.98, 1))
     elif colour == "black":
         tint = np.full(3, chance.between(0.5, 0.7))
     elif pristine:
@@ -259,7 +260,7 @@ def _number(chance: Chance, solid: Array, shape: Shape, inradius: float, top: in
     zoom = (
         2
         * glyphs.NUMERAL_HEIGHT
-        / chance.between(*((0.62, 1.0) if solid["glass"] else (0.58, 0.92)))
+        / chance.between(*((0.62, 1.0) if solid["glass"] else (0.68, 1.0)))
         * (-1 if chance.happens(0.04) else 1)
     )
     faces["u"] *= zoom
@@ -288,6 +289,7 @@ def _fill(chance: Chance, shake: Chance, die: Die, order: Order, shape: Shape, r
         poses = _settle(shake, shape, inradius, room, len(colours), tipping=0 if order.pristine else 0.06)
         size *= 1 if poses else 0.96
     pip_radius, rounding = chance.between(0.16, 0.25), inradius * chance.ratio(0.06, 0.3)
+    rounding *= 0.5 if die.kind == "double_d10" else 1
     to_world = rotation @ solids.resting(shape, 0).T
     for number, (colour, (pose, place)) in enumerate(zip(colours, poses, strict=True)):
         pose = to_world @ pose

@@ -94,6 +94,8 @@ def _clearness(die: dice.Die, texture: Array) -> float:
     stage["width"] = stage["height"] = 260
     (label,) = scene.shoot(stage, [die], [], texture)[1]
     marks = label.outer.pips if len(label.outer.pips) else label.outer.center[None]
+    if die.kind == "sonar" and any(abs((heading + 22.5) % 45 - 22.5) > 13 for heading in label.headings):
+        return 0  # too near the line between two compass points
     gaps = [np.linalg.norm(marks - face.center, axis=1).min() / face.size for face in label.inner]
     return float(min((face.visible + min(gap, 0.6) for face, gap in zip(label.inner, gaps, strict=True)), default=0))
 

@@ -52,7 +52,7 @@ def shoot(
     """Linear RGB and a label for each die."""
     frame = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) * [stage["width"], stage["height"]]
     floor = np.clip(studio.on_table(stage, frame), -260, 260)
-    cells = 400 if fine else 150
+    cells = 400 if fine else min(int(stage["width"]) // 4, 150)
     stage["shade_size"], stage["shade_corner"] = cells, floor.min(0) - 8
     stage["shade_cell"] = (np.ptp(floor, axis=0).max() + 16) / cells
     stage["bounce"], stage["samples"] = texture[::16, ::16].mean((0, 1)) * 0.8, 7 if fine else 3
@@ -154,6 +154,24 @@ def random_scene(
         table.add_die(chance.weighted(kinds or (OBLIQUE_KINDS if oblique else USUAL_KINDS)))
     image, labels = shoot(stage, table.dice, table.others, surfaces.any_surface(chance))
     return studio.photograph(chance, image), labels
+
+
+def inner_numeral(chance: Chance, texture: Array) -> tuple[Array, TopFace]:
+    """A small picture of just the inner top face of a d10. In whole scenes few of these are legible."""
+    size, slant = dice.usual_size(chance, "double_d10"), math.radians(38 * chance.between(0, 1) ** 0.65)
+    pixels = chance.between(115, 240)
+    side = round(pixels * 0.5)
+    stage = studio.aim((side, side), pixels / size, chance.ratio(170, 600), slant, np.zeros(2), 0)
+    while True:
+        die = dice.build(chance, dice.Order("double_d10", size=size), np.zeros(2), chance.angle())
+        outer, inner = (studio.project(stage, part.solid["face"]["origin"][0]) for part in (die.shell, die.inner[0]))
+        if math.dist(outer, inner) > 0.13 * pixels or chance.happens(0.35):
+            break
+    stage["principal"] += side / 2 - inner
+    studio.light(chance, stage)
+    lay_texture(stage, chance.ratio(70, 220), chance.angle(), chance.numpy.random(2).tolist())
+    image, (label,) = shoot(stage, [die], [], texture)
+    return studio.photograph(chance, image), label.inner[0]
 
 
 class _Table:

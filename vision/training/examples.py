@@ -146,9 +146,16 @@ def _pip_face(picture: Array, face: TopFace, label: Label) -> tuple[Array, Array
     return crops.cut(picture, face.center, side, crops.FACE), made
 
 
-def _numeral(picture: Array, face: TopFace, weight: float) -> tuple[Array, Array]:
+def numeral(picture: Array, face: TopFace, weight: float) -> tuple[Array, Array]:
     made = record(digit=int(face.value or 0) % 10, visible=face.visible, upright=face.upright, weight=weight)
     return crops.cut(picture, face.center, face.size * crops.NUMERAL_SIDE, crops.FACE), made
+
+
+def _inner_numeral_weight(label: Label) -> float:
+    """Small or covered numerals teach the net to doubt, but little else."""
+    inner = label.inner[0]
+    is_covered = np.linalg.norm(inner.center - label.outer.center) < 0.12 * label.outer.size or inner.visible < 0.8
+    return float(np.clip((inner.size - 35) / 35, 0.08, 1)) * (0.35 if is_covered else 1)
 
 
 def from_scene(net: str, picture: Array, labels: Sequence[Label], chance: Chance) -> Iterator[tuple[Array, Array]]:
@@ -165,5 +172,5 @@ def from_scene(net: str, picture: Array, labels: Sequence[Label], chance: Chance
             word = record(word=WORDS.index(str(label.outer.value)), upright=label.outer.upright, weight=0.9)
             yield crops.cut(picture, label.outer.center, label.outer.size * crops.WORD_SIDE, crops.FACE), word
         elif net == "numeral" and label.kind == "double_d10":
-            yield _numeral(picture, label.outer, 0.35)
-            yield _numeral(picture, label.inner[0], 1.0 if label.inner[0].size > 36 else 0.3)
+            yield numeral(picture, label.outer, 0.3)
+            yield numeral(picture, label.inner[0], _inner_numeral_weight(label))

@@ -13,8 +13,9 @@ import numpy as np
 import torch
 
 from vision.arrays import Array
+from vision.generator import surfaces
 from vision.generator.chance import Chance
-from vision.generator.scene import Label
+from vision.generator.scene import Label, inner_numeral
 from vision.networks import Networks
 from vision.training import calibrate, examples, fit, lessons, nets, photos, shards, weights
 from vision.training.examples import Examples
@@ -54,6 +55,17 @@ def _wide_views(picture: Array, labels: list[Label], chance: Chance) -> Iterable
     return examples.too_wide(picture, examples.places(labels), chance) if chosen else []
 
 
+def render_numerals(folder: Path, seed: int, number: int) -> None:
+    path = folder / f"{number:04}.numerals.npz"
+    if not path.exists():
+        chance = Chance(seed, number, shards.SCENES_PER_SHARD)
+        textures = [surfaces.any_surface(chance) for _ in range(25)]
+        made = Examples.of(examples.numeral(*inner_numeral(chance, texture), 1) for texture in textures * 20)
+        with path.with_suffix(".part").open("wb") as file:
+            np.savez(file, tiles=np.array(made.tiles), records=made.records)
+        path.with_suffix(".part").replace(path)
+
+
 def _shrunk(picture: Array, places: Array) -> tuple[Array, Array]:
     zoom = _FINDER_WIDTH / picture.shape[1]
     middle = np.array([0.5, 0.5, 0])
@@ -72,6 +84,8 @@ def lesson_for(net: str, scenes: Path, photo_folder: Path | None, models: Path) 
         return lessons.finder_lesson(pictures + [(photo.picture, photo.places) for photo in real] * repeats)
     chance = Chance(0)
     parts = [_cached(path, net, functools.partial(examples.from_scene, net)) for path in paths]
+    if net == "numeral":
+        parts += [Examples(**np.load(path)) for path in sorted(scenes.glob("*.numerals.npz"))]
     if net == "die":
         networks = Networks(models)
         parts += decoys(paths, networks) + [_cached(path, "wide", _wide_views) for path in paths]
@@ -87,6 +101,7 @@ def rebuild(work: Path, seed: int, photo_folder: Path | None, effort: float) -> 
     for number in range(count):
         log.info("Rendering shard %d of %d.", number + 1, count)
         shards.render(scenes, seed, number)
+        render_numerals(scenes, seed, number // 2)
     torch.set_flush_denormal(True)
     for name in STEPS:  # a whole set from the start, so that the finder can be run as soon as it is trained
         weights.export(name, nets.build(name), models)

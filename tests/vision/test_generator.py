@@ -1,0 +1,71 @@
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support import program
+from vision.generator import dice, scene, studio
+from vision.generator.chance import Chance
+from vision.reader import Reader
+from vision.reading import KINDS, MAX_SLANT
+from vision.training import calibrate
+
+
+@pytest.fixture
+def compiler():
+    program("cc", "gcc", "clang")
+
+
+@settings(max_examples=40, deadline=None)
+@given(st.integers(0, 10**6), st.sampled_from(KINDS))
+def test_dice_could_be_real(seed, kind):
+    chance = Chance(seed)
+    die = dice.build(chance, dice.Order(kind), np.zeros(2), chance.angle())
+    assert len(die.inner) == {"d6": 0, "triple_d6": 3, "sonar": 3}.get(kind, 1)
+    assert die.outline[:, 2].min() == pytest.approx(0, abs=0.1)
+    for part in [die.shell, *die.inner]:
+        solid = part.solid
+        assert die.cocked or solid["normals"][2, : solid["faces"]].argmax() == 0, "the labelled face is on top"
+        if isinstance(part.value, int) and kind != "double_d10":
+            pips = solid["face"]["pips"][:6]
+            assert pips[0] == part.value == len(part.top_pips())
+            assert sorted(pips) == [1, 2, 3, 4, 5, 6]
+            assert (pips[::2] + pips[1::2] == 7).all()
+    for part in die.inner:
+        assert (part.solid["centre"] @ die.hollow["normals"] < die.hollow["offsets"] - 0.2 * part.size).all()
+
+
+@pytest.mark.parametrize("value", range(1, 7))
+def test_the_picture_shows_the_pips_that_the_label_places(compiler, value):
+    stage = studio.aim((160, 160), 6, 400, 0, np.zeros(2), 0)
+    stage["ambient"] = 1
+    stage["lamp"]["toward"], stage["lamp"]["cos_outer"] = (0, 0, 1), 2
+    die = dice.build(Chance(1), dice.Order("d6", value, colour="white", size=16, pristine=True), np.zeros(2), 0.5)
+    image, (label,) = scene.shoot(stage, [die], [], np.full((32, 32, 3), 2, np.float32))
+    *_, centers = cv2.connectedComponentsWithStats((image[..., 1] < 0.1).astype(np.uint8))
+    assert len(centers) - 1 == value
+    assert np.linalg.norm(centers[1:, None] - label.outer.pips, axis=2).min(0).max() < 1
+
+
+def test_a_seed_gives_the_same_scene_again(compiler):
+    first, again, other = (scene.random_scene(Chance(seed), shell_pixels=30)[0] for seed in (5, 5, 6))
+    assert np.array_equal(first, again)
+    assert not np.array_equal(first, other)
+
+
+def test_the_shipped_models_read_scenes_they_never_saw(compiler):
+    kinds = {"d6": 1, "double_d6": 3}
+    scenes = (scene.random_scene(Chance(77, n), kinds=kinds, shell_pixels=80, slant=10) for n in range(6))
+    outcomes = list(calibrate.outcomes(Reader(), scenes))
+    assert len(outcomes) > 30
+    assert np.mean([each.right for each in outcomes]) > 0.8
+    assert sum(each.sure and not each.right for each in outcomes) <= 1
+
+
+def test_from_too_low_down_nothing_is_sure(compiler):
+    slant = MAX_SLANT["double_d6"] + 14
+    scenes = (scene.random_scene(Chance(78, n), kinds={"double_d6": 1}, shell_pixels=70, slant=slant) for n in range(2))
+    readings = [reading for picture, _ in scenes for reading in Reader().read(picture)]
+    assert any("more overhead" in (reading.doubt or "") for reading in readings)
+    assert not any(reading.sure for reading in readings)
