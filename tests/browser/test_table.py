@@ -233,6 +233,8 @@ def test_a_double_tap_ends_one_turn_and_the_board_is_played_by_keyboard(site, ta
     site.start(table, "lowly-tale")
     page = site.open("/", table)
     page.wait_for_selector("symbol", state="attached")
+    game = site.play(table).play.table
+    second = game.names[game.left_of(game.active)]
     # Two taps 0.3 s apart by the browser's own clock, however slow this machine is, with the next turn between them.
     box, devtools = page.get_by_role("button", name="End the turn").bounding_box(), page.context.new_cdp_session(page)
     now = page.evaluate("Date.now() / 1000")
@@ -240,11 +242,11 @@ def test_a_double_tap_ends_one_turn_and_the_board_is_played_by_keyboard(site, ta
         for half in ("mousePressed", "mouseReleased"):
             place = {"x": box["x"] + 20, "y": box["y"] + 20, "button": "left", "clickCount": 1}
             devtools.send("Input.dispatchMouseEvent", {"type": half, "timestamp": moment, **place})
-        expect(page.locator(".prompt-who")).to_have_text("Bo")
+        expect(page.locator(".prompt-who")).to_have_text(second)
 
     page.locator(".board [data-spot]").first.focus()
     page.keyboard.press("Enter")
-    expect(page.locator(".recent")).to_contain_text(re.compile("Bo (sails|lands)"))
+    expect(page.locator(".recent")).to_contain_text(re.compile(f"{second} (sails|lands)"))
     assert site.play(table).play.position == 2
 
 
