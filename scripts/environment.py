@@ -31,6 +31,8 @@ def prepare(extra: str) -> None:
         print("The locked versions do not install here. Trying the nearest ones that do.", flush=True)
         if subprocess.call(install, cwd=ROOT):
             sys.exit("The installation failed; pip's message is above. It needs the internet the first time.")
+    # pip compiles the libraries but not a project that stays in place.
+    subprocess.call([str(PYTHON), "-m", "compileall", "-q", "companion", "drivers", "vision"], cwd=ROOT)
     stamp.touch()
 
 
