@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -45,10 +45,14 @@ class Shell:
         return 1 - float(self.odds["kind"][outputs.NOT_A_DIE])
 
     @property
+    def kind_odds(self) -> float:
+        return float(self.odds["kind"][: outputs.NOT_A_DIE].max())
+
+    @property
     def is_plain_to_see(self) -> bool:
         """Whether more views would add nothing. Words and numerals are read from closer anyway."""
         has_pips = self.kind in ("d6", "double_d6", "triple_d6")
-        return bool(self.odds["kind"].max() > 0.97 and (self.odds["pips"].max() > 0.97 or not has_pips))
+        return bool(self.kind_odds > 0.97 and (self.odds["pips"].max() > 0.97 or not has_pips))
 
     def agrees_with(self, other: "Shell") -> bool:
         same_pips = self.odds["pips"].argmax() == other.odds["pips"].argmax() or self.kind in ("sonar", "action")
@@ -66,7 +70,7 @@ def glance(networks: Networks, frames: Sequence[Array], spot: Spot) -> Shell:
         off = math.dist(shell.center, spot.center) / spot.span + abs(math.log(shell.span / spot.span))
         if off < 0.12 or shell.presence < 0.3:
             break
-        spot = Spot(shell.center, shell.span, spot.odds)
+        spot = replace(spot, center=shell.center, span=shell.span)
     return shell
 
 
@@ -76,7 +80,7 @@ def study(networks: Networks, frames: Sequence[Array], shell: Shell, views: int,
     turns = _SMALL_TURNS if shell.slant > (22 if shell.kind == "d6" else 38) else _ANY_TURNS
     mirrors = (1, 1) if shell.kind in ("double_d10", "action") else (-1, 1)
     matrices = [crops.turning(turns[n]) * [mirrors[n % 2], 1] * _ZOOMS[n] for n in range(views)]
-    return _look(networks, frames, Spot(shell.center, shell.span, shell.spot.odds), matrices, hint)
+    return _look(networks, frames, replace(shell.spot, center=shell.center, span=shell.span), matrices, hint)
 
 
 def _look(networks: Networks, frames: Sequence[Array], spot: Spot, matrices: list[Array], hint: Array) -> Shell:
@@ -126,4 +130,4 @@ def lean_hint(shell: Shell, everyone: Sequence[Shell], frame: Array) -> Array:
             evidence = evidence + weight * rows(other).T @ other.lean
     covariance, here = np.linalg.inv(precision), rows(shell)
     error = math.sqrt(np.trace(here @ covariance @ here.T) / 2 + 0.05**2)
-    return np.append(2 * here @ covariance @ evidence, 1) * outputs.hint_weight(error)
+    return np.asarray(np.append(2 * here @ covariance @ evidence, 1) * outputs.hint_weight(error))
