@@ -88,7 +88,10 @@ def numeral(networks: Networks, frames: Sequence[Array], shell: Shell, which: in
 
 
 def word(networks: Networks, frames: Sequence[Array], shell: Shell, size: float) -> CloseUp:
-    return _mark(networks, frames, shell.peaks(outputs.TOP_MAP, 1, 0), size * crops.WORD_SIDE, outputs.WORD_MARKS)
+    """A wide, clear face makes only a vague peak, so the die's pose gives a second place to look."""
+    ((peak, _),) = shell.peaks(outputs.TOP_MAP, 1, 0)
+    places = [shell.center + shell.lean * size / 2, peak]
+    return _mark(networks, frames, [(place, 1) for place in places], size * crops.WORD_SIDE, outputs.WORD_MARKS)
 
 
 def _mark(

@@ -69,3 +69,11 @@ def cut_still(frames: Sequence[Array], center: Array, side: float, framing: Fram
     *earlier, newest = [cut(frame, center, side, framing) for frame in frames]
     alike = [tile for tile in earlier if cv2.blur(cv2.absdiff(tile, newest), (7, 7)).max() < _MOST_FLICKER]
     return np.rint(np.mean([*alike, newest], axis=0)).astype(np.uint8) if alike else newest
+
+
+def turned_back(maps: Array, matrix: Array) -> Array:
+    """Undoes `matrix` on the square maps that a net made of a view."""
+    cells = maps.shape[-1]
+    placing = np.column_stack([matrix, (1 - matrix.sum(1)) * (cells - 1) / 2])
+    flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
+    return np.array([cv2.warpAffine(each, placing, (cells, cells), flags=flags) for each in maps])

@@ -23,6 +23,8 @@ class Spot:
     center: Array
     span: float
     odds: float
+    is_core: bool = False
+    """Whether this is only the middle of a larger spot, which the die net turned down."""
 
 
 def find(networks: Networks, picture: Array) -> list[Spot]:

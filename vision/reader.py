@@ -44,12 +44,12 @@ class Reader:
         with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
             glance = functools.partial(self._glance, frames[-1:])
             glanced = list(pool.map(glance, finder.find(self.networks, frames[-1])))
-            spans = [shell.span for shell in glanced if shell.odds["kind"][: outputs.NOT_A_DIE].max() > 0.98]
+            spans = [shell.span for shell in glanced if shell.kind_odds > 0.98]
             if finder.may_miss_small_dice(frames[-1], spans):
                 glanced += pool.map(glance, finder.find_small(self.networks, frames[-1]))
-            likely = _distinct([shell for shell in glanced if _belief(shell) > -2])
+            likely = _distinct([shell for shell in glanced if _belief(shell) > -0.5])
             studied = pool.map(lambda shell: self._study(frames, shell, likely), likely)
-            found = _distinct([shell for shell in studied if _belief(shell) > 0])
+            found = _distinct([shell for shell in studied if _belief(shell) > 2])
             outermost = [shell for shell in found if not any(_holds(other, shell) for other in found)]
             readings = pool.map(lambda shell: verdict.judge(self.networks, frames, shell, wanted, north), outermost)
             return sorted(readings, key=lambda reading: reading.center)
@@ -59,8 +59,8 @@ class Reader:
         if shell.presence < 0.3 and spot.odds > 0.5:
             # The finder takes a cup, a shadow or a pool of light round a die for part of it.
             for middle in (shell.peaks(outputs.INNER_MAP, 1, 0)[0][0], spot.center):
-                closer = shells.glance(self.networks, frames, Spot(middle, spot.span * 0.55, 0.5))
-                if closer.presence > 0.95:
+                closer = shells.glance(self.networks, frames, Spot(middle, spot.span * 0.55, 0.4, is_core=True))
+                if closer.kind_odds > 0.93:
                     return closer
         return shell
 
@@ -76,7 +76,7 @@ class Reader:
 
 
 def _belief(shell: Shell) -> float:
-    """Above zero where the finder and the die net, taken together, hold that this is a die."""
+    """How firmly the finder and the die net, taken together, hold that this is a die."""
     presence = verdict.log_odds(shell.presence)
     return presence if presence < 0 else min(presence, 6) + 1.5 * verdict.log_odds(shell.spot.odds) - 1
 
@@ -84,7 +84,7 @@ def _belief(shell: Shell) -> float:
 def _distinct(found: list[Shell]) -> list[Shell]:
     """Drops second sightings, and a side face or a tray that was taken for a die of its own."""
     distinct: list[Shell] = []
-    for shell in sorted(found, key=_belief, reverse=True):
+    for shell in sorted(found, key=lambda shell: _belief(shell) + 6 * math.log(shell.kind_odds + 1e-9), reverse=True):
         if not any(_is_ruled_out(shell, other) for other in distinct):
             distinct.append(shell)
     return distinct

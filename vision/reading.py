@@ -8,9 +8,9 @@ COLOURS = ("clear", "white", "black", "red", "orange", "yellow", "green", "blue"
 BEARINGS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 
 # The working range, as `python -m tests.benchmarks.reader` measures it. Outside it no reading is sure.
-MIN_DIE_PIXELS = {"d6": 20, "double_d6": 45, "double_d10": 80, "triple_d6": 75, "sonar": 75, "action": 70}
+MIN_DIE_PIXELS = {"d6": 20, "double_d6": 42, "double_d10": 100, "triple_d6": 55, "sonar": 55, "action": 70}
 """The least `Reading.size`. There is no most, so long as the whole die is in the picture."""
-MAX_SLANT = {"d6": 55, "double_d6": 42, "double_d10": 38, "triple_d6": 42, "sonar": 42, "action": 42}
+MAX_SLANT = dict.fromkeys(KINDS, 40) | {"d6": 45}
 """The greatest `Reading.slant`."""
 
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from vision import crops, outputs, peaks
@@ -95,20 +94,13 @@ def _look(networks: Networks, frames: Sequence[Array], spot: Spot, matrices: lis
         center=spot.center + (backs @ part["center"][..., None]).mean(0)[:, 0] * spot.span,
         span=spot.span * float((np.exp(part["log_span"].clip(-1, 1)) / zooms).mean()),
         odds={name: peaks.softmax(part[name]).mean(0) for name in _CLASSES},
-        maps=np.mean([_turned_back(*pair) for pair in zip(peaks.sigmoid(maps), matrices, strict=True)], axis=0),
+        maps=np.mean([crops.turned_back(*pair) for pair in zip(peaks.sigmoid(maps), matrices, strict=True)], axis=0),
         inner_size=spot.span * outputs.INNER_UNIT * float((np.exp(part["log_inner"].clip(-2, 2)) / zooms).mean()),
         lean=(backs @ (part["lean"] * zooms)[..., None]).mean(0)[:, 0],
         slant=max(float(part["slant"].mean()) * outputs.SLANT_UNIT, 0),
         cocked=float(peaks.sigmoid(part["cocked"]).mean()),
         glare=float(peaks.sigmoid(part["glare"]).mean()),
     )
-
-
-def _turned_back(maps: Array, matrix: Array) -> Array:
-    cells = maps.shape[-1]
-    placing = np.column_stack([matrix, (1 - matrix.sum(1)) * (cells - 1) / 2])
-    flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
-    return cv2.warpAffine(maps.transpose(1, 2, 0), placing, (cells, cells), flags=flags).transpose(2, 0, 1)
 
 
 def lean_hint(shell: Shell, everyone: Sequence[Shell], frame: Array) -> Array:

@@ -15,7 +15,7 @@ from vision.networks import Networks
 from vision.reading import BEARINGS, COLOURS, KINDS, MAX_SLANT, MIN_DIE_PIXELS, WORDS, Faces, Reading
 from vision.shells import Shell
 
-SURE_FROM = dict.fromkeys(KINDS, 0.93) | {"double_d6": 0.95}
+SURE_FROM = dict.fromkeys(KINDS, 0.9) | {"double_d6": 0.93}
 """The least confidence of a sure reading."""
 RUNNERS_UP = 3
 
@@ -131,6 +131,8 @@ def _obstacle(shell: Shell, best: _Guess, size: float, frame: Array) -> str | No
         return "seen too much from the side: move the camera more overhead"
     if shell.cocked > 0.5:
         return "cocked die"
+    if kind == "d6" and shell.spot.is_core:
+        return "may be inside a shell that is hard to see"
     if kind == "sonar" and any(np.linalg.norm(_from_dot(shell, face)) < 0.04 for face in best.inner):
         return "inner die right under the dot"
     return None

@@ -22,8 +22,8 @@ from vision.training.examples import Examples
 
 log = logging.getLogger(__name__)
 
-SHARDS = 110
-STEPS = {"finder": 14_000, "die": 20_000, "pips": 14_000, "numeral": 14_000}
+SHARDS = 78
+STEPS = {"finder": 10_000, "die": 16_000, "pips": 11_000, "numeral": 22_000}
 _FINDER_SCENES = 5000
 _FINDER_WIDTH = 352
 _DECOY_SHARDS = 45
