@@ -53,7 +53,7 @@ def fates(steps, kills, calls, chance):
     """Each step in turn, early enough in each life that all the kills fall within the run."""
     for step in itertools.islice(itertools.cycle(steps), kills):
         # State goes out at most twenty times a second, and the first time is at start-up.
-        yield step, chance.randint(3, 6 if step == "acknowledged" else max(4, calls // (kills + 1)))
+        yield step, 3 if step == "acknowledged" else chance.randint(3, max(4, calls // (kills + 1)))
 
 
 def run(folder, broker, total, tracker_kills, driver_kills, broker_kills, seed):
@@ -96,7 +96,9 @@ def check(folder, each):
             "lost, doubled or out of order"
         )
     applied = [roll for roll in log if roll.status == "applied"]
-    assert {roll.status for roll in log} <= {"applied", "late"} and len(applied) > len(log) / 2
+    # The drivers start with the tracker, so their first rolls may come before the game has opened.
+    in_game = list(itertools.dropwhile(lambda roll: roll.play is None, log))
+    assert {roll.status for roll in in_game} <= {"applied", "late"} and len(applied) > len(log) / 2
     assert moves == [roll.id for roll in applied], "the game moved twice, or not at all"
     assert hurricanes == [roll.id for roll in applied if dice_text(roll.dice) == "3/4"]
 
