@@ -147,9 +147,16 @@ def _play(match: Match, actor: Actor, seat: Seat, phones_here: Container[str]) -
         "can_undo": may_undo(match, actor),
         "can_redo": may_redo(match, actor),
         "result": table.result,
-        "has_secrets": not play.setup.dice_only and any(panel.private for panel in play.view(0).panels),
+        "has_secrets": actor.is_table and _has_secrets(match),
         "prompts": [_prompt(match, actor, asked, seat) for asked in play.waiting],
     }
+
+
+def _has_secrets(match: Match) -> bool:
+    """Whether anyone who plays at the table screen has something to look at. An empty hand may not be drawn."""
+    here = (seat for seat, chair in enumerate(match.chairs) if not (chair.bot or chair.device))
+    panels = (panel for seat in here for panel in match.play.view(seat).panels)
+    return not match.play.setup.dice_only and any(panel.private for panel in panels)
 
 
 def _stage(match: Match) -> dict[str, Any] | None:

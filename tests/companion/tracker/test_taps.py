@@ -117,3 +117,11 @@ async def test_a_new_game_puts_the_old_one_away_and_it_can_be_resumed(evening):
     first = evening.start(dice_only=True).answer("quest", 1, 8).match.stored.id
     assert evening.start(names=("Di", "Ed", "Flo")).state["scores"] == [0, 0, 0]
     assert evening.restarted().tap("resume", play=first).state["scores"] == [0, 8, 0]
+
+
+async def test_the_table_offers_a_hand_even_while_the_first_seat_has_none(evening):
+    evening.start("mors-atlantis")
+    assert not evening.screen()["play"]["has_secrets"]
+    state = evening.match.play.state
+    state.players[1].hand.append(state.deck.pop())
+    assert evening.screen()["play"]["has_secrets"]
