@@ -16,7 +16,7 @@ from companion.engine.referee import first_fault
 from companion.hub import Hub
 from companion.store import rolls
 from companion.store.lines import Line
-from companion.tracker.match import WouldLose
+from companion.tracker.match import Match, WouldLose
 from companion.tracker.news import News
 from companion.tracker.screen import Viewer, screen
 from companion.tracker.taps import AnyTap
@@ -43,6 +43,14 @@ class Watcher:
     is_phone: bool
     calls: list[Line] = field(default_factory=list)
     is_behind: asyncio.Event = field(default_factory=asyncio.Event)
+    play_shown: int | None = None
+
+    def cover_if_due(self, match: Match | None) -> None:
+        """A look at a seat ends with its game, or once a phone or a bot has the seat, and must be asked for anew."""
+        play = match.stored.id if match else None
+        if play != self.play_shown or self.viewer.seat(match) is None:
+            self.viewer = replace(self.viewer, looking_at=None)
+        self.play_shown = play
 
 
 class Screens:
@@ -95,6 +103,7 @@ class Screens:
         if tracker.held_elsewhere(table.name):
             troubles.append("Another tracker holds this table, so its rolls are not taken here.")
         phones = {other.viewer.actor.device for other in self.watchers[table.name] if other.is_phone}
+        watcher.cover_if_due(table.match)
         try:
             shown = screen(table, watcher.viewer, phones)
         except Exception as error:
