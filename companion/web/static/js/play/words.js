@@ -2,6 +2,7 @@
 
 import { el, typed } from "../dom.js";
 import { glyph } from "../glyphs.js";
+import { recall, remember } from "../prefs.js";
 import { answer, draftOf } from "./form.js";
 import { redraw } from "./session.js";
 
@@ -12,10 +13,15 @@ import { redraw } from "./session.js";
  * @returns {import("./form.js").Form}
  */
 export function words(question) {
-  const draft = draftOf(question, () => {
-    const lines = Array.from({ length: question.lines ?? 1 }, () => "");
-    return { lines, endsAt: question.seconds === null ? null : countDown(question.seconds), isSent: false };
-  });
+  const draft = draftOf(question, () => begin(question));
+  /**
+   * @param {number} place
+   * @param {string} line
+   */
+  const write = (place, line) => {
+    draft.lines[place] = line;
+    remember(`words.${question.seat}`, { ask: question.ask, lines: draft.lines, endsAt: draft.endsAt });
+  };
   const fields = draft.lines.map((value, place) =>
     el("input", {
       value,
@@ -26,7 +32,7 @@ export function words(question) {
       placeholder: question.examples[0],
       autocomplete: "off",
       enterkeyhint: place + 1 < draft.lines.length ? "next" : "done",
-      oninput: (/** @type {Event} */ event) => draft.lines.splice(place, 1, typed(event)),
+      oninput: (/** @type {Event} */ event) => write(place, typed(event)),
       onkeydown: nextOnEnter,
     }),
   );
@@ -53,6 +59,23 @@ export function words(question) {
 }
 
 /**
+ * The browser keeps the words and the deadline, so that a reload neither loses the one nor puts off the other.
+ * @param {TextPrompt} question
+ */
+function begin({ ask, seat, lines, seconds }) {
+  const fresh = {
+    ask,
+    lines: Array.from({ length: lines ?? 1 }, () => ""),
+    endsAt: seconds === null ? null : Date.now() + seconds * 1000,
+  };
+  const kept = recall(`words.${seat}`, fresh);
+  const draft = kept.ask === ask ? kept : fresh;
+  remember(`words.${seat}`, draft);
+  if (draft.endsAt !== null) countDown(draft.endsAt);
+  return { ...draft, isSent: false };
+}
+
+/**
  * @param {TextPrompt} question
  * @param {string[]} lines
  */
@@ -61,16 +84,14 @@ function send(question, lines) {
 }
 
 /**
- * Redraws each second until the time is up, and returns that moment.
- * @param {number} seconds
+ * Redraws each second until the time is up.
+ * @param {number} endsAt
  */
-function countDown(seconds) {
-  const endsAt = Date.now() + seconds * 1000;
+function countDown(endsAt) {
   const timer = setInterval(() => {
     if (Date.now() >= endsAt) clearInterval(timer);
     redraw();
   }, 1000);
-  return endsAt;
 }
 
 /** @param {KeyboardEvent} event */
