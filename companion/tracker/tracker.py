@@ -16,7 +16,7 @@ from companion.store.database import meta, transaction
 from companion.tracker.news import News
 from companion.tracker.sources import Sources
 from companion.tracker.table import LiveTable
-from companion.tracker.taps.base import Actor, Stale, Tap
+from companion.tracker.taps.base import Actor, Tap
 from drivers.mqtt import checked_name
 from drivers.refusal import Refusal
 
@@ -164,7 +164,7 @@ class Tracker:
     def tap(self, name: str, tap: Tap, actor: Actor) -> None:
         """Raises Stale, WouldLose, Refused or CannotWrite, and then nothing has changed."""
         if tap.id in self._taps:
-            raise Stale
+            return  # It was done, and its sender missed the reply.
         if self.held_elsewhere(name):
             raise Refused(f"Another tracker holds table {name}.")
         with self.changing():

@@ -50,6 +50,11 @@ class Hand:
         self.page.mouse.click(*point)
         self._last = (*point, time.monotonic())
 
+    def uncover(self, selector):
+        """A tap that brings up other buttons, after which the page guards against a double tap too."""
+        self.tap(selector)
+        self._acted = self._last
+
     def has(self, selector):
         return self.page.locator(selector).count() > 0
 
@@ -67,7 +72,7 @@ class Hand:
         self._acted = self._last
 
     def _type_roll(self, prompt, dice):
-        self.tap(".throwing button")
+        self.uncover(".throwing button")
         if len(dice) == 1 and len(dice[0].inner) <= 1 and len(roll_awaited(prompt).kinds) == 1:
             self.tap(f'dialog .faces [aria-label^="{str(dice[0]).rpartition(":")[2]},"]')
         else:
@@ -154,7 +159,7 @@ class Group:
         is_in_hand = any(option.secret and option.value == given.choice for option in options)
         spots = [option.spot for option in options if option.spot]
         if seat is not None and (prompt.secret or is_in_hand or spots) and self.screen.has(f'[data-look="{seat}"]'):
-            self.screen.tap(f'[data-look="{seat}"]')
+            self.screen.uncover(f'[data-look="{seat}"]')
             page.wait_for_selector(".uncovered")
 
     def play_on(self, moves=None, choose=bot_input):

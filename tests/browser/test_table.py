@@ -30,6 +30,7 @@ def spoken(page):
 
 
 def key(page, faces):
+    page.wait_for_timeout(DOUBLE_TAP_SECONDS * 1000)
     return page.locator(f'dialog .faces [aria-label^="{faces},"]')
 
 
@@ -115,6 +116,7 @@ def test_a_roll_is_corrected_or_voided_in_two_taps_and_undo_shows_in_the_history
     key(page, "5/2").click()
     expect(page.locator(".call")).to_contain_text("Look at 5, keep up to 2.")
 
+    page.wait_for_timeout(DOUBLE_TAP_SECONDS * 1000)
     page.click(".thrown")
     key(page, "6/2").click()
     expect(page.locator(".call")).to_contain_text("Look at 6, keep up to 2.")
@@ -193,6 +195,7 @@ def test_the_curtain_shows_one_seat_at_a_time_and_closes_after_the_answer(site, 
     expect(page.locator(".player.own")).to_contain_text("Bo")
     assert page.locator(".private").count() > 0
     assert serious_findings(page) == []
+    page.wait_for_timeout(DOUBLE_TAP_SECONDS * 1000)
     Hand(page).tap("[data-spot]")
     expect(page.locator(".prompt [data-look]")).to_have_text(["I am Ann", "I am Cyrus"])
     assert page.locator(".private").count() == 0

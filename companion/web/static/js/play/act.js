@@ -4,7 +4,7 @@ import { ApiError, causeOf, link, post, uniqueId } from "../api.js";
 import { confirmed } from "../dialog.js";
 import { el } from "../dom.js";
 import { toast } from "../toast.js";
-import { session } from "./session.js";
+import { currentScreen, session } from "./session.js";
 
 const RETRY_MS = [300, 1000, 2000];
 const ANSWER_WITHIN_MS = 8000;
@@ -32,16 +32,25 @@ addEventListener(
   { capture: true },
 );
 
+/** For a tap that puts other buttons under the finger: its second half, if it is a double one, is dropped. */
+export function spendTap() {
+  tapThatActed = latestTap;
+}
+
 /**
  * @param {string} what
  * @param {Record<string, unknown>} [fields]
  * @returns {Promise<boolean>} whether it was done; if not, the person has been told why
  */
 export async function act(what, fields = {}) {
-  tapThatActed = latestTap;
+  spendTap();
+  const { version } = currentScreen();
   try {
     const reply = await send({ id: uniqueId(), do: what, ...fields });
-    if (reply.lost) return (await acceptsLoss(reply.lost)) && act(what, { ...fields, force: true });
+    if (reply.lost) {
+      // Moves made while the question stood were not in its list, so it is then asked again.
+      return (await acceptsLoss(reply.lost)) && act(what, { ...fields, force: currentScreen().version === version });
+    }
     if (reply.stale) toast("The game had already moved on, so that tap changed nothing.");
     return !reply.stale;
   } catch (error) {

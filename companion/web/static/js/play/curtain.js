@@ -2,6 +2,7 @@
 
 import { el } from "../dom.js";
 import { glyph } from "../glyphs.js";
+import { spendTap } from "./act.js";
 import { lookAs, session } from "./session.js";
 
 /** @import { Play, Screen } from "../types.js" */
@@ -51,6 +52,12 @@ export function coverIfDue(screen, before) {
   if (hasMovedOn && !wasTold) lookAs(null);
 }
 
+/** @param {number | null} seat */
+function turnTo(seat) {
+  spendTap();
+  lookAs(seat);
+}
+
 /**
  * @param {Play} play
  * @param {number[]} seats those with a secret question
@@ -59,7 +66,7 @@ export function drawCurtain(play, seats) {
   const buttons = seats.map((seat) =>
     el(
       "button",
-      { key: seat, class: "primary", "data-look": seat, onclick: () => lookAs(seat) },
+      { key: seat, class: "primary", "data-look": seat, onclick: () => turnTo(seat) },
       glyph("eye"),
       `I am ${play.players[seat].name}`,
     ),
@@ -74,7 +81,7 @@ export function drawUncovered(name) {
     { key: "uncovered", class: "uncovered" },
     glyph("eye"),
     el("span", { class: "grow" }, `Only ${name} should be looking.`),
-    el("button", { "data-look": "nobody", onclick: () => lookAs(null) }, "Hide"),
+    el("button", { "data-look": "nobody", onclick: () => turnTo(null) }, "Hide"),
   );
 }
 
@@ -88,7 +95,7 @@ export function showHand(screen, play, seat) {
   if (seat === null || seat === screen.seat || !play.has_secrets || !playsHere(play, seat)) return null;
   return el(
     "button",
-    { class: "quiet show-hand", "data-look": seat, onclick: () => lookAs(seat) },
+    { class: "quiet show-hand", "data-look": seat, onclick: () => turnTo(seat) },
     glyph("eye"),
     "Show my secrets and their moves",
   );

@@ -4,7 +4,7 @@ import { link } from "../api.js";
 import { openDialog } from "../dialog.js";
 import { dieText, drawDice, drawDie } from "../dice.js";
 import { el, typed } from "../dom.js";
-import { act } from "./act.js";
+import { act, spendTap } from "./act.js";
 import { drawFaces, KINDS, plainest } from "./faces.js";
 import { currentScreen, redraw } from "./session.js";
 
@@ -23,6 +23,8 @@ export function throwing(prompt) {
  * @param {import("../types.js").Question} [asked] with none, the roll is taken like one from the camera
  */
 export function openKeypad(asked) {
+  spendTap();
+  let isSending = false;
   let die = plainest(throwing(asked)?.kinds[0] ?? "double_d6");
   const question = () => asked && currentScreen().play?.prompts.find(({ seat }) => seat === asked.seat);
   openDialog("Type a roll", (close) => {
@@ -33,7 +35,12 @@ export function openKeypad(asked) {
     if (asked && (!awaited || (prompt?.ask !== asked.ask && !awaited.thrown.length))) queueMicrotask(close);
     /** @param {string} text */
     const enter = async (text) => {
-      if ((await act("roll", { text, ask: prompt?.ask })) && !(awaited && awaited.kinds.length > 1)) close();
+      // A roll that answers no question cannot be stale, so the server would take a second tap as a second roll.
+      if (isSending && !asked) return;
+      isSending = true;
+      const isTaken = await act("roll", { text, ask: prompt?.ask });
+      isSending = false;
+      if (isTaken && !(awaited && awaited.kinds.length > 1)) close();
     };
     /** @param {Event} event */
     const onchange = (event) => {
@@ -96,12 +103,12 @@ export function withDie(roll, place, die) {
  * @param {number} [first] the die to begin with
  */
 export function openCorrection(roll, first = 0) {
-  const isOffered = currentScreen().offers.some(({ id }) => id === roll.id);
+  spendTap();
   let place = first;
   let die = structuredClone(roll.dice[place]);
   openDialog("Correct this roll", (close) => {
     /** @param {string} text */
-    const correct = async (text) => (await act(isOffered ? "use" : "correct", { roll: roll.id, text })) && close();
+    const correct = async (text) => (await act("correct", { roll: roll.id, text })) && close();
     const cancel = async () => (await act("void", { roll: roll.id })) && close();
     const voiding = el("button", { class: "danger", onclick: cancel }, "Void this roll");
     if (!die) return [el("p", null, "This roll is secret for now."), voiding];
