@@ -3,6 +3,8 @@
 import importlib
 import io
 import struct
+import subprocess
+import sys
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -11,6 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, UnidentifiedImageError
 
+from vision import heic
+
 Picture = NDArray[np.uint8]
 
 MAX_MEGAPIXELS = 110
@@ -18,6 +22,9 @@ MAX_MEGABYTES = 400
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "BMP", "GIF", "PPM")
 _HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
+_HEIC_SECONDS = 60
+_DEEP_COLOUR = bytes([16, 2])
+"""In a PNG's header: 16 bits for each of red, green and blue."""
 _SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*\0", b"MM\0*", b"GIF8")
 _UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -59,14 +66,16 @@ def _decode(file: BinaryIO, max_megapixels: float) -> Picture:
     head = file.read(32)
     if not head:
         raise PictureError("The file is empty.")
+    if head[4:8] == b"ftyp" and head[8:12] in _HEIC_BRANDS and b"avif" not in head:
+        file = io.BytesIO(_heic_as_tiff(head + file.read(), max_megapixels))
     try:
-        image = Image.open(file, formats=_formats_for(head))
+        Image.init()
+        image = Image.open(file, formats=[name for name in _FORMATS if name in Image.OPEN])
         if image.width * image.height > max_megapixels * 10**6:
-            raise PictureError(
-                f"The picture is too large: {image.width}x{image.height} pixels, "
-                f"and the limit is {max_megapixels:g} megapixels."
-            )
+            raise _too_large(image.width, image.height, max_megapixels)
         image.load()
+        if image.format == "PNG" and head[24:26] == _DEEP_COLOUR and np.asarray(image).max() < 64:
+            _restore_low_bits(image, file)
         return _as_bgr(_upright(image))
     except PictureError:
         raise
@@ -76,18 +85,41 @@ def _decode(file: BinaryIO, max_megapixels: float) -> Picture:
         raise PictureError(f"The picture is damaged or cut short ({str(error).strip()}).") from None
 
 
-def _formats_for(head: bytes) -> list[str]:
-    if head[4:8] == b"ftyp" and head[8:12] in _HEIC_BRANDS and b"avif" not in head:
-        try:
-            importlib.import_module("pi_heif").register_heif_opener()
-        except ImportError:
-            raise PictureError(
-                "This is a HEIC picture. Install doubledice with its heic extra (pip install pi-heif), "
-                "or save the picture as JPEG."
-            ) from None
-        return ["HEIF"]
-    Image.init()
-    return [name for name in _FORMATS if name in Image.OPEN]
+def _too_large(width: int, height: int, max_megapixels: float) -> PictureError:
+    return PictureError(
+        f"The picture is too large: {width}x{height} pixels, and the limit is {max_megapixels:g} megapixels."
+    )
+
+
+def _heic_as_tiff(data: bytes, max_megapixels: float) -> bytes:
+    try:
+        importlib.import_module("pi_heif")
+    except ImportError:
+        raise PictureError(
+            "This is a HEIC picture. Install doubledice with its heic extra (pip install pi-heif), "
+            "or save the picture as JPEG."
+        ) from None
+    command = [sys.executable, "-P", heic.__file__, str(max_megapixels * 10**6)]
+    try:
+        done = subprocess.run(command, input=data, capture_output=True, timeout=_HEIC_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise PictureError(f"The picture was not decoded within {_HEIC_SECONDS} seconds.") from None
+    if done.returncode == heic.TOO_LARGE:
+        width, height = map(int, done.stdout.split())
+        raise _too_large(width, height, max_megapixels)
+    if done.returncode:
+        raise PictureError("The picture is damaged or cut short.")
+    return done.stdout
+
+
+def _restore_low_bits(image: Image.Image, file: BinaryIO) -> None:
+    """Pillow keeps the top 8 of 16 bits, and a sensor that fills 10 or 12 leaves those nearly black."""
+    file.seek(0)
+    deep = cv2.imdecode(np.frombuffer(file.read(), np.uint8), cv2.IMREAD_UNCHANGED)
+    if deep is not None:
+        image.paste(
+            Image.fromarray(cv2.convertScaleAbs(deep[..., 2::-1], alpha=255 / (float(deep[..., :3].max()) or 1)))
+        )
 
 
 def _why_unknown(head: bytes) -> str:

@@ -2,6 +2,7 @@ import io
 import struct
 import sys
 import zlib
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -123,3 +124,18 @@ def test_damage_gives_a_picture_or_a_refusal(kind, place, junk):
         assert decode_picture(bytes(data), max_megapixels=1).shape[2] == 3
     except PictureError as refusal:
         assert str(refusal).endswith(".")
+
+
+def test_a_heic_that_crashes_its_decoder_is_refused_and_a_large_one_too():
+    data = bytearray(Path(__file__).with_name("quarters.heic").read_bytes())
+    with pytest.raises(PictureError, match="64x48 pixels"):
+        decode_picture(bytes(data), max_megapixels=0.001)
+    data[179] = 226  # the type of its Exif item is then no UTF-8
+    with pytest.raises(PictureError, match="damaged"):
+        decode_picture(bytes(data))
+
+
+@pytest.mark.parametrize("bits", [10, 12, 16])
+def test_deep_colour_that_fills_only_some_of_its_bits(bits):
+    deep = RGB[..., ::-1].astype(np.uint16) << (bits - 8)
+    assert_close(decode_picture(cv2.imencode(".png", deep)[1].tobytes()), RGB)
