@@ -149,6 +149,12 @@ def recoloured(one: Frame, other: Frame) -> Mask:
     return cast(Mask, np.abs(shift).sum(axis=2) > 0.12)
 
 
+def is_other_ground(one: Frame, other: Frame) -> bool:
+    """Whether most of the picture has another hue. `recoloured` would take that for the camera's white balance."""
+    first, second = (np.median(frame.thumbnail[::6, ::6], axis=(0, 1)) + 8 for frame in (one, other))
+    return bool(np.abs(first / first.sum() - second / second.sum()).sum() > 0.2)
+
+
 def hands(frame: Frame, tables: Sequence[Frame], dice: Sequence[Reading], usual: Sequence[Reading]) -> Mask:
     """What is new and too large to be dice: hands and their shadows. `usual` dice give the scale if none lie there."""
     new = np.logical_and.reduce([changes(frame, table, shake=True) for table in tables])

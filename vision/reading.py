@@ -13,6 +13,11 @@ MIN_DIE_PIXELS = {"d6": 20, "double_d6": 42, "double_d10": 100, "triple_d6": 55,
 MAX_SLANT = dict.fromkeys(KINDS, 40) | {"d6": 45}
 """The greatest `Reading.slant`."""
 
+SURE_FROM = dict.fromkeys(KINDS, 0.9) | {"double_d6": 0.93}
+"""The least confidence of a sure reading."""
+NO_DIE = "may not be a die"
+IN_HAND = "the die may be in a hand"
+
 
 @dataclass(frozen=True)
 class Faces:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from vision.reading import COLOURS, Faces, Reading
+from vision.reading import COLOURS, SURE_FROM, Faces, Reading
 
 
 @dataclass(frozen=True)
@@ -50,10 +50,12 @@ def _joined(outer: Reading, inner: Reading) -> Reading:
     other_inners = [faces for core in inner.runners_up for faces in double(outer.faces, core)]
     # The crop and the first runners-up belong to the half that is more in doubt.
     weaker = min(outer, inner, key=lambda die: (die.sure, die.confidence))
+    confidence = outer.confidence * inner.confidence
     return replace(
         weaker,
         faces=double(outer.faces, inner.faces)[0],
         colour=outer.colour,
-        confidence=outer.confidence * inner.confidence,
+        confidence=confidence,
+        sure=weaker.sure and confidence >= SURE_FROM["double_d6"],
         runners_up=tuple(other_outers + other_inners if weaker is outer else other_inners + other_outers),
     )

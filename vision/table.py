@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from vision.likeness import NUDGE_TURNS, Patch, compare, surroundings
-from vision.motion import Frame, Mask, changes, hands, recoloured, share
-from vision.reading import Faces, Reading
+from vision.motion import Frame, Mask, changes, hands, is_other_ground, recoloured, share
+from vision.reading import IN_HAND, Faces, Reading
 
 NUDGE_WIDTHS = 0.5
 LATE_SECONDS = 2.0
@@ -43,7 +43,7 @@ class Table:
         """The last two views with no hand in them. With two, a hand that was taken for furniture leaves no ghost."""
         self._last_thrown: list[Reading] = []
         self._has_been_calm = False
-        self._last_view_was_unread = False
+        self._last_view_held_a_throw = False
 
     @property
     def dice(self) -> list[Reading]:
@@ -85,6 +85,9 @@ class Table:
         self._find_overlooked(survey)
         if not survey.thrown:
             self._find_late(survey)
+        elif trusted and all(is_other_ground(frame, view) for view in self._views):
+            # A palm that fills the picture has no outline by which to know it.
+            survey.thrown = [replace(die, sure=False, doubt=IN_HAND) for die in survey.thrown]
         return survey
 
     def _as_left(self, frame: Frame, die: Reading, before: Lying | None, shake: bool) -> Lying | None:
@@ -103,8 +106,8 @@ class Table:
             return now
         if shake:
             return None
-        doubtful = not (die.sure and before.die.sure)
-        return now if _values(die.faces) == _values(before.die.faces) or (doubtful and likeness.is_similar) else None
+        is_seen_better = die.sure and not before.die.sure and likeness.is_similar
+        return now if _values(die.faces) == _values(before.die.faces) or is_seen_better else None
 
     def _find_overlooked(self, survey: Survey) -> None:
         """A die that the reader missed this time still lies there if its pixels do."""
@@ -115,13 +118,14 @@ class Table:
 
     def _find_late(self, survey: Survey) -> None:
         """Dice that landed a moment ago and can be read only now, as when the camera had to find its focus."""
-        if not self._last_view_was_unread or survey.frame.time - self.viewed_at > LATE_SECONDS:
+        if not self._has_been_calm or survey.frame.time - self.viewed_at > LATE_SECONDS:
             return
         for lying in list(survey.left):
             is_known = any(_widths_apart(survey.frame, lying.die, known.die) <= NUDGE_WIDTHS for known in self._lying)
             if not is_known and not compare(lying.patch, surroundings(self._views[0].picture, lying.die)).is_similar:
                 survey.left.remove(lying)
-                survey.thrown.append(lying.die)
+                straggler = replace(lying.die, sure=False, doubt="seen only after the other dice of its throw")
+                survey.thrown.append(straggler if self._last_view_held_a_throw else lying.die)
 
     def accept(self, survey: Survey, *, calm: bool, furniture: bool) -> None:
         """Take the survey as the state of the table. `furniture`: what looks like a hand has lain too long for one."""
@@ -138,7 +142,7 @@ class Table:
         if is_new_view:
             self._views = [self._views[-1], frame] if self._has_been_calm else [frame]
             self._has_been_calm = True
-            self._last_view_was_unread = not survey.thrown
+            self._last_view_held_a_throw = bool(survey.thrown)
 
     def _bare_places(self, survey: Survey) -> Iterator[bool]:
         """For each missing die, whether its place is in plain sight: then it is gone, and not just covered."""

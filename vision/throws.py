@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.motion import Fidgets, Frame, Mask, changes, grown, is_solid, is_something
 from vision.pictures import Picture
-from vision.reading import Reading
+from vision.reading import IN_HAND, NO_DIE, Reading
 from vision.table import Survey, Table
 from vision.tray import WHOLE_PICTURE, Tray
 
@@ -112,8 +112,8 @@ class ThrowWatcher:
             self._next_calm_look = IN_HAND_SECONDS
             return None
         # No hand keeps this still, as a rule. It may be a new mat, so the table is asked.
-        if survey.thrown or any(die.sure for die in survey.in_hand):
-            survey.thrown += [replace(die, sure=False, doubt="the die may be in a hand") for die in survey.in_hand]
+        if survey.thrown or any(die.doubt != NO_DIE for die in survey.in_hand):
+            survey.thrown += [replace(die, sure=False, doubt=IN_HAND) for die in survey.in_hand]
         furniture = calm_for >= FURNITURE_SECONDS
         self._busy = bool(survey.hands.any()) and not furniture
         self._next_calm_look = FURNITURE_SECONDS

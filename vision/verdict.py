@@ -12,11 +12,9 @@ from vision import closeups, crops, outputs
 from vision.arrays import Array
 from vision.closeups import CloseUp
 from vision.networks import Networks
-from vision.reading import BEARINGS, COLOURS, KINDS, MAX_SLANT, MIN_DIE_PIXELS, WORDS, Faces, Reading
+from vision.reading import BEARINGS, COLOURS, KINDS, MAX_SLANT, MIN_DIE_PIXELS, NO_DIE, SURE_FROM, WORDS, Faces, Reading
 from vision.shells import Shell
 
-SURE_FROM = dict.fromkeys(KINDS, 0.9) | {"double_d6": 0.93}
-"""The least confidence of a sure reading."""
 RUNNERS_UP = 3
 
 _PIPS = (1, 2, 3, 4, 5, 6)
@@ -141,7 +139,7 @@ def _obstacle(shell: Shell, best: _Guess, size: float, frame: Array) -> str | No
 def _likely_cause(shell: Shell, best: _Guess, size: float, kind_odds: float) -> str | None:
     kind = best.faces.kind
     if shell.presence < 0.8:
-        return "may not be a die"
+        return NO_DIE
     if shell.glare > 0.5:
         return "glare"
     if kind_odds < 0.85:

@@ -14,6 +14,7 @@ from drivers.dice import Die
 from drivers.refusal import Refusal
 from vision.pictures import Picture, jpeg
 from vision.reading import Reading
+from vision.standin import StandIn
 
 VERSION = 1
 
@@ -25,14 +26,27 @@ class Album:
         self._folder, self._labels = folder, folder / "labels.jsonl"
         self._lock = threading.Lock()
         self._kept: dict[str, tuple[list[Reading], list[Reading]]] = {}
+        self._stand_ins: dict[str, StandIn] = {}
         try:
             folder.mkdir(parents=True, exist_ok=True)
             self._labels.touch()
         except OSError as error:
             raise Refusal(f"Cannot save pictures in {folder}: {error.strerror}.") from None
 
-    def keep(self, roll_id: str, picture: Picture, thrown: Sequence[Reading], others: Sequence[Reading]) -> None:
-        """The labels name every die in view, the thrown ones first: an unlabelled die would teach that it is none."""
+    def keep(
+        self,
+        roll_id: str,
+        picture: Picture,
+        thrown: Sequence[Reading],
+        others: Sequence[Reading],
+        stand_in: StandIn | None = None,
+    ) -> None:
+        """The labels name every die in view, the thrown ones first: an unlabelled die would teach that it is none.
+
+        `stand_in`: two plain dice went out as one double die, the first of the roll.
+        """
+        if stand_in:
+            self._stand_ins[roll_id] = stand_in
         self._kept[roll_id] = list(thrown), list(others)
         try:
             partial = self._folder / f"{roll_id}.part"
@@ -48,8 +62,9 @@ class Album:
         if roll_id not in self._kept:
             return
         thrown, _ = self._kept[roll_id]
-        if len(dice) == len(thrown):
-            labels = [_label(replace(die, sure=True), read) for die, read in zip(dice, thrown, strict=True)]
+        seen = _as_thrown(dice, thrown, self._stand_ins[roll_id]) if roll_id in self._stand_ins else dice
+        if len(seen) == len(thrown):
+            labels = [_label(replace(die, sure=True), read) for die, read in zip(seen, thrown, strict=True)]
             self._write(roll_id, labels, confirmed=True)
         else:
             # Nothing says which die in the picture is which, so the reading stands, marked as wrong.
@@ -67,6 +82,17 @@ class Album:
                 file.write(start + json.dumps(line | {"thrown": len(thrown)} | fields).encode() + b"\n")
         except OSError as error:
             log.warning("Cannot write %s: %s.", self._labels, error.strerror)
+
+
+def _as_thrown(dice: tuple[Die, ...], thrown: Sequence[Reading], stand_in: StandIn) -> tuple[Die, ...]:
+    """The roll with its double die split again, in the order of `thrown`. Empty if it no longer fits them."""
+    if not dice or dice[0].kind != "double_d6":
+        return ()
+    halves = {("d6", stand_in.outer): dice[0].outer, ("d6", stand_in.inner): dice[0].inner[0]}
+    looks, rest = [(die.faces.kind, die.colour) for die in thrown], list(dice[1:])
+    if len(rest) != sum(look not in halves for look in looks):
+        return ()
+    return tuple(Die("d6", halves[look]) if look in halves else rest.pop(0) for look in looks)
 
 
 def _label(die: Die, place: Reading) -> dict[str, Any]:

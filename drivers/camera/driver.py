@@ -91,7 +91,8 @@ class CameraDriver:
         message = problem or next(iter(advise(throw.picture, throw.dice)), None)
         self._sink.report("online", message, kind="camera")
         if self._album:
-            self._album.keep(event.id, throw.picture, throw.dice, throw.others)
+            joined = self.setup.stand_in if dice != list(throw.dice) else None
+            self._album.keep(event.id, throw.picture, throw.dice, throw.others, joined)
         return event, message
 
     def read(self, frames: list[Picture]) -> list[Reading]:

@@ -41,3 +41,8 @@ def test_in_a_shake_the_outer_half_may_lie_still():
 def test_the_colours_are_two_that_the_reader_tells_apart(colours):
     with pytest.raises(ValueError, match="two different colours"):
         StandIn.of(colours)
+
+
+def test_two_halves_that_are_each_just_sure_make_an_unsure_whole():
+    (die,), _ = PAIR.pair([plain("red", 3, confidence=0.91), plain("white", 4, confidence=0.91)])
+    assert not die.sure

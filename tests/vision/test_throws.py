@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.vision.staging import DIE, SKIN, Drawn, Fingertip, Stage
-from vision.reading import Faces
+from vision.reading import IN_HAND, NO_DIE, Faces
 
 A, B, C = Drawn(2, 4, 150, 200), Drawn(6, 1, 450, 150, 40), Drawn(4, 4, 330, 330, 70)
 MISREAD = Faces("double_d6", 5, (3,))
@@ -166,3 +166,28 @@ def test_dice_in_another_scene_are_thrown():
     stage = Stage().show(0.5, A)
     stage.felt = np.full_like(stage.felt, SKIN)
     assert stage.show(0.4, B).thrown == [["6/1"]]
+
+
+def test_a_die_that_can_be_read_only_after_the_rest_of_its_throw_is_asked_about():
+    stage = Stage().show(0.5).show(0.6, A, B, blur=2.5, read=[B.reading()]).show(0.6, A, B)
+    assert stage.thrown == [["6/1"], ["2/4"]]
+    assert "after the other dice" in stage.throws[1].dice[0].doubt
+
+
+@pytest.mark.parametrize(("doubt", "expected"), [("glare", [["2/4"]]), (NO_DIE, [])])
+def test_an_unsure_die_on_something_new_is_asked_about_but_a_knuckle_is_not(doubt, expected):
+    stage = Stage().show(0.5).show(1.5, A, palm=(A.x, A.y - 40), read=[A.reading(sure=False, doubt=doubt)])
+    assert stage.thrown == expected
+
+
+def test_a_die_that_changed_where_it_lay_is_asked_about_if_it_is_hard_to_read():
+    after = replace(A, inner=5)
+    assert Stage().show(0.5, A).show(0.6, after, read=[after.reading(sure=False)]).thrown == [["2/5"]]
+
+
+def test_a_die_in_a_palm_that_fills_the_picture_is_never_sure():
+    stage = Stage().show(0.5)
+    felt, stage.felt = stage.felt, np.full_like(stage.felt, SKIN)
+    stage.show(0.4, A).felt = felt
+    held, thrown = (throw.dice[0] for throw in stage.show(0.6, B).throws)
+    assert (held.sure, held.doubt, thrown.sure) == (False, IN_HAND, True)

@@ -1,11 +1,15 @@
 """The real reader behind the driver."""
 
+import json
+
 import numpy as np
 import pytest
 
+from drivers.camera.album import Album
 from drivers.camera.driver import CameraDriver, Setup, load_reader
 from drivers.camera.live import LiveCamera
 from drivers.camera.video import VideoFile
+from drivers.dice import parse_dice
 from drivers.refusal import Refusal
 from tests.drivers.camera.parts import Kept, NetworkCamera, running, sample, write_video
 from tests.support import eventually, free_port, shared
@@ -99,3 +103,16 @@ def test_stand_in_dice_go_out_as_one_and_a_lone_half_is_explained(reader):
     sink.table_state = {"awaiting": {"shake": True}}
     driver.publish(Throw((white,), (red,), sample(1), 0))
     assert sink.thrown == ["3/4", "4", "3/4"]
+
+
+def test_a_correction_of_stand_in_dice_labels_each_as_the_plain_die_it_is(reader, tmp_path):
+    red, white = (Reading(Faces("d6", n), hue, (n / 9, 0.5), 99, 0.99, True) for hue, n in (("red", 3), ("white", 4)))
+    sink, album = Kept(), Album(tmp_path)
+    sink.table_state = {"awaiting": {"shake": True}}
+    driver = CameraDriver(reader, sink, Setup(stand_in=StandIn("red", "white")), album=album)
+    for thrown, lying, expected in [((white, red), (), [5, 2]), ((white,), (red,), [5, 3])]:
+        event, _ = driver.publish(Throw(thrown, lying, sample(1), 0))
+        album.correct(event.id, parse_dice("2/5"))
+        label = json.loads((tmp_path / "labels.jsonl").read_text().splitlines()[-1])
+        assert label["confirmed"]
+        assert [(die["kind"], die["outer"]) for die in label["dice"]] == [("d6", value) for value in expected]
