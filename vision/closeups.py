@@ -16,7 +16,7 @@ _PIP_VIEWS = [
     crops.turning(math.radians(degrees)) * [(-1) ** (number + 1), 1] * zoom
     for number, (degrees, zoom) in enumerate([(135, 1), (200, 1.05), (0, 0.95), (290, 1), (70, 1.1), (45, 0.92)])
 ]
-_NUMERAL_VIEWS = [crops.turning(turn * math.tau / 12) for turn in range(12)]
+_MARK_VIEWS = {"numeral": (crops.FACE, crops.NUMERAL_SIDE, 12), "word": (crops.WORD, crops.WORD_SIDE, 24)}
 _BEYOND_DOUBT = 0.985
 _CLEAR_PEAK = 0.3
 """A lower peak on the die net's map may be no top face at all."""
@@ -84,27 +84,39 @@ def three_d6(networks: Networks, frames: Sequence[Array], shell: Shell) -> list[
 def numeral(networks: Networks, frames: Sequence[Array], shell: Shell, which: int, size: float) -> CloseUp:
     """The top numeral on the die net's map `which`, for a d10 that is `size` from tip to tip."""
     found = _rivals(shell.peaks(which, 2, 0.22 * size))
-    return _mark(networks, frames, found, size * crops.NUMERAL_SIDE, outputs.DIGIT_MARKS)
+    looks = [turned_every_way(networks, "numeral", frames, place, size)[1] for place, _ in found]
+    shares = [_votes(values[:, outputs.NUMERAL["mark"]]) for values in looks]
+    odds = np.average(shares, axis=0, weights=[height**2 + 1e-9 for _, height in found])
+    trust = odds.sum() ** 0.25 * min(found[0][1] / 0.2, 1)
+    return CloseUp(
+        found[0][0], _hedged(odds / odds.sum(), trust), float(looks[0][:, outputs.NUMERAL["visible"]].mean())
+    )
+
+
+def word_place(shell: Shell, size: float) -> Array:
+    """A wide, clear face makes only a vague peak, so the die's pose has its say in where to look."""
+    ((peak, _),) = shell.peaks(outputs.TOP_MAP, 1, 0)
+    return (shell.center + shell.lean * size / 2 + peak) / 2
 
 
 def word(networks: Networks, frames: Sequence[Array], shell: Shell, size: float) -> CloseUp:
-    """A wide, clear face makes only a vague peak, so the die's pose gives a second place to look."""
-    ((peak, _),) = shell.peaks(outputs.TOP_MAP, 1, 0)
-    places = [shell.center + shell.lean * size / 2, peak]
-    return _mark(networks, frames, [(place, 1) for place in places], size * crops.WORD_SIDE, outputs.WORD_MARKS)
+    place = word_place(shell, size)
+    odds = _votes(turned_every_way(networks, "word", frames, place, size)[1])
+    return CloseUp(place, _hedged(odds / odds.sum(), odds.sum() ** 0.25), 1)
 
 
-def _mark(
-    networks: Networks, frames: Sequence[Array], found: list[tuple[Array, float]], side: float, marks: slice
-) -> CloseUp:
-    shares, visible = [], []
-    for place, _ in found:
-        tile = crops.cut_still(frames, place, side, crops.FACE)
-        values = networks.run("numeral", [crops.view(tile, crops.FACE, matrix) for matrix in _NUMERAL_VIEWS])[0]
-        classes = peaks.softmax(values[:, outputs.NUMERAL["mark"]].astype(float))
-        # Each turn votes with the odds that it shows that mark upright rather than anything askew.
-        votes = (classes[:, marks] / (classes[:, [outputs.NOT_UPRIGHT]] + 0.004)).sum(0) + 1e-9
-        shares.append(votes / (votes.sum() + 3))
-        visible.append(float(values[:, outputs.NUMERAL["visible"]].mean()))
-    odds = np.average(shares, axis=0, weights=[height**2 + 1e-9 for _, height in found])
-    return CloseUp(found[0][0], _hedged(odds / odds.sum(), odds.sum() ** 0.25 * min(found[0][1] / 0.2, 1)), visible[0])
+def turned_every_way(
+    networks: Networks, net: str, frames: Sequence[Array], place: Array, size: float
+) -> tuple[Array, Array]:
+    """The tile of a "numeral" or "word" on a die of that size, and the net's answer to each even step of a turn."""
+    framing, side, turns = _MARK_VIEWS[net]
+    tile = crops.cut_still(frames, place, size * side, framing)
+    views = [crops.view(tile, framing, crops.turning(turn * math.tau / turns)) for turn in range(turns)]
+    return tile, networks.run(net, views)[0]
+
+
+def _votes(logits: Array) -> Array:
+    """Each turn votes with the odds that it shows a mark upright rather than anything askew."""
+    classes = peaks.softmax(logits.astype(float))
+    votes = (classes[:, :-1] / (classes[:, -1:] + 0.004)).sum(0) + 1e-9
+    return np.asarray(votes / (votes.sum() + 3))

@@ -12,20 +12,22 @@ from vision.arrays import Array
 
 @dataclass(frozen=True)
 class Framing:
-    """A net sees `view` pixels, turned and shifted within a tile of `tile` pixels."""
+    """A net sees `view` pixels by `rows`, turned and shifted within a square tile of `tile` pixels."""
 
     view: int
+    rows: int
     tile: int
 
 
-DIE = Framing(96, 128)
-FACE = Framing(48, 72)
+DIE = Framing(96, 96, 128)
+FACE = Framing(48, 48, 72)
+WORD = Framing(72, 32, 92)
 INNER_D6_SIDE = 1.8
 """The side of a face view, in edges of the inner d6."""
 NUMERAL_SIDE = 0.72
 """The side of a face view, in tip-to-tip lengths of the d10."""
-WORD_SIDE = 0.95
-"""The side of a face view, in edges of the shell."""
+WORD_SIDE = 1.0
+"""The width of a word view, in edges of the shell."""
 _MOST_FLICKER = 24
 
 
@@ -58,10 +60,10 @@ def turning(angle: float) -> Array:
 
 def view(tile: Array, framing: Framing, matrix: Array, shift: Array | float = 0.0) -> Array:
     """What lies at p from the tile's middle appears at `matrix @ p + shift` from the view's, both in view sides."""
-    to_view = np.empty((2, 3))
+    to_view, size = np.empty((2, 3)), (framing.view, framing.rows)
     to_view[:, :2] = matrix
-    to_view[:, 2] = (framing.view - 1) / 2 + shift * framing.view - matrix.sum(1) * (framing.tile - 1) / 2
-    return cv2.warpAffine(tile, to_view, (framing.view, framing.view), borderMode=cv2.BORDER_REPLICATE)
+    to_view[:, 2] = (np.array(size) - 1) / 2 + shift * framing.view - matrix.sum(1) * (framing.tile - 1) / 2
+    return cv2.warpAffine(tile, to_view, size, borderMode=cv2.BORDER_REPLICATE)
 
 
 def cut_still(frames: Sequence[Array], center: Array, side: float, framing: Framing) -> Array:

@@ -10,7 +10,7 @@ def _slices(**lengths: int) -> dict[str, slice]:
     return {name: slice(end - length, end) for (name, length), end in zip(lengths.items(), ends, strict=True)}
 
 
-NETS = ("finder", "die", "pips", "numeral")
+NETS = ("finder", "die", "pips", "numeral", "word")
 
 FINDER_STRIDE = 8
 FINDER_SPAN = 48
@@ -39,9 +39,9 @@ INNER_COLOURS = ("red", "white", "blue")
 """The order in which three inner dice are reported; any other colour is the next class."""
 PIPS = _slices(pips=6, colour=len(INNER_COLOURS) + 1, visible=1, center=2)
 
-NUMERAL = _slices(mark=11 + len(WORDS), visible=1)
-DIGIT_MARKS, NOT_UPRIGHT, WORD_MARKS = slice(0, 10), 10, slice(11, 11 + len(WORDS))
-"""The numeral net reads only numerals and words that stand nearly upright; the reader shows it every turn."""
+NUMERAL = _slices(mark=10 + 1, visible=1)
+WORD = _slices(mark=len(WORDS) + 1)
+"""These two nets read only marks that stand nearly upright, and their last class is for any other turn."""
 
 
 def hint_weight(error: float) -> float:

@@ -44,8 +44,7 @@ class Reader:
         with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
             glance = functools.partial(self._glance, frames[-1:])
             glanced = list(pool.map(glance, finder.find(self.networks, frames[-1])))
-            spans = [shell.span for shell in glanced if shell.kind_odds > 0.98]
-            if finder.may_miss_small_dice(frames[-1], spans):
+            if finder.may_miss_small_dice(frames[-1], _trusted_spans(glanced)):
                 glanced += pool.map(glance, finder.find_small(self.networks, frames[-1]))
             likely = _distinct([shell for shell in glanced if _belief(shell) > -0.5])
             studied = pool.map(lambda shell: self._study(frames, shell, likely), likely)
@@ -73,6 +72,14 @@ class Reader:
             if again.is_plain_to_see and again.agrees_with(shell):
                 return again
         return shells.study(self.networks, frames, shell, _VIEWS_IN_DOUBT)
+
+
+def _trusted_spans(glanced: list[Shell]) -> list[float]:
+    """Of the dice plainly seen; but none if the finder took something larger, such as a mat, for a die."""
+    spans = [shell.span for shell in glanced if shell.kind_odds > 0.98]
+    refused = [shell.spot.span for shell in glanced if shell.presence < 0.3 and shell.spot.odds > 0.5]
+    is_misled = any(shell.spot.is_core for shell in glanced) or max(refused, default=0) > 1.6 * max(spans, default=0)
+    return [] if is_misled else spans
 
 
 def _belief(shell: Shell) -> float:

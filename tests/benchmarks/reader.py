@@ -143,14 +143,15 @@ def photos(reader):
             sorted(str(each.faces.outer) for each in read) == wanted
             for read in (readings, count_blobs(find_blobs(picture), picture.shape))
         )
-        result = right, not right and all(each.sure for each in readings), baseline
+        mistaken = any(each.sure and each.faces.kind != "d6" for each in readings)
+        result = right, (mistaken or not right) and all(each.sure for each in readings), baseline
         watched = label["source"] in WATCHED_SOURCES
         results[label["source"] + " (watched)" * watched, label["view"]].append(result)
         if not watched:
             results[f"**all**, target {92 if label['view'] == 'overhead' else 70}%", label["view"]].append(result)
     table(
         "Photographs with exactly the right top faces",
-        ("Source", "View", "Reader", "Wrong, with no die unsure", "Blob baseline"),
+        ("Source", "View", "Reader", "Wrong faces or kind, with no die unsure", "Blob baseline"),
         *[
             (*key, share(right), share(silent, interval=False), share(baseline, interval=False))
             for key in sorted(results)

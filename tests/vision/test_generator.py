@@ -5,11 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import program
-from vision.generator import dice, scene, studio
+from vision import crops
+from vision.generator import dice, glyphs, marks, scene, studio, surfaces
 from vision.generator.chance import Chance
 from vision.reader import Reader
 from vision.reading import KINDS, MAX_SLANT
-from vision.training import calibrate
+from vision.training import calibrate, examples
 
 
 @pytest.fixture
@@ -69,3 +70,34 @@ def test_from_too_low_down_nothing_is_sure(compiler):
     readings = [reading for picture, _ in scenes for reading in Reader().read(picture)]
     assert any("more overhead" in (reading.doubt or "") for reading in readings)
     assert not any(reading.sure for reading in readings)
+
+
+@pytest.mark.parametrize("kind", ["double_d10", "action"])
+def test_a_mark_painted_on_a_bare_face_looks_as_the_tracer_draws_it(compiler, kind):
+    stage = studio.aim((200, 200), 6, 400, 0.4, np.zeros(2), 0)
+    studio.light(Chance(2), stage)
+    die = dice.build(Chance(3), dice.Order(kind, colour="clear", size=28, pristine=True), np.zeros(2), 0.5)
+    part, ground = die.inner[0] if kind == "double_d10" else die.shell, np.full((32, 32, 3), 0.2, np.float32)
+    traced, _ = scene.shoot(stage, [die], [], ground)
+    bare = marks.BareFace.traced(stage, die, part, ground)
+    glyph = glyphs.atlas()[part.solid["face"]["glyph"][0]]
+
+    def error(cover):
+        return np.abs(cv2.blur(bare.painted(cover) - traced, (3, 3))).sum()
+
+    cover, visible = bare.cover(glyph)
+    assert visible > 0.5
+    assert error(cover) < 0.4 * error(cover * 0)
+    assert error(cover) < 0.4 * error(bare.cover(glyph[::-1])[0])
+
+
+def test_painted_marks_are_labelled_with_their_value_and_which_way_they_stand(compiler):
+    chance, networks, right = Chance(79), Reader().networks, {"numeral": [], "word": []}
+    for net, tile, record in (each for _ in range(3) for each in examples.from_marks(chance, surfaces.felt(chance))):
+        if net in right and not record["visible"] < 0.8:
+            framing, name = (crops.WORD, "word") if net == "word" else (crops.FACE, "digit")
+            turn = crops.turning(-np.pi / 2 - np.arctan2(*record["upright"][::-1]))
+            logits = networks.run(net, [crops.view(tile, framing, turn)])[0][0, :-1]
+            right[net].append(logits.argmax() == record[name])
+    assert np.mean(right["numeral"]) > 0.7
+    assert np.mean(right["word"]) > 0.7

@@ -171,3 +171,10 @@ def test_a_bad_folder_of_models_is_refused(tmp_path, monkeypatch, name, content,
 
 def test_the_models_fit_their_budget():
     assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 15e6
+
+
+@pytest.mark.parametrize("name", ["mixed-01", "mixed-03"])
+def test_small_dice_on_a_small_mat_are_all_found(reader, name):
+    mat = cv2.resize(sample(name), None, fx=0.4, fy=0.4, interpolation=cv2.INTER_AREA)
+    picture = cv2.copyMakeBorder(mat, 216, 216, 448, 448, cv2.BORDER_CONSTANT, value=(60, 60, 60))
+    assert len(reader.read(picture)) == len(LABELS[name])

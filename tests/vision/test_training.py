@@ -65,7 +65,7 @@ def test_every_face_of_a_saved_die_becomes_an_example(album):
         for net, _, record in saved.lessons_in(Reader(), pictures[0])
     ]
     assert found == [
-        *[("die", -1, -1, 3), ("numeral", -1, -1, 3), ("pips", 3, -1, -1)],
+        *[("die", -1, -1, 3), ("word", -1, -1, 3), ("pips", 3, -1, -1)],
         *[("die", -1, 7, -1), ("numeral", -1, 7, -1), ("numeral", -1, 3, -1)],
         *[("die", 0, -1, -1), ("pips", 4, -1, -1)],
     ]

@@ -50,15 +50,18 @@ def shoot(
     stage: Array, thrown: Sequence[dice.Die], others: Sequence[Array], texture: Array, fine: bool = False
 ) -> tuple[Array, list[Label]]:
     """Linear RGB and a label for each die."""
+    image, _ = trace(stage, [die.body() for die in thrown] + [[solid] for solid in others], texture, fine)
+    return image, [label_of(stage, die) for die in thrown]
+
+
+def trace(stage: Array, bodies: Sequence[Sequence[Array]], texture: Array, fine: bool = False) -> tuple[Array, Array]:
     frame = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) * [stage["width"], stage["height"]]
     floor = np.clip(studio.on_table(stage, frame), -260, 260)
     cells = 400 if fine else min(int(stage["width"]) // 4, 150)
     stage["shade_size"], stage["shade_corner"] = cells, floor.min(0) - 8
     stage["shade_cell"] = (np.ptp(floor, axis=0).max() + 16) / cells
     stage["bounce"], stage["samples"] = texture[::16, ::16].mean((0, 1)) * 0.8, 7 if fine else 3
-    bodies = [die.body() for die in thrown] + [[solid] for solid in others]
-    image = tracer.render(stage, bodies[: tracer.BODIES], glyphs.atlas(), texture, 24 if fine else 2)
-    return image, [_label(stage, die) for die in thrown]
+    return tracer.render(stage, bodies[: tracer.BODIES], glyphs.atlas(), texture, 24 if fine else 2)
 
 
 def _pixels_per_mm(stage: Array, point: Array) -> float:
@@ -88,7 +91,8 @@ def _glare(stage: Array, sight: Array) -> float:
     return float(0.08 * np.clip(within, 0, 1) @ lamps["radiance"].mean(1))
 
 
-def _label(stage: Array, die: dice.Die) -> Label:
+def label_of(stage: Array, die: dice.Die) -> Label:
+    """Once the die has been traced."""
     middle = die.shell.solid["centre"]
     center, sight = studio.project(stage, middle), stage["eye"] - middle
     beside = [studio.project(stage, np.array([*part.solid["centre"][:2], middle[2]])) - center for part in die.inner]
@@ -156,22 +160,28 @@ def random_scene(
     return studio.photograph(chance, image), labels
 
 
-def inner_numeral(chance: Chance, texture: Array) -> tuple[Array, TopFace]:
-    """A small picture of just the inner top face of a d10. In whole scenes few of these are legible."""
-    size, slant = dice.usual_size(chance, "double_d10"), math.radians(38 * chance.between(0, 1) ** 0.65)
-    pixels = chance.between(115, 240)
-    side = round(pixels * 0.5)
-    stage = studio.aim((side, side), pixels / size, chance.ratio(170, 600), slant, np.zeros(2), 0)
-    while True:
-        die = dice.build(chance, dice.Order("double_d10", size=size), np.zeros(2), chance.angle())
-        outer, inner = (studio.project(stage, part.solid["face"]["origin"][0]) for part in (die.shell, die.inner[0]))
-        if math.dist(outer, inner) > 0.13 * pixels or chance.happens(0.35):
-            break
-    stage["principal"] += side / 2 - inner
+def lone_scene(chance: Chance) -> tuple[Array, list[Label]]:
+    """A small picture of one die or none, often in a bowl or on a ground of its own colour. Scenes hold few such."""
+    kind = chance.weighted({"d6": 3, "double_d6": 1})
+    colour = "black" if kind == "d6" and chance.happens(0.35) else None
+    size, pixels = dice.usual_size(chance, kind), chance.between(40, 70)
+    width = size * chance.between(2.2, 3.4)
+    side, slant = round(width * pixels / size), math.radians(30 * chance.between(0, 1) ** 1.5)
+    stage = studio.aim((side, side), pixels / size, chance.ratio(120, 600), slant, np.zeros(2), chance.angle())
     studio.light(chance, stage)
-    lay_texture(stage, chance.ratio(70, 220), chance.angle(), chance.numpy.random(2).tolist())
-    image, (label,) = shoot(stage, [die], [], texture)
-    return studio.photograph(chance, image), label.inner[0]
+    place = chance.numpy.uniform(-1, 1, 2) * (width / 2 - size)
+    die = dice.build(chance, dice.Order(kind, colour=colour, size=size), place, chance.angle())
+    alike = np.minimum(die.shell.solid["colour"] * chance.ratio(0.5, 3.5), 0.9)
+    ground = alike if chance.happens(0.6) else chance.colour(saturation=(0, 0.6))
+    is_in_bowl = chance.happens(0.65)
+    texture = surfaces.bowl(chance, ground) if is_in_bowl else surfaces.felt(chance, ground)
+    lay_texture(stage, width * chance.between(0.9, 1.5), chance.angle(), (0.25, 0.25))
+    if chance.happens(0.85):
+        image, labels = shoot(stage, [die], [], texture)
+    else:
+        thing = clutter.build(chance, chance.one_of(["coin", "pawn", "bead"]), place)
+        image, labels = shoot(stage, [], thing * chance.happens(0.7), texture)
+    return studio.photograph(chance, image), labels
 
 
 class _Table:

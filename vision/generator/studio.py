@@ -66,15 +66,10 @@ def light(chance: Chance, stage: Array) -> None:
         levels /= total
 
 
-def _tone_curve(shoulder: float, gamma: float) -> Array:
-    level = np.arange(65536, dtype="f4") / 16384
-    return np.asarray((level / (1 + level**shoulder) ** (1 / shoulder)) ** (1 / gamma) * 255 + 0.5, np.uint8)
-
-
 def develop(image: Array, gains: Array, blur: float, shoulder: float = 5, gamma: float = 2.2) -> Array:
     """Linear RGB to 8-bit BGR."""
-    exposed = cv2.transform(cv2.GaussianBlur(image, (0, 0), blur), np.diag(gains)[::-1] * 16384)
-    return np.asarray(_tone_curve(shoulder, gamma).take(exposed.astype(np.int32), mode="clip"))
+    level = np.clip(cv2.transform(cv2.GaussianBlur(image, (0, 0), blur), np.diag(gains)[::-1]), 1e-5, 4)
+    return np.asarray((level / (1 + level**shoulder) ** (1 / shoulder)) ** (1 / gamma) * 255 + 0.5, np.uint8)
 
 
 def photograph(chance: Chance, image: Array) -> Array:
@@ -89,7 +84,7 @@ def photograph(chance: Chance, image: Array) -> Array:
         cv2.line(streak, (2, 2), (chance.whole(0, 4), chance.whole(0, 4)), 1)
         picture = cv2.filter2D(picture, -1, streak / streak.sum())
     height, width = picture.shape[:2]
-    grain = chance.numpy.standard_normal((192, 192, 4), np.float32) * chance.ratio(0.6, 5)
+    grain = chance.numpy.standard_normal((min(height, 192), min(width, 192), 4), np.float32) * chance.ratio(0.6, 5)
     grain = np.rint(grain[..., :3] * 0.6 + grain[..., 3:]).astype(np.int16)
     noise = np.tile(grain, (height // 192 + 1, width // 192 + 1, 1))[:height, :width]
     picture = cv2.add(picture, noise, dtype=cv2.CV_8U)

@@ -107,6 +107,18 @@ def printed(chance: Chance) -> Array:
     return _linear(page)
 
 
+def bowl(chance: Chance, floor: Array) -> Array:
+    """Rings about the texture's middle: a cup, a plate or a round tray."""
+    steps = np.linspace(-1, 1, SIZE // 2, dtype="f4")
+    reach = np.hypot(steps[:, None], steps * chance.ratio(0.9, 1.1))
+    radii = np.sort(chance.numpy.uniform(chance.between(0.45, 0.75), 1.3, chance.whole(3, 30)))
+    rim = np.maximum(floor * chance.ratio(0.5, 6), chance.between(0, 0.25))
+    levels = np.exp(chance.numpy.normal(0, chance.between(0.1, 0.5), len(radii)))
+    shading = np.interp(reach, radii, levels / levels[0])[..., None]
+    blended = _blend(floor, rim, (reach - radii[0]) / chance.ratio(0.02, 0.5))
+    return np.asarray(np.minimum(blended * shading, 0.95), np.float32)
+
+
 _ODDS: dict[Callable[[Chance], Array], float] = {
     felt: 2.2,
     plain: 2.2,

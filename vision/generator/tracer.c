@@ -28,6 +28,7 @@ typedef struct {
     Vec to_ball[3];
     float rounding;
     int faces, top, glass;
+    int bare;                   /* the top face's mark casts its shadow, but is left for the caller to paint */
     int cavity, held;           /* the hollow's index, or -1; the solids it holds follow it */
     Vec colour, absorb, wall_tint;
     float gloss, haze, wear, marble, ior, dimple, backlight;
@@ -49,6 +50,9 @@ typedef struct {
     float body_x[BODIES], body_y[BODIES], body_z[BODIES], body_radius[BODIES];
 } Stage;
 
+/* Where on a bare face a pixel lies, and how white paint would look there. */
+typedef struct { float u, v; Vec white; } Stencil;
+
 typedef struct {
     const Stage *stage;
     Solid *solid;
@@ -56,6 +60,7 @@ typedef struct {
     const float *texture, *shade;
     float pixel_x, pixel_y;
     int touched;
+    Stencil *stencil;
 } World;
 
 typedef struct { float enter, leave; int ball_enter, ball_leave; } Span;
@@ -165,7 +170,7 @@ static inline Surface surface_at(const Solid *s, Vec p, int on_ball) {
 
 /* How much paint covers p. A pip's hollow bends `normal`. */
 static inline float paint_at(const World *w, const Solid *s, int face, Vec p, Vec *normal) {
-    if (face < 0) return 0;
+    if (face < 0 || (s->bare && face == s->top && normal)) return 0;
     const Face *f = &s->face[face];
     Vec local = sub(p, f->origin);
     float u = dot(local, f->u), v = dot(local, f->v), cover = 0;
@@ -270,6 +275,14 @@ static inline void count_top_face(World *w, Solid *s, Vec p) {
     s->shift_y += w->pixel_y - (stage->principal_y + k * dot(sight, stage->down));
 }
 
+static void fill_stencil(World *w, const Solid *s, Vec p, int on_ball, Vec tint, Vec carry) {
+    Surface at = surface_at(s, p, on_ball);
+    if (at.face != s->top) return;
+    const Face *f = &s->face[s->top];
+    Vec local = sub(p, f->origin), light = light_on(w, p, at.normal, tint, !s->glass);
+    *w->stencil = (Stencil){dot(local, f->u), dot(local, f->v), mul(carry, light)};
+}
+
 static inline Vec opaque_at(World *w, Solid *s, Vec p, Vec ray, int on_ball, Vec tint, float weight, int direct) {
     Surface at = surface_at(s, p, on_ball);
     if (direct && at.face == s->top) count_top_face(w, s, p);
@@ -312,6 +325,8 @@ static Vec trace(World *w, Vec from, Vec ray, enum Medium medium, Solid *shell, 
         }
         Vec p = along(from, ray, t);
         float strength = weight * fmaxf(carry.x, fmaxf(carry.y, carry.z));
+        if (hit->bare && direct && entering)
+            fill_stencil(w, hit, p, on_ball, medium == AIR ? grey(1) : shell->wall_tint, carry);
         if (!hit->glass) {
             Vec tint = medium == AIR ? grey(1) : shell->wall_tint;
             return add(sum, mul(carry, opaque_at(w, hit, p, ray, on_ball, tint, strength, direct)));
@@ -362,7 +377,7 @@ static Vec trace(World *w, Vec from, Vec ray, enum Medium medium, Solid *shell, 
 
 /* The light that falls on the table, on a grid. It is noisy: the caller blurs it. */
 void shade_table(const Stage *stage, Solid *solids, const uint8_t *glyphs, int rays, Vec *direct, Vec *diffuse) {
-    World w = {stage, solids, glyphs, NULL, NULL, 0, 0, 0};
+    World w = {stage, solids, glyphs, NULL, NULL, 0, 0, 0, NULL};
     int size = stage->shade_size;
     for (int i = 0; i < size * size; i++) {
         Vec p = vec(stage->shade_x + i % size * stage->shade_cell, stage->shade_y + i / size * stage->shade_cell, -0.01f);
@@ -393,11 +408,11 @@ static inline int differ(Vec a, Vec b) {
 
 /* One ray a pixel, and `samples` more where a solid's pixel differs from its neighbours. */
 void render(const Stage *stage, Solid *solids, const uint8_t *glyphs, const float *texture, const float *shade,
-            Vec *image, uint8_t *scratch) {
-    World w = {stage, solids, glyphs, texture, shade, 0, 0, 0};
+            Vec *image, Stencil *stencil, uint8_t *scratch) {
+    World w = {stage, solids, glyphs, texture, shade, 0, 0, 0, NULL};
     int width = stage->width, pixels = width * stage->height;
     for (int i = 0; i < pixels; i++) {
-        w.touched = 0;
+        w.touched = 0, w.stencil = stencil + i;
         image[i] = look(&w, i % width, i / width, 1);
         scratch[i] = w.touched;
     }

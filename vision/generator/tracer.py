@@ -38,7 +38,7 @@ SOLID = np.dtype(
         *_ints("clipped"),
         *_floats("to_ball", (3, 3)),
         *_floats("rounding"),
-        *_ints("faces top glass cavity held"),
+        *_ints("faces top glass bare cavity held"),
         *_floats("colour absorb wall_tint", 3),
         *_floats("gloss haze wear marble ior dimple backlight"),
         ("face", FACE, 10),
@@ -46,6 +46,7 @@ SOLID = np.dtype(
         *_floats("shift", 2),
     ]
 )
+STENCIL = np.dtype(_floats("u v") + _floats("white", 3))
 LAMP = np.dtype(_floats("toward radiance irradiance", 3) + _floats("cos_outer cos_inner spread"))
 STAGE = np.dtype(
     [
@@ -92,8 +93,10 @@ def _pointers(*arrays: Array) -> list[ctypes.c_void_p]:
     return [ctypes.c_void_p(array.ctypes.data) for array in arrays]
 
 
-def render(stage: Array, bodies: Sequence[Sequence[Array]], glyphs: Array, texture: Array, shade_rays: int) -> Array:
-    """Returns linear RGB, and fills in each solid's `seen` and `shift`.
+def render(
+    stage: Array, bodies: Sequence[Sequence[Array]], glyphs: Array, texture: Array, shade_rays: int
+) -> tuple[Array, Array]:
+    """Returns linear RGB and the stencil of any bare face, and fills in each solid's `seen` and `shift`.
 
     A body is one solid, or a shell followed by its hollow and the dice in it.
     """
@@ -111,12 +114,12 @@ def render(stage: Array, bodies: Sequence[Sequence[Array]], glyphs: Array, textu
 
     shade = _table_light(stage, solids, glyphs, shade_rays)
     image = np.empty((int(stage["height"]), int(stage["width"]), 3), np.float32)
-    scratch = np.empty(image.shape[:2], np.uint8)
+    stencil, scratch = np.zeros(image.shape[:2], STENCIL), np.empty(image.shape[:2], np.uint8)
     texture = np.ascontiguousarray(texture, np.float32)
-    _library().render(*_pointers(stage, solids, glyphs, texture, shade, image, scratch))
+    _library().render(*_pointers(stage, solids, glyphs, texture, shade, image, stencil, scratch))
     for solid, traced in zip((solid for body in bodies for solid in body), solids, strict=False):
         solid["seen"], solid["shift"] = traced["seen"], traced["shift"] / max(traced["seen"], 1)
-    return image
+    return image, stencil
 
 
 def _table_light(stage: Array, solids: Array, glyphs: Array, rays: int) -> Array:

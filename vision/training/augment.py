@@ -39,7 +39,7 @@ def _noise() -> Array:
 
 def recolour(random: np.random.Generator, views: list[Array]) -> tuple[Array, Array]:
     """The views with other light, focus and noise, and for each whether its colours can still be named."""
-    count, side = len(views), len(views[0])
+    count, (rows, side, _) = len(views), views[0].shape
     saturation = np.where(random.random(count) < 0.04, 0, random.uniform(0.7, 1.25, count)).reshape(-1, 1, 1)
     mixes = saturation * np.eye(3) + (1 - saturation) * np.array([0.15, 0.55, 0.3])
     swapped = random.random(count) < 0.3
@@ -49,13 +49,13 @@ def recolour(random: np.random.Generator, views: list[Array]) -> tuple[Array, Ar
     mixes = np.concatenate([mixes, np.repeat(random.normal(0, 9, (count, 1, 1)), 3, 1)], 2)
     blurs = np.where(random.random(count) < 0.12, random.uniform(0.5, 1.3, count) * (side / 96) ** 0.5, 0)
     noises, corners = random.integers(-2, 4, count), random.integers(0, 320 - side, (count, 2))
-    batch = np.empty((count, side, side, 3), np.uint8)
+    batch = np.empty((count, rows, side, 3), np.uint8)
     for index, view in enumerate(views):
         if blurs[index]:
             view = cv2.GaussianBlur(view, (5, 5), blurs[index])
         view = cv2.transform(view, mixes[index])
         if noises[index] >= 0:
             top, left = corners[index]
-            view = cv2.add(view, _noise()[noises[index], top : top + side, left : left + side], dtype=cv2.CV_8U)
+            view = cv2.add(view, _noise()[noises[index], top : top + rows, left : left + side], dtype=cv2.CV_8U)
         batch[index] = view
     return batch, ~swapped & (saturation.ravel() > 0)

@@ -1,4 +1,4 @@
-"""Tiles and their labels, for the three nets that look at one die."""
+"""Tiles and their labels, for the nets that look at one die."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ import numpy as np
 
 from vision import crops, finder, outputs
 from vision.arrays import Array
+from vision.generator import marks
 from vision.generator.chance import Chance
 from vision.generator.scene import Label, TopFace
 from vision.networks import Networks
@@ -146,9 +147,14 @@ def _pip_face(picture: Array, face: TopFace, label: Label) -> tuple[Array, Array
     return crops.cut(picture, face.center, side, crops.FACE), made
 
 
-def numeral(picture: Array, face: TopFace, weight: float) -> tuple[Array, Array]:
+def _numeral(picture: Array, face: TopFace, weight: float) -> tuple[Array, Array]:
     made = record(digit=int(face.value or 0) % 10, visible=face.visible, upright=face.upright, weight=weight)
     return crops.cut(picture, face.center, face.size * crops.NUMERAL_SIDE, crops.FACE), made
+
+
+def _word(picture: Array, face: TopFace) -> tuple[Array, Array]:
+    made = record(word=WORDS.index(str(face.value)), upright=face.upright)
+    return crops.cut(picture, face.center, face.size * crops.WORD_SIDE, crops.WORD), made
 
 
 def _inner_numeral_weight(label: Label) -> float:
@@ -168,9 +174,24 @@ def from_scene(net: str, picture: Array, labels: Sequence[Label], chance: Chance
             continue
         if net == "pips" and label.kind != "double_d10":
             yield from (_pip_face(picture, face, label) for face in label.inner)
-        elif net == "numeral" and label.kind == "action":
-            word = record(word=WORDS.index(str(label.outer.value)), upright=label.outer.upright, weight=0.9)
-            yield crops.cut(picture, label.outer.center, label.outer.size * crops.WORD_SIDE, crops.FACE), word
+        elif net == "word" and label.kind == "action":
+            yield _word(picture, label.outer)
         elif net == "numeral" and label.kind == "double_d10":
-            yield numeral(picture, label.outer, 0.3)
-            yield numeral(picture, label.inner[0], _inner_numeral_weight(label))
+            yield _numeral(picture, label.outer, 0.3)
+            yield _numeral(picture, label.inner[0], _inner_numeral_weight(label))
+
+
+def from_marks(chance: Chance, texture: Array) -> Iterator[tuple[str, Array, Array]]:
+    """Net, tile and record, from close-ups of a few dice on one surface."""
+    for inner in (True, True, True, True, False):
+        for picture, face in marks.numerals(chance, texture, inner=inner):
+            yield (
+                "numeral",
+                *_numeral(picture, face, float(np.clip(face.visible * 2.5 - 0.5, 0.1, 1)) if inner else 0.7),
+            )
+    for _ in range(2):
+        for number, (picture, label) in enumerate(marks.words(chance, texture)):
+            yield "word", *_word(picture, label.outer)
+            (inside,) = label.inner
+            if number % 2 and min(*inside.center, *(len(picture) - inside.center)) > 0.8 * inside.size:
+                yield "pips", *_pip_face(picture, inside, label)

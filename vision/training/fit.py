@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from vision.training.lessons import Lesson
 
 log = logging.getLogger(__name__)
+RATE = 0.009
 _REPORT_EVERY = 500
 
 
@@ -47,7 +48,7 @@ def train(
     *,
     steps: int,
     seed: int,
-    rate: float = 0.009,
+    rate: float = RATE,
     minutes: float = 1e9,
 ) -> None:
     """Trains for `steps`, or winds down sooner to end within `minutes`. Carries on from `checkpoint` if it exists."""

@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from vision import crops, outputs
 from vision.arrays import Array
-from vision.reading import KINDS
+from vision.reading import KINDS, WORDS
 from vision.training import augment
 from vision.training.examples import Examples
 
@@ -19,7 +19,7 @@ Random: TypeAlias = np.random.Generator
 Lesson: TypeAlias = Callable[[nn.Module, Random], dict[str, Tensor]]
 """Runs a net on one fresh batch and returns the named parts of its loss."""
 
-BATCH = {"finder": 16, "die": 80, "pips": 96, "numeral": 96}
+BATCH = {"finder": 16, "die": 80, "pips": 96, "numeral": 96, "word": 96}
 _FINDER_SIDE = 160
 
 
@@ -170,18 +170,36 @@ def numeral_lesson(examples: Examples) -> Lesson:
         tiles, truth = draw(random)
         count = len(tiles)
         matrices = augment.stretches(random, count, 0.075)
-        standing = random.random(count) < 0.62
+        standing = random.random(count) < 0.68
         askew = np.where(standing, random.uniform(-0.33, 0.33, count), random.uniform(0.6, 2 * np.pi - 0.6, count))
         matrices = augment.turns(_turn_to_top((matrices @ truth["upright"][..., None])[..., 0]) + askew) @ matrices
         shifts = augment.jitter(random, (count, 2), 0.042)
         values, maps = _run(net, _views(random, tiles, crops.FACE, matrices, shifts)[0])
         part = {name: values[:, where] for name, where in outputs.NUMERAL.items()}
-        marks = np.where(truth["word"] >= 0, truth["word"] + outputs.WORD_MARKS.start, truth["digit"])
         return {
-            "mark": _classify(part["mark"], np.where(standing, marks, outputs.NOT_UPRIGHT)),
+            "mark": _classify(part["mark"], np.where(standing, truth["digit"], 10)),
             "visible": 0.5 * _regress(part["visible"], truth["visible"]),
             "map": 0.03 * _heat(maps[:, 0], shifts[:, None], np.isfinite(truth["visible"]), 0.7),
         }
+
+    return lesson
+
+
+def word_lesson(examples: Examples) -> Lesson:
+    draw = _Draw(examples, BATCH["word"])
+
+    def lesson(net: nn.Module, random: Random) -> dict[str, Tensor]:
+        tiles, truth = draw(random)
+        count = len(tiles)
+        matrices = augment.stretches(random, count, 0.055)
+        standing = random.random(count) < 0.68
+        # At a quarter turn, the bottom face's word may lie level.
+        quarters = random.integers(1, 4, count) * np.pi / 2 + random.normal(0, 0.15, count)
+        askew = np.where(random.random(count) < 0.6, quarters, random.uniform(0.5, 2 * np.pi - 0.5, count))
+        askew = np.where(standing, random.uniform(-0.2, 0.2, count), askew)
+        matrices = augment.turns(_turn_to_top((matrices @ truth["upright"][..., None])[..., 0]) + askew) @ matrices
+        values, _ = _run(net, _views(random, tiles, crops.WORD, matrices, augment.jitter(random, (count, 2), 0.025))[0])
+        return {"mark": _classify(values, np.where(standing, truth["word"], len(WORDS)))}
 
     return lesson
 
@@ -248,4 +266,4 @@ def finder_lesson(pictures: Sequence[tuple[Array, Array]]) -> Lesson:
     return lesson
 
 
-TILE_LESSONS = {"die": die_lesson, "pips": pips_lesson, "numeral": numeral_lesson}
+TILE_LESSONS = {"die": die_lesson, "pips": pips_lesson, "numeral": numeral_lesson, "word": word_lesson}

@@ -1,10 +1,17 @@
-"""The four networks. Each takes a batch of 8-bit BGR pictures; vision/outputs.py explains what comes out."""
+"""The networks. Each takes a batch of 8-bit BGR pictures; vision/outputs.py explains what comes out."""
+
+import math
+from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision import outputs
+from vision import crops, outputs
+
+FRAMINGS = {"die": crops.DIE, "pips": crops.FACE, "numeral": crops.FACE, "word": crops.WORD}
+_TRAINED_ROW_LENGTH = 2.0
+"""About where training leaves the weights of each channel. The size of a step is suited to it."""
 
 
 class Conv(nn.Module):
@@ -36,22 +43,47 @@ def fold_norms(net: nn.Module) -> nn.Module:
     return net
 
 
+def unfold_norms(net: nn.Module, run: Callable[[], object]) -> nn.Module:
+    """Undoes `fold_norms`, so that a net read from ONNX can bear long training. `run` shows the net a batch."""
+    blocks = [block for block in net.modules() if isinstance(block, Conv)]
+    seen: dict[nn.Module, list[Tensor]] = {block.conv: [] for block in blocks}
+
+    def note(conv: nn.Module, _: object, output: Tensor) -> None:
+        seen[conv].append(torch.stack([output.float().mean((0, 2, 3)), output.float().square().mean((0, 2, 3))]))
+
+    hooks = [block.conv.register_forward_hook(note) for block in blocks]
+    with torch.no_grad():
+        for _ in range(12):
+            run()
+        for block, hook in zip(blocks, hooks, strict=True):
+            hook.remove()
+            conv, (mean, square) = block.conv, torch.stack(seen[block.conv]).mean(0)
+            scale = conv.weight.flatten(1).norm(dim=1).clamp(min=1e-6) / _TRAINED_ROW_LENGTH
+            norm = nn.BatchNorm2d(len(mean), momentum=0.05)
+            norm.running_mean, norm.running_var = (mean - conv.bias) / scale, (square - mean**2).clamp(min=0) / scale**2
+            norm.weight.copy_(scale * (norm.running_var + norm.eps).sqrt())
+            norm.bias.copy_(mean)
+            conv.weight /= scale[:, None, None, None]
+            conv.bias, block.norm = None, norm
+    return net
+
+
 def _stage(inputs: int, channels: int) -> nn.Module:
     return nn.Sequential(Conv(inputs, channels, stride=2), Residual(channels))
 
 
-def _blocks(pictures: Tensor, side: int, block: int) -> Tensor:
+def _blocks(pictures: Tensor, framing: crops.Framing, block: int) -> Tensor:
     """Evens out brightness and contrast, and stacks each block of pixels into channels."""
-    cells = side // block
+    rows, columns = framing.rows // block, framing.view // block
     sample = pictures[:, 1::4, 1::4].flatten(1).float()
     mean = sample.mean(1).reshape(-1, 1, 1, 1)
-    gain = 1 / ((sample.reshape(-1, 1, 1, side * side * 3 // 16) - mean).abs().mean(3, keepdim=True) * 1.3 + 4)
+    spread = (sample.reshape(-1, 1, 1, framing.rows * framing.view * 3 // 16) - mean).abs().mean(3, keepdim=True)
     x = (
-        pictures.reshape(-1, cells, block, cells, block * 3)
+        pictures.reshape(-1, rows, block, columns, block * 3)
         .transpose(2, 3)
-        .reshape(-1, cells, cells, block * block * 3)
+        .reshape(-1, rows, columns, block * block * 3)
     )
-    return x.float().sub_(mean).mul_(gain).permute(0, 3, 1, 2)
+    return x.float().sub_(mean).mul_(1 / (spread * 1.3 + 4)).permute(0, 3, 1, 2)
 
 
 def _doubled(x: Tensor) -> Tensor:
@@ -104,7 +136,7 @@ class DieNet(nn.Module):
         self.head = nn.Linear(256, _width(outputs.DIE))
 
     def forward(self, pictures: Tensor, hints: Tensor) -> tuple[Tensor, Tensor]:
-        fine = self.fine(_blocks(pictures, 96, 4))
+        fine = self.fine(_blocks(pictures, crops.DIE, 4))
         coarse = self.coarse(self.reduce(fine) + self.hint(hints)[:, :, None, None])
         context = self.context(coarse)
         merged = self.merge(fine + _doubled(self.from_coarse(coarse) + self.from_context(context)[:, :, None, None]))
@@ -117,20 +149,23 @@ class DieNet(nn.Module):
 class FaceNet(nn.Module):
     """Reads one top face from close up."""
 
-    def __init__(self, layout: dict[str, slice]) -> None:
+    def __init__(self, layout: dict[str, slice], framing: crops.Framing) -> None:
         super().__init__()
+        self.framing, cells = framing, math.ceil(framing.rows / 16) * math.ceil(framing.view / 16)
         self.fine = nn.Sequential(Conv(12, 32), Conv(32, 64, stride=2), Residual(64))
         self.map_head = _map_head(64, 1, -3)
         self.coarse = _stage(64, 96)
-        self.summary = nn.Sequential(Conv(96, 128, stride=2), nn.Flatten(), nn.Linear(128 * 9, 192), nn.ReLU())
+        self.summary = nn.Sequential(Conv(96, 128, stride=2), nn.Flatten(), nn.Linear(128 * cells, 192), nn.ReLU())
         self.head = nn.Linear(192, _width(layout))
 
     def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
-        fine = self.fine(_blocks(pictures, 48, 2))
+        fine = self.fine(_blocks(pictures, self.framing, 2))
         return self.head(self.summary(self.coarse(fine))), self.map_head(fine)
 
 
 def build(name: str) -> nn.Module:
     if name == "finder":
         return Finder()
-    return DieNet() if name == "die" else FaceNet(outputs.PIPS if name == "pips" else outputs.NUMERAL)
+    if name == "die":
+        return DieNet()
+    return FaceNet({"pips": outputs.PIPS, "numeral": outputs.NUMERAL, "word": outputs.WORD}[name], FRAMINGS[name])

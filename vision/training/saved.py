@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from vision import closeups, crops, outputs, shells
+from vision import closeups, crops, outputs, peaks, shells
 from vision.arrays import Array
 from vision.finder import Spot
 from vision.pictures import PictureError, open_picture
@@ -52,7 +52,7 @@ def load(folder: Path) -> tuple[list[Saved], list[str]]:
         text = (folder / "labels.jsonl").read_text(encoding="utf-8-sig", errors="replace")
     except OSError as error:
         raise FolderError(f"Cannot read {folder / 'labels.jsonl'}: {error.strerror}.") from None
-    latest, notes = {}, []
+    latest, notes, miscounted = {}, [], {}
     for number, line in enumerate(text.splitlines(), 1):
         if line.strip():
             try:
@@ -62,8 +62,13 @@ def load(folder: Path) -> tuple[list[Saved], list[str]]:
                 thrown = [{"outer": None, "inner": []} | die for die in label["dice"][: label.get("thrown")]]
                 dice = [die for die in thrown if _is_usable(die) and (confirmed or die.get("sure", True))]
                 latest[label["image"]] = Saved(folder / label["image"], dice, confirmed)
+                miscounted[label["image"]] = "corrected" in label
             except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
                 notes.append(f"Skipped line {number}: it is not a picture's label.")
+    if count := sum(miscounted.values()):
+        notes.append(
+            f"{count} of {len(latest)} throws were voided or had dice missed or invented. No score counts them."
+        )
     usable = []
     for saved in (saved for saved in latest.values() if saved.dice):
         try:
@@ -117,11 +122,11 @@ def lessons_in(reader: Reader, saved: Saved) -> Iterator[tuple[str, Array, Array
 
         top, inside = (shell.peaks(which, 1, 0)[0][0] for which in (outputs.TOP_MAP, outputs.INNER_MAP))
         if kind == "double_d10":
-            yield _mark(reader, picture, top, size * crops.NUMERAL_SIDE, digit=die["outer"] % 10)
-            yield _mark(reader, picture, inside, shell.inner_size * crops.NUMERAL_SIDE, digit=die["inner"][0] % 10)
+            yield _mark(reader, "numeral", picture, top, size, die["outer"] % 10)
+            yield _mark(reader, "numeral", picture, inside, shell.inner_size, die["inner"][0] % 10)
         elif die["inner"]:
             if kind == "action":
-                yield _mark(reader, picture, top, size * crops.WORD_SIDE, word=WORDS.index(die["outer"]))
+                yield _mark(reader, "word", picture, closeups.word_place(shell, size), size, WORDS.index(die["outer"]))
             faces = (
                 closeups.three_d6(networks, [picture], shell)
                 if len(die["inner"]) == 3
@@ -139,11 +144,11 @@ def _likeliest_order(values: Sequence[int], faces: Sequence[closeups.CloseUp]) -
     return max(itertools.permutations(values), key=odds)
 
 
-def _mark(
-    reader: Reader, picture: Array, place: Array, side: float, digit: int = -1, word: int = -1
-) -> tuple[str, Array, Array]:
-    tile, turns = crops.cut(picture, place, side, crops.FACE), np.arange(36) * math.tau / 36
-    logits = reader.networks.run("numeral", [crops.view(tile, crops.FACE, crops.turning(turn)) for turn in turns])[0]
-    standing = logits[:, digit if word < 0 else outputs.WORD_MARKS.start + word] - logits[:, outputs.NOT_UPRIGHT]
-    turn = turns[(np.roll(standing, 1) + standing + np.roll(standing, -1)).argmax()]
-    return "numeral", tile, examples.record(digit=digit, word=word, upright=crops.turning(-turn) @ [0, -1])
+def _mark(reader: Reader, net: str, picture: Array, place: Array, size: float, mark: int) -> tuple[str, Array, Array]:
+    tile, values = closeups.turned_every_way(reader.networks, net, [picture], place, size)
+    logits = values[:, (outputs.WORD if net == "word" else outputs.NUMERAL)["mark"]]
+    standing, steps = logits[:, mark] - logits[:, -1], np.arange(len(logits))
+    near = np.cos((steps - standing.argmax()) * math.tau / len(steps)) > 0.8
+    turn = float(np.angle(peaks.softmax(standing[near] / 2) @ np.exp(1j * steps[near] * math.tau / len(steps))))
+    known = {"word" if net == "word" else "digit": mark}
+    return net, tile, examples.record(**known, upright=crops.turning(-turn) @ [0, -1])

@@ -1,7 +1,7 @@
 """Rendered scenes, cached on disk in numbered shards so that a stopped run carries on."""
 
 import pickle
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import cv2
@@ -18,11 +18,13 @@ HELD_OUT = 4
 _JPEG = [cv2.IMWRITE_JPEG_QUALITY, 96, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
 
 
-def render(folder: Path, seed: int, number: int) -> None:
+def render(
+    folder: Path, seed: int, number: int, make: Callable[[Chance], tuple[Array, list[Label]]] = random_scene
+) -> None:
     path = folder / f"{number:04}.shard"
     if path.exists():
         return
-    scenes = (random_scene(Chance(seed, number, index)) for index in range(SCENES_PER_SHARD))
+    scenes = (make(Chance(seed, number, index)) for index in range(SCENES_PER_SHARD))
     packed = [(cv2.imencode(".jpg", picture, _JPEG)[1], labels) for picture, labels in scenes]
     folder.mkdir(parents=True, exist_ok=True)
     path.with_suffix(".part").write_bytes(pickle.dumps(packed))

@@ -10,15 +10,14 @@ import onnx
 import torch
 from torch import nn
 
-from vision import crops
 from vision.training import nets
 
 _HALF = ".half"
 
 
 def export(name: str, net: nn.Module, folder: Path) -> None:
-    side = {"finder": 64, "die": crops.DIE.view}.get(name, crops.FACE.view)
-    inputs = {"pictures": torch.zeros(2, side, side, 3, dtype=torch.uint8)}
+    shape = (64, 64) if name == "finder" else (nets.FRAMINGS[name].rows, nets.FRAMINGS[name].view)
+    inputs = {"pictures": torch.zeros(2, *shape, 3, dtype=torch.uint8)}
     if name == "die":
         inputs["hints"] = torch.zeros(2, 3)
     results = ["maps"] if name == "finder" else ["values", "maps"]
