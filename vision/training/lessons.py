@@ -169,11 +169,11 @@ def numeral_lesson(examples: Examples) -> Lesson:
     def lesson(net: nn.Module, random: Random) -> dict[str, Tensor]:
         tiles, truth = draw(random)
         count = len(tiles)
-        matrices = augment.stretches(random, count, 0.075)
+        matrices = augment.stretches(random, count, 0.09)
         standing = random.random(count) < 0.68
         askew = np.where(standing, random.uniform(-0.33, 0.33, count), random.uniform(0.6, 2 * np.pi - 0.6, count))
         matrices = augment.turns(_turn_to_top((matrices @ truth["upright"][..., None])[..., 0]) + askew) @ matrices
-        shifts = augment.jitter(random, (count, 2), 0.042)
+        shifts = augment.jitter(random, (count, 2), 0.066)  # as far as the die net misplaces an inner numeral
         values, maps = _run(net, _views(random, tiles, crops.FACE, matrices, shifts)[0])
         part = {name: values[:, where] for name, where in outputs.NUMERAL.items()}
         return {
