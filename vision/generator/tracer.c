@@ -107,10 +107,10 @@ static inline Lanes facing(const Solid *s, int first, Vec a) {
 
 static inline int cross(const Solid *s, Vec from, Vec ray, Span *span) {
     Lanes enters = all(-FAR), leaves = all(FAR);
-    for (int i = 0; i < PLANES; i += 16) {
+    for (int i = 0; i < PLANES; i += LANES) {
         Lanes closing = facing(s, i, ray), gap = lanes_at(s->offset + i) - facing(s, i, from);
         Lanes t = gap / larger(larger(closing, -closing), all(1e-9f));
-        unsigned inward = below(closing, all(0));
+        Flags inward = closing < all(0);
         enters = choose(inward, larger(enters, -t), enters);
         leaves = choose(inward, leaves, smaller(leaves, t));
     }
@@ -131,7 +131,7 @@ static inline int cross(const Solid *s, Vec from, Vec ray, Span *span) {
 
 static inline uint64_t bodies_near(const Stage *stage, Vec from, Vec ray) {
     uint64_t near = 0;
-    for (int i = 0; i < stage->bodies; i += 16) {
+    for (int i = 0; i < stage->bodies; i += LANES) {
         Lanes x = lanes_at(stage->body_x + i) - from.x, y = lanes_at(stage->body_y + i) - from.y;
         Lanes z = lanes_at(stage->body_z + i) - from.z, r = lanes_at(stage->body_radius + i);
         Lanes t = larger(x * ray.x + y * ray.y + z * ray.z, all(0));
@@ -148,8 +148,9 @@ static inline Surface surface_at(const Solid *s, Vec p, int on_ball) {
         return (Surface){unit(n), -1, 0};
     }
     unsigned faces = s->faces < 32 ? (1u << s->faces) - 1 : ~0u;
-    Lanes pull = facing(s, 0, p) - lanes_at(s->offset) + s->rounding;
-    unsigned near = below(all(0), pull) & faces;
+    unsigned near = 0;
+    for (int i = 0; i < s->faces; i += LANES)
+        near |= below(all(0), facing(s, i, p) - lanes_at(s->offset + i) + s->rounding) << i & faces;
     if (near && !(near & (near - 1)) && s->faces <= 16) {
         int face = __builtin_ctz(near);
         return (Surface){vec(s->nx[face], s->ny[face], s->nz[face]), face, 1};
@@ -157,7 +158,6 @@ static inline Surface surface_at(const Solid *s, Vec p, int on_ball) {
     Vec normal = grey(0);
     float most = 0, sum = 1e-9f;
     int face = -1;
-    near |= below(all(0), facing(s, 16, p) - lanes_at(s->offset + 16) + s->rounding) << 16 & faces;
     for (; near; near &= near - 1) {
         int i = __builtin_ctz(near);
         Vec outward = vec(s->nx[i], s->ny[i], s->nz[i]);
