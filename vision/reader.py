@@ -75,10 +75,10 @@ class Reader:
 
 
 def _trusted_spans(glanced: list[Shell]) -> list[float]:
-    """Of the dice plainly seen; but none if the finder took something larger, such as a mat, for a die."""
+    """Of the dice plainly seen; but none if the finder took something larger and less plain, such as a mat, for one."""
     spans = [shell.span for shell in glanced if shell.kind_odds > 0.98]
-    refused = [shell.spot.span for shell in glanced if shell.presence < 0.3 and shell.spot.odds > 0.5]
-    is_misled = any(shell.spot.is_core for shell in glanced) or max(refused, default=0) > 1.6 * max(spans, default=0)
+    doubted = [shell.spot.span for shell in glanced if shell.kind_odds <= 0.98 and shell.spot.odds > 0.5]
+    is_misled = any(shell.spot.is_core for shell in glanced) or max(doubted, default=0) > 1.6 * max(spans, default=0)
     return [] if is_misled else spans
 
 
