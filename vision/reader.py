@@ -19,6 +19,7 @@ from vision.shells import Shell
 __all__ = ["ModelError", "Reader"]
 
 _VIEWS_IN_DOUBT = 6
+_TRUSTED_KIND_ODDS = 0.98
 
 
 class Reader:
@@ -76,8 +77,8 @@ class Reader:
 
 def _trusted_spans(glanced: list[Shell]) -> list[float]:
     """Of the dice plainly seen; but none if the finder took something larger and less plain, such as a mat, for one."""
-    spans = [shell.span for shell in glanced if shell.kind_odds > 0.98]
-    doubted = [shell.spot.span for shell in glanced if shell.kind_odds <= 0.98 and shell.spot.odds > 0.5]
+    spans = [shell.span for shell in glanced if shell.kind_odds > _TRUSTED_KIND_ODDS]
+    doubted = [shell.spot.span for shell in glanced if shell.kind_odds <= _TRUSTED_KIND_ODDS and shell.spot.odds > 0.5]
     is_misled = any(shell.spot.is_core for shell in glanced) or max(doubted, default=0) > 1.6 * max(spans, default=0)
     return [] if is_misled else spans
 
