@@ -44,9 +44,9 @@ def read(
     """Read the dice in pictures."""
     from drivers.camera.driver import load_reader
     from drivers.camera.events import as_die, name_of
-    from vision.advice import advise
-    from vision.overlay import annotated
     from vision.pictures import PictureError, jpeg, open_picture
+    from vision.reader.advice import advise
+    from vision.reader.overlay import annotated
 
     wanted, north = _kinds(kinds), _north(north)
     if annotate:
@@ -159,8 +159,8 @@ async def _publish(driver: "CameraDriver", frames: "Source", publisher: "Publish
 
 def _setup(tray: str | None, north: float, stand_in: str | None, kinds: list[str] | None) -> "Setup":
     from drivers.camera.driver import Setup
-    from vision.standin import StandIn
-    from vision.tray import WHOLE_PICTURE, Tray
+    from vision.watching.standin import StandIn
+    from vision.watching.tray import WHOLE_PICTURE, Tray
 
     try:
         area = WHOLE_PICTURE if tray is None else Tray.of(_words(tray))

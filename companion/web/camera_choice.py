@@ -10,8 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from companion.running import write_privately
 from drivers.mqtt import checked_name
 from drivers.refusal import Refusal
-from vision.standin import StandIn
-from vision.tray import Tray
+from vision.watching.standin import StandIn
+from vision.watching.tray import Tray
 
 FILE = "camera.json"
 VERSION = 1

@@ -18,13 +18,13 @@ from drivers.camera.live import LiveCamera
 from drivers.camera.video import VideoFile
 from drivers.publisher import Publisher
 from drivers.refusal import Refusal
-from vision.advice import advise
-from vision.overlay import annotated
 from vision.pictures import Picture, PictureError, decode_picture, jpeg
+from vision.reader.advice import advise
+from vision.reader.overlay import annotated
 from vision.reading import COLOURS
-from vision.standin import StandIn
-from vision.throws import Throw
-from vision.tray import WHOLE_PICTURE, Tray
+from vision.watching.standin import StandIn
+from vision.watching.throws import Throw
+from vision.watching.tray import WHOLE_PICTURE, Tray
 
 if TYPE_CHECKING:
     from companion.hub import Hub

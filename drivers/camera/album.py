@@ -14,7 +14,7 @@ from drivers.dice import Die
 from drivers.refusal import Refusal
 from vision.pictures import Picture, jpeg
 from vision.reading import Reading
-from vision.standin import StandIn
+from vision.watching.standin import StandIn
 
 VERSION = 1
 

@@ -10,13 +10,13 @@ from drivers.camera.frames import Source, Trouble
 from drivers.event import RollEvent
 from drivers.publisher import Sink
 from drivers.refusal import Refusal
-from vision.advice import advise
 from vision.pictures import Picture
 from vision.reader import ModelError, Reader
+from vision.reader.advice import advise
 from vision.reading import Reading
-from vision.standin import StandIn
-from vision.throws import Throw, ThrowWatcher
-from vision.tray import WHOLE_PICTURE, Tray
+from vision.watching.standin import StandIn
+from vision.watching.throws import Throw, ThrowWatcher
+from vision.watching.tray import WHOLE_PICTURE, Tray
 
 
 def load_reader() -> Reader:

@@ -13,11 +13,11 @@ import cv2
 import numpy as np
 
 from tests.support import ROOT
-from vision.generator.chance import Chance
-from vision.generator.scene import random_scene
 from vision.reader import Reader
 from vision.reading import BEARINGS, KINDS, MAX_SLANT, MIN_DIE_PIXELS, Faces, Reading
 from vision.training import calibrate
+from vision.training.generator.chance import Chance
+from vision.training.generator.scene import random_scene
 from vision.training.photos import TRAINED_SOURCES
 from vision.training.scoring import json_lines, match, share
 

@@ -5,9 +5,9 @@ import logging
 import sys
 from pathlib import Path
 
-from vision.generator.tracer import NoCompiler
 from vision.reader import ModelError, Reader
 from vision.training import saved
+from vision.training.generator.tracer import NoCompiler
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -6,12 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from vision import networks, peaks, verdict
 from vision.arrays import Array
-from vision.generator.scene import Label, described
-from vision.reader import Reader
+from vision.reader import Reader, networks, peaks, verdict
 from vision.reading import KINDS, MAX_SLANT, MIN_DIE_PIXELS
 from vision.training import scoring
+from vision.training.generator.scene import Label, described
 from vision.training.scoring import Outcome
 
 MARGIN = 0.3

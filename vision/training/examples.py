@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision import crops, finder, outputs
 from vision.arrays import Array
-from vision.generator import marks
-from vision.generator.chance import Chance
-from vision.generator.scene import Label, TopFace
-from vision.networks import Networks
+from vision.reader import crops, finder, outputs
+from vision.reader.networks import Networks
 from vision.reading import COLOURS, KINDS, WORDS
+from vision.training.generator import marks
+from vision.training.generator.chance import Chance
+from vision.training.generator.scene import Label, TopFace
 
 # Places and lengths are in view sides from the tile's middle. An unknown class is -1, an unknown number NaN.
 _CLASSES = ("kind", "pips", "digit", "word", "colour")

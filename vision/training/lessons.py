@@ -9,8 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision import crops, outputs
 from vision.arrays import Array
+from vision.reader import crops, outputs
 from vision.reading import KINDS, WORDS
 from vision.training import augment
 from vision.training.examples import Examples

@@ -1,4 +1,4 @@
-"""The networks. Each takes a batch of 8-bit BGR pictures; vision/outputs.py explains what comes out."""
+"""The networks. Each takes a batch of 8-bit BGR pictures; vision/reader/outputs.py explains what comes out."""
 
 import math
 from collections.abc import Callable
@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision import crops, outputs
+from vision.reader import crops, outputs
 
 FRAMINGS = {"die": crops.DIE, "pips": crops.FACE, "numeral": crops.FACE, "word": crops.WORD}
 _TRAINED_ROW_LENGTH = 2.0

@@ -7,10 +7,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision import crops
 from vision.arrays import Array
-from vision.generator.chance import Chance
+from vision.reader import crops
 from vision.training import examples, scoring
+from vision.training.generator.chance import Chance
 
 TRAINED_SOURCES = {"nell-byler/dice_detection": 1.0, "N3VERS4YDIE/dice-recognition": 1.5}
 """With the weight of each of their dice."""

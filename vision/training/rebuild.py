@@ -12,14 +12,14 @@ import cv2
 import numpy as np
 import torch
 
-from vision import crops, outputs
 from vision.arrays import Array
-from vision.generator import surfaces
-from vision.generator.chance import Chance
-from vision.generator.scene import Label, lone_scene
-from vision.networks import ModelError, Networks
+from vision.reader import crops, outputs
+from vision.reader.networks import ModelError, Networks
 from vision.training import calibrate, examples, fit, lessons, nets, photos, shards, weights
 from vision.training.examples import Examples
+from vision.training.generator import surfaces
+from vision.training.generator.chance import Chance
+from vision.training.generator.scene import Label, lone_scene
 
 log = logging.getLogger(__name__)
 

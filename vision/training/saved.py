@@ -10,11 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
-from vision import closeups, crops, outputs, peaks, shells
 from vision.arrays import Array
-from vision.finder import Spot
 from vision.pictures import PictureError, open_picture
-from vision.reader import Reader
+from vision.reader import Reader, closeups, crops, outputs, peaks, shells
+from vision.reader.finder import Spot
 from vision.reading import WORDS
 from vision.training import examples, scoring
 from vision.training.scoring import Truth

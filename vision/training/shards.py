@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.generator.chance import Chance
-from vision.generator.scene import Label, random_scene
+from vision.training.generator.chance import Chance
+from vision.training.generator.scene import Label, random_scene
 
 SCENES_PER_SHARD = 100
 HELD_OUT = 4

@@ -7,14 +7,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from vision import networks, outputs
 from vision.arrays import Array
-from vision.generator import tracer
-from vision.generator.chance import Chance
-from vision.generator.scene import random_scene
-from vision.reader import Reader
+from vision.reader import Reader, networks, outputs
 from vision.training import examples, fit, lessons, saved, weights
 from vision.training.examples import Examples
+from vision.training.generator import tracer
+from vision.training.generator.chance import Chance
+from vision.training.generator.scene import random_scene
 
 log = logging.getLogger(__name__)
 _RATE = 0.0006

@@ -15,9 +15,9 @@ from tests.drivers.camera.parts import Kept, NetworkCamera, running, sample, wri
 from tests.support import eventually, free_port, shared
 from vision.pictures import open_picture
 from vision.reading import Faces, Reading
-from vision.standin import StandIn
-from vision.throws import Throw
-from vision.tray import Tray
+from vision.watching.standin import StandIn
+from vision.watching.throws import Throw
+from vision.watching.tray import Tray
 
 
 @pytest.fixture(scope="module")

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
-from vision import outputs
 from vision.arrays import Array
+from vision.reader import outputs
 
-SHIPPED = Path(__file__).parent / "models"
+SHIPPED = Path(__file__).parents[1] / "models"
 CALIBRATION = "calibration.json"
 FORMAT = 1
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision import crops, outputs, peaks
 from vision.arrays import Array
-from vision.networks import Networks
-from vision.shells import Shell
+from vision.reader import crops, outputs, peaks
+from vision.reader.networks import Networks
+from vision.reader.shells import Shell
 
 _PIP_VIEWS = [
     crops.turning(math.radians(degrees)) * [(-1) ** (number + 1), 1] * zoom

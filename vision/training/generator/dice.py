@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from vision.arrays import Array
-from vision.generator import glyphs, solids
-from vision.generator.chance import Chance
-from vision.generator.solids import Shape
 from vision.reading import WORDS
+from vision.training.generator import glyphs, solids
+from vision.training.generator.chance import Chance
+from vision.training.generator.solids import Shape
 
 HUES = {
     "red": (-12, 7),

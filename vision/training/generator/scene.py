@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.arrays import Array
-from vision.generator import clutter, dice, glyphs, solids, studio, surfaces, tracer
-from vision.generator.chance import Chance
 from vision.reading import BEARINGS
+from vision.training.generator import clutter, dice, glyphs, solids, studio, surfaces, tracer
+from vision.training.generator.chance import Chance
 
 USUAL_KINDS = {"d6": 1.3, "double_d6": 3.4, "double_d10": 3.2, "triple_d6": 0.9, "sonar": 0.6, "action": 0.8}
 OBLIQUE_KINDS = {"d6": 8.0, "double_d6": 1.5, "double_d10": 0.2, "triple_d6": 0.15, "sonar": 0.15, "action": 0.15}

@@ -12,10 +12,10 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.generator import dice, glyphs, scene, studio
-from vision.generator.chance import Chance
-from vision.generator.scene import Label, TopFace
 from vision.reading import WORDS
+from vision.training.generator import dice, glyphs, scene, studio
+from vision.training.generator.chance import Chance
+from vision.training.generator.scene import Label, TopFace
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 import cv2
 import pytest
 
-from tests.vision.staging import Drawn, Stage
-from vision.advice import advise
+from tests.vision.watching.staging import Drawn, Stage
+from vision.reader.advice import advise
 
 DIE = Drawn(5, 2, 300, 200)
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.generator.chance import Chance
+from vision.training.generator.chance import Chance
 
 SIZE = 512
 

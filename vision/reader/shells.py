@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision import crops, outputs, peaks
 from vision.arrays import Array
-from vision.finder import Spot
-from vision.networks import Networks
+from vision.reader import crops, outputs, peaks
+from vision.reader.finder import Spot
+from vision.reader.networks import Networks
 from vision.reading import KINDS
 
 _CLASSES = ("kind", "pips", "digit", "word", "colour")

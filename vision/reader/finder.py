@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision import outputs, peaks
 from vision.arrays import Array
-from vision.networks import Networks
+from vision.reader import outputs, peaks
+from vision.reader.networks import Networks
 
 MOST_SPOTS = 80
 _USUAL_SIDE = 400

@@ -5,12 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import program
-from vision import crops
-from vision.generator import dice, glyphs, marks, scene, studio, surfaces
-from vision.generator.chance import Chance
-from vision.reader import Reader
+from vision.reader import Reader, crops
 from vision.reading import KINDS, MAX_SLANT
 from vision.training import calibrate, examples
+from vision.training.generator import dice, glyphs, marks, scene, studio, surfaces
+from vision.training.generator.chance import Chance
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
 from vision.reading import Faces, Reading
-from vision.standin import StandIn
+from vision.watching.standin import StandIn
 
 PAIR = StandIn.of(["red", "white"])
 

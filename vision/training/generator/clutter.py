@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from vision.arrays import Array
-from vision.generator import glyphs, solids
-from vision.generator.chance import Chance
+from vision.training.generator import glyphs, solids
+from vision.training.generator.chance import Chance
 
 SPREAD = {"coin": 14.0, "pawn": 9.0, "block": 11.0, "bead": 8.0, "pen": 6.0, "finger": 10.0}
 """About how far each reaches from its place."""

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from vision.likeness import NUDGE_TURNS, Patch, compare, surroundings
-from vision.motion import Frame, Mask, changes, hands, is_other_ground, recoloured, share
 from vision.reading import IN_HAND, Faces, Reading
+from vision.watching.likeness import NUDGE_TURNS, Patch, compare, surroundings
+from vision.watching.motion import Frame, Mask, changes, hands, is_other_ground, recoloured, share
 
 NUDGE_WIDTHS = 0.5
 LATE_SECONDS = 2.0

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.vision.staging import DIE, SKIN, Drawn, Fingertip, Stage
+from tests.vision.watching.staging import DIE, SKIN, Drawn, Fingertip, Stage
 from vision.reading import IN_HAND, NO_DIE, Faces
 
 A, B, C = Drawn(2, 4, 150, 200), Drawn(6, 1, 450, 150, 40), Drawn(4, 4, 330, 330, 70)

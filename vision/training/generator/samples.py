@@ -1,4 +1,4 @@
-"""Remakes the sample pictures: `python -m vision.generator.samples [FOLDER]`."""
+"""Remakes the sample pictures: `python -m vision.training.generator.samples [FOLDER]`."""
 
 import itertools
 import json
@@ -11,11 +11,11 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.generator import clutter, dice, scene, studio, surfaces
-from vision.generator.chance import Chance
-from vision.generator.dice import Order
+from vision.training.generator import clutter, dice, scene, studio, surfaces
+from vision.training.generator.chance import Chance
+from vision.training.generator.dice import Order
 
-FOLDER = Path(__file__).parent.parent / "samples"
+FOLDER = Path(__file__).parents[2] / "samples"
 SIZE = (960, 720)
 _SHAKES = 30
 """Each die is shaken this often, and the clearest throw is kept."""

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision import closeups, crops, outputs
 from vision.arrays import Array
-from vision.closeups import CloseUp
-from vision.networks import Networks
+from vision.reader import closeups, crops, outputs
+from vision.reader.closeups import CloseUp
+from vision.reader.networks import Networks
+from vision.reader.shells import Shell
 from vision.reading import BEARINGS, COLOURS, KINDS, MAX_SLANT, MIN_DIE_PIXELS, NO_DIE, SURE_FROM, WORDS, Faces, Reading
-from vision.shells import Shell
 
 RUNNERS_UP = 3
 

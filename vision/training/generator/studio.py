@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.generator import solids
-from vision.generator.chance import Chance
-from vision.generator.tracer import STAGE
+from vision.training.generator import solids
+from vision.training.generator.chance import Chance
+from vision.training.generator.tracer import STAGE
 
 
 def aim(size: tuple[int, int], pixels_per_mm: float, distance: float, slant: float, axis: Array, roll: float) -> Array:

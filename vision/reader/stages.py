@@ -9,14 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
-from vision import finder, outputs, shells, verdict
 from vision.arrays import Array
-from vision.finder import Spot
-from vision.networks import ModelError, Networks
+from vision.reader import finder, outputs, shells, verdict
+from vision.reader.finder import Spot
+from vision.reader.networks import Networks
+from vision.reader.shells import Shell
 from vision.reading import KINDS, Reading
-from vision.shells import Shell
-
-__all__ = ["ModelError", "Reader"]
 
 _VIEWS_IN_DOUBT = 6
 _TRUSTED_KIND_ODDS = 0.98

@@ -4,9 +4,8 @@ import shutil
 import numpy as np
 import pytest
 
-from tests.vision.test_reader import LABELS, SAMPLES
-from vision import crops, peaks
-from vision.reader import Reader
+from tests.vision.reader.test_reader import LABELS, SAMPLES
+from vision.reader import Reader, crops, peaks
 from vision.reading import Faces, Reading
 from vision.training import augment, calibrate, saved, scoring
 from vision.training.__main__ import main

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.reading import Faces, Reading
-from vision.throws import ThrowWatcher
+from vision.watching.throws import ThrowWatcher
 
 WIDTH, HEIGHT, DIE = 640, 480, 70
 SKIN = (120, 150, 215)

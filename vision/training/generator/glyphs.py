@@ -9,8 +9,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from vision.arrays import Array
-from vision.generator.chance import Chance
 from vision.reading import WORDS
+from vision.training.generator.chance import Chance
 
 SIZE = 128
 STYLES = 160

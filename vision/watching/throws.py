@@ -1,4 +1,4 @@
-"""Frames in, settled throws out. This module decides when to look; `vision.table` decides what was thrown."""
+"""Frames in, settled throws out. This module decides when to look; `vision.watching.table` decides what was thrown."""
 
 import math
 from collections import deque
@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.motion import Fidgets, Frame, Mask, changes, grown, is_solid, is_something
 from vision.pictures import Picture
 from vision.reading import IN_HAND, NO_DIE, Reading
-from vision.table import Survey, Table
-from vision.tray import WHOLE_PICTURE, Tray
+from vision.watching.motion import Fidgets, Frame, Mask, changes, grown, is_solid, is_something
+from vision.watching.table import Survey, Table
+from vision.watching.tray import WHOLE_PICTURE, Tray
 
 ReadStill = Callable[[list[Picture]], Sequence[Reading]]
 """Reads several frames of the same resting dice."""

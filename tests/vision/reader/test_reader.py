@@ -8,9 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import ROOT
-from vision import crops
-from vision.networks import SHIPPED
-from vision.reader import ModelError, Reader
+from vision.reader import ModelError, Reader, crops
+from vision.reader.networks import SHIPPED
 from vision.reading import BEARINGS, MIN_DIE_PIXELS, Faces
 from vision.training.scoring import agrees, json_lines, match
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.arrays import Array
-from vision.generator.tracer import SOLID
+from vision.training.generator.tracer import SOLID
 
 UP = np.array([0.0, 0.0, 1.0])
 
