@@ -17,6 +17,9 @@ SURE_FROM = dict.fromkeys(KINDS, 0.9) | {"double_d6": 0.93}
 """The least confidence of a sure reading."""
 NO_DIE = "may not be a die"
 IN_HAND = "the die may be in a hand"
+UNREAD = "something landed here that the camera cannot read"
+NOT_READ_YET = "the camera does not read this kind of die yet: type it"
+KEPT_OR_THROWN = "kept, or thrown to the same face?"
 
 
 @dataclass(frozen=True)
