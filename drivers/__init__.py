@@ -1,1 +1,1 @@
-"""The roll event, one module per kind of hardware, and the outbox that carries rolls to the tracker."""
+"""What travels between dice and tracker, how it is delivered, and a folder for each kind of hardware."""

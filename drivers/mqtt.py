@@ -1,43 +1,17 @@
-"""Where the broker is, what the topics are called, and how to connect."""
+"""Where the broker is, and how to connect."""
 
-import asyncio
 import socket
 import ssl
-import unicodedata
-from collections.abc import Coroutine
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
-from drivers.dice import shown
 from drivers.refusal import Refusal
 
 if TYPE_CHECKING:
     import aiomqtt
 
     from drivers.mqtt_client import Client
-
-ROOT = "doubledice"
-MAX_NAME = 64
-HEARTBEAT_SECONDS = 5.0
-SILENT_SECONDS = 16.0
-"""A source or tracker that has missed three heartbeats is gone. amqtt sends no will after silence, so this decides."""
-
-T = TypeVar("T")
-
-
-def topic(table: str, leaf: str) -> str:
-    return f"{ROOT}/{table}/{leaf}"
-
-
-def checked_name(name: str, what: str) -> str:
-    """A table's or a source's name becomes one level of a topic, so it may hold no separator or wildcard."""
-    unprintable = any(unicodedata.category(letter) in ("Cc", "Cs", "Cn") for letter in name)
-    if not name.strip() or len(name) > MAX_NAME or unprintable or set(name) & set("/+#"):
-        raise Refusal(
-            f"{shown(name)} cannot name a {what}: use 1 to {MAX_NAME} printable characters, without / + or #."
-        )
-    return name
 
 
 @dataclass(frozen=True)
@@ -99,9 +73,3 @@ class BrokerAddress:
                 f"The certificate of the broker at {self} is not trusted. Name its authority's file in SSL_CERT_FILE."
             )
         return f"No broker answers at {self} ({error}). {cure}"
-
-
-def run(main: Coroutine[Any, Any, T]) -> T:
-    """`asyncio.run` on a loop that aiomqtt can use: Windows' default loop cannot watch a socket."""
-    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-        return runner.run(main)

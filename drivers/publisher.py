@@ -12,9 +12,12 @@ import aiomqtt
 
 from drivers.dice import DiceError, Die, dice_from_json
 from drivers.event import RollEvent, now_text
-from drivers.mqtt import HEARTBEAT_SECONDS, BrokerAddress, checked_name, topic
+from drivers.mqtt import BrokerAddress
 from drivers.outbox import Outbox
 from drivers.refusal import Refusal
+from drivers.status import HEARTBEAT_SECONDS
+from drivers.tasks import cancel, wait_for
+from drivers.topics import checked_name, json_object, topic
 
 RESEND_SECONDS = 1.0
 RECONNECT_SECONDS = (0.1, 0.2, 0.5, 1.0, 2.0)
@@ -197,28 +200,3 @@ async def _acknowledgement(client: aiomqtt.Client, roll_id: str) -> None:
             if "error" in ack:
                 raise Refusal(f"The tracker refused the roll: {ack['error']}")
             return
-
-
-def json_object(payload: bytes) -> dict[str, Any]:
-    """A message as a JSON object, or {} if it is anything else: anyone may publish on a shared broker."""
-    try:
-        data = json.loads(payload)
-    except (ValueError, RecursionError):
-        return {}
-    return data if isinstance(data, dict) else {}
-
-
-async def wait_for(event: asyncio.Event, seconds: float | None) -> bool:
-    with contextlib.suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            await event.wait()
-    return event.is_set()
-
-
-async def cancel(task: "asyncio.Task[Any]") -> None:
-    """Stop a task for certain. One cancellation is lost if a connection fails at the same moment."""
-    while not task.done():
-        task.cancel()
-        await asyncio.wait([task], timeout=0.5)
-    if not task.cancelled():
-        task.result()

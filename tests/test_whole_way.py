@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from companion.web.camera_choice import remembered
+from drivers.stations.camera_choice import remembered
 from tests.drivers.camera.parts import SAMPLE_THROWS, NetworkCamera, sample, write_video
 from tests.support import Listener, Server, chromium, doubledice, eventually, free_port
 

@@ -121,8 +121,9 @@ def camera(
     from drivers.camera.driver import CameraDriver, load_reader
     from drivers.camera.live import LiveCamera
     from drivers.camera.video import VideoFile
-    from drivers.mqtt import checked_name, run
     from drivers.publisher import Printer, Publisher
+    from drivers.tasks import run
+    from drivers.topics import checked_name
 
     setup = _setup(tray, north, stand_in, kinds)
     address = live_address(source)

@@ -15,8 +15,8 @@ def doctor(broker: Broker = None, data: Data = None, json_: Json = False) -> Non
 
     Hardware is optional, so only a data folder that cannot be used or a broker that fails makes the exit status 1.
     """
-    from companion.checkup import check_all
-    from drivers.mqtt import run
+    from companion.cli.checkup import check_all
+    from drivers.tasks import run
 
     findings = run(check_all(data_folder(data), broker_address(broker, data), is_broker_named=broker is not None))
     if json_:

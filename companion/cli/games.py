@@ -24,8 +24,8 @@ def house_rules(settings: list[str] | None) -> dict[str, Any]:
 
 def games(as_json: Json = False, data: Data = None) -> None:
     """List the games."""
-    from companion.own_games.folder import game_files
     from companion.shelf import all_games, games_at
+    from companion.shelf.own_games.folder import game_files
 
     listing: list[dict[str, Any]] = [
         {"id": game.id, "title": game.title, "players": list(game.players), "minigames": list(game.minigames)}
@@ -52,7 +52,7 @@ def referee(
     data: Data = None,
 ) -> None:
     """Referee one mini-game, asking in the terminal."""
-    from companion import terminal_referee
+    from companion.cli import terminal_referee
     from companion.engine.referee import find_minigame
     from companion.shelf import find_game
 

@@ -33,8 +33,8 @@ def log(
     data: Data = None,
 ) -> None:
     """Write the roll log, oldest first."""
-    from companion.history.export import export
-    from companion.history.selection import Selection
+    from companion.records.history.export import export
+    from companion.records.history.selection import Selection
     from companion.store.database import reading
 
     selection = Selection(game, player, die, source, table, since, until, with_secrets=True)
@@ -56,9 +56,9 @@ def import_file(
     data: Data = None,
 ) -> None:
     """Add a file's rolls to the log: all of them, or none."""
-    from companion.history.cells import tidy
-    from companion.importing.entry import new_job
-    from companion.importing.writing import import_rolls
+    from companion.records.history.cells import tidy
+    from companion.records.importing.entry import new_job
+    from companion.records.importing.writing import import_rolls
 
     job = new_job(kind, die, table, dates)
     job.progress = progress = _Progress()
@@ -103,10 +103,10 @@ def stats(
     data: Data = None,
 ) -> None:
     """Look for biased dice, and for an inner die that follows the outer."""
-    from companion.fairness.report import report
-    from companion.fairness.tally import count
-    from companion.fairness.words import in_words
-    from companion.history.selection import Selection
+    from companion.records.fairness.report import report
+    from companion.records.fairness.tally import count
+    from companion.records.fairness.words import in_words
+    from companion.records.history.selection import Selection
     from companion.store.database import reading
 
     with reading(data_folder(data)) as db:

@@ -28,7 +28,7 @@ def data_folder(option: Path | None) -> Path:
 
 def broker_address(option: str | None, data: Path | None) -> "BrokerAddress":
     """The broker that was named; otherwise the built-in one of the `serve` that runs on this data folder."""
-    from companion.running import local_broker
+    from companion.store.running import local_broker
     from drivers.mqtt import BrokerAddress
 
     return BrokerAddress.parse(option) if option else local_broker(data_folder(data))

@@ -16,8 +16,8 @@ def check(
     data: Data = None,
 ) -> None:
     """Check a game file of your own, and show each trigger's odds."""
-    from companion.own_games.folder import game_files, load
-    from companion.own_games.odds import odds_of
+    from companion.shelf.own_games.folder import game_files, load
+    from companion.shelf.own_games.odds import odds_of
 
     on_shelf = None if file.is_file() else game_files(data_folder(data)).get(str(file).lower())
     game = load(on_shelf.path if on_shelf else file)

@@ -16,8 +16,9 @@ def roll(
     """Publish one typed throw and wait until the tracker has logged it."""
     from drivers.dice import dice_text, parse_dice
     from drivers.event import RollEvent
-    from drivers.mqtt import checked_name, run
     from drivers.publisher import send_one
+    from drivers.tasks import run
+    from drivers.topics import checked_name
 
     text = " ".join(dice)
     event = RollEvent(parse_dice(text), source="typed", text=text)

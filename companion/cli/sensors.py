@@ -16,7 +16,7 @@ from drivers.refusal import Refusal
 
 if TYPE_CHECKING:
     from drivers.publisher import Sink
-    from drivers.sensors.session import Session
+    from drivers.stations.session import Session
 
 Name = Annotated[list[str] | None, typer.Option("--name", metavar="DIE=NAME", help="Name a die.")]
 Player = Annotated[list[str] | None, typer.Option("--player", metavar="DIE=NAME", help="Give a die to a player.")]
@@ -45,8 +45,8 @@ def ble(
     DIE is a die's id or name, or a part of either. Flags may be repeated, and what they say is remembered.
     """
     from drivers.sensors.bag import Bag
-    from drivers.sensors.session import Session
     from drivers.sensors.wishes import Wishes
+    from drivers.stations.session import Session
 
     folder = data_folder(data)
     bag = Bag(folder)
@@ -73,9 +73,9 @@ def serial(
     """Publish the throws of a board on a serial port: lines such as 3/4, or the home-built die's."""
     from drivers.dice import KINDS, shown
     from drivers.sensors.bag import Bag
-    from drivers.sensors.session import Session
     from drivers.sensors.wishes import Wishes
     from drivers.serial.ports import board_at, find_board
+    from drivers.stations.session import Session
 
     if kind is not None and kind not in KINDS:
         raise Refusal(f"There is no kind of die called {shown(kind)}. The kinds are {', '.join(KINDS)}.")
@@ -96,8 +96,9 @@ def _listen(
     table: str,
     data: Path | None,
 ) -> None:
-    from drivers.mqtt import checked_name, run
     from drivers.publisher import Publisher
+    from drivers.tasks import run
+    from drivers.topics import checked_name
 
     async def main() -> None:
         if printing:

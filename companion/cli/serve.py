@@ -28,8 +28,8 @@ Tables = Annotated[list[str] | None, typer.Option("--table", metavar="NAME", hel
 
 
 def _start(data: Path, game_id: str, players: str, dice_only: bool, rules: list[str] | None = None) -> "Start":
-    from companion.own_games import folder
     from companion.shelf import check_own_id, find_game, new_setup
+    from companion.shelf.own_games import folder
     from companion.tracker.taps.seating import Player, Start
 
     names, options = [name.strip() for name in players.split(",") if name.strip()], house_rules(rules)
@@ -66,12 +66,14 @@ def serve(
     ] = False,
 ) -> None:
     """Run the tracker, the table screen and, without --broker, the built-in broker."""
-    from companion import server
-    from drivers.mqtt import BrokerAddress, checked_name, run
+    from companion.server import serving
+    from drivers.mqtt import BrokerAddress
+    from drivers.tasks import run
+    from drivers.topics import checked_name
 
     if game is None and (players or dice_only or rules):
         raise Refusal("--players, --dice-only and --rule need --game. `doubledice games` lists the games.")
-    settings = server.Settings(
+    settings = serving.Settings(
         data=data_folder(data),
         port=PORT if port is None else port,
         mqtt_port=MQTT_PORT if mqtt_port is None else mqtt_port,
@@ -84,7 +86,7 @@ def serve(
         speak=speak,
         start=None if game is None else _start(data_folder(data), game, players, dice_only, rules),
     )
-    run(server.serve(settings))
+    run(serving.serve(settings))
 
 
 def demo(
@@ -98,11 +100,13 @@ def demo(
     speak: Speak = False,
 ) -> None:
     """Watch sample throws go through the camera driver into a game. Needs no hardware, and keeps nothing."""
-    from companion import server
-    from drivers.mqtt import BrokerAddress, checked_name, run
+    from companion.server import serving
+    from drivers.mqtt import BrokerAddress
+    from drivers.tasks import run
+    from drivers.topics import checked_name
 
     with tempfile.TemporaryDirectory(prefix="doubledice-demo-", ignore_cleanup_errors=True) as scratch:
-        settings = server.Settings(
+        settings = serving.Settings(
             data=Path(scratch),
             port=PORT if port is None else port,
             mqtt_port=MQTT_PORT if mqtt_port is None else mqtt_port,
@@ -115,10 +119,10 @@ def demo(
             demo=True,
             any_free_port=port is None and mqtt_port is None,
         )
-        left = run(server.serve(settings))
+        left = run(serving.serve(settings))
     if left:
         # The person chose "Use my camera": carry on at the same address, with their own data.
-        run(server.serve(replace(left, data=data_folder(data), demo=False, start=None, browser=False)))
+        run(serving.serve(replace(left, data=data_folder(data), demo=False, start=None, browser=False)))
 
 
 def _has_a_screen() -> bool:

@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from drivers.mqtt import SILENT_SECONDS
+from drivers.status import SILENT_SECONDS
 
 MAX_SOURCES_PER_TABLE = 50
 MAX_SOURCE_TABLES = 5000

@@ -17,8 +17,8 @@ from companion.tracker.news import News
 from companion.tracker.sources import Sources
 from companion.tracker.table import LiveTable
 from companion.tracker.taps.base import Actor, Tap
-from drivers.mqtt import checked_name
 from drivers.refusal import Refusal
+from drivers.topics import checked_name
 
 MAX_TABLES = 2000
 IDLE_SECONDS = 3600

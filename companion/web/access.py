@@ -11,8 +11,8 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from companion.network import Keys
 from companion.tracker.taps.base import Actor
+from companion.web.address import Keys
 
 MAX_BODY = 2**20
 UPLOADS = ("/api/camera/phone", "/api/phone", "/api/import")

@@ -13,11 +13,11 @@ from starlette.requests import ClientDisconnect
 
 from companion.engine import Refused
 from companion.engine.play import RulesFault
-from companion.hub import Hub
 from companion.tracker.taps.base import Forbidden
 from companion.tracker.tracker import CannotWrite
 from companion.web import camera, dice, history, live, own_games, shelf
 from companion.web.access import Access, host_only, is_host
+from companion.web.hub import Hub
 from companion.web.replies import qr_code, reply
 from drivers.dice import DiceError
 from drivers.refusal import Refusal

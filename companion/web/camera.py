@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 from fastapi import APIRouter, Body, Depends, HTTPException, Query, Request, Response
 from starlette.requests import ClientDisconnect
 
-from companion.hub import Hub
 from companion.web.access import host_only
-from companion.web.camera_choice import remembered
+from companion.web.hub import Hub
 from drivers.refusal import Refusal
+from drivers.stations.camera_choice import remembered
 
 if TYPE_CHECKING:
-    from companion.web.camera_station import Station
+    from drivers.stations.camera import Station
 
 FRAME_MEGABYTES = 2
 SNAPSHOT_MEGABYTES = 30
@@ -48,7 +48,7 @@ class _LazyStation:
                 await (await self._opening).close()
 
     async def _open(self) -> "Station":
-        module = await asyncio.to_thread(importlib.import_module, "companion.web.camera_station")
+        module = await asyncio.to_thread(importlib.import_module, "drivers.stations.camera")
         station: Station = await asyncio.to_thread(module.Station, self._hub)
         await station.start()
         return station

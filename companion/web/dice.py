@@ -10,13 +10,13 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Body, Depends, HTTPException, Request
 from starlette.requests import ClientDisconnect
 
-from companion.hub import Hub
 from companion.web.access import host_only
-from companion.web.dice_station import Station
+from companion.web.hub import Hub
 from drivers.refusal import Refusal
 from drivers.sensors.bag import KnownDie
 from drivers.sensors.source import LiveDie
 from drivers.serial import ports
+from drivers.stations.dice import Station
 
 WEBHOOK_BYTES = 16 * 1024
 WEBHOOK_SECONDS = 10

@@ -11,16 +11,16 @@ from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from starlette.requests import ClientDisconnect
 
-from companion.fairness.report import report
-from companion.fairness.tally import count
-from companion.history.export import Format, export
-from companion.history.selection import Selection, choices, newest_first
-from companion.hub import Hub
-from companion.importing.entry import DateOrder, new_job
-from companion.importing.writing import import_rolls
+from companion.records.fairness.report import report
+from companion.records.fairness.tally import count
+from companion.records.history.export import Format, export
+from companion.records.history.selection import Selection, choices, newest_first
+from companion.records.importing.entry import DateOrder, new_job
+from companion.records.importing.writing import import_rolls
 from companion.store import rolls
 from companion.store.database import explained, reading
 from companion.web.access import host_only
+from companion.web.hub import Hub
 from companion.web.replies import reply
 
 ROLLS_ON_A_PAGE = 30

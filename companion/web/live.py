@@ -13,7 +13,6 @@ from pydantic_core import to_json
 from companion.engine import Refused
 from companion.engine.game import adapter
 from companion.engine.referee import first_fault
-from companion.hub import Hub
 from companion.store import rolls
 from companion.store.lines import Line
 from companion.tracker.match import Match, WouldLose
@@ -22,9 +21,10 @@ from companion.tracker.screen import Viewer, screen
 from companion.tracker.taps import AnyTap
 from companion.tracker.taps.base import Stale
 from companion.web.access import actor_of, is_host
+from companion.web.hub import Hub
 from companion.web.replies import reply
-from drivers.publisher import json_object
 from drivers.refusal import Refusal
+from drivers.topics import json_object
 
 SILENT_SECONDS = 30
 FRAME_SECONDS = 0.03

@@ -6,13 +6,13 @@ from fastapi import APIRouter, Body, Depends, HTTPException, Request, Response
 from pydantic import BaseModel, Field, field_validator
 
 from companion.engine import Refused
-from companion.hub import Hub
-from companion.own_games import folder, toml_text
-from companion.own_games.odds import odds_of
-from companion.own_games.reading import Mistake, read_game
 from companion.shelf import check_own_id
+from companion.shelf.own_games import folder, toml_text
+from companion.shelf.own_games.odds import odds_of
+from companion.shelf.own_games.reading import Mistake, read_game
 from companion.store.database import explained
 from companion.web.access import host_only
+from companion.web.hub import Hub
 from companion.web.replies import reply
 
 MOST_VALUES = 5000

@@ -10,13 +10,13 @@ from companion.engine import Game
 from companion.engine.game import adapter
 from companion.engine.play import read_content
 from companion.engine.stand_ins import STAND_INS
-from companion.history.bgstats import bgstats_link
-from companion.hub import Hub
-from companion.own_games.game import OwnGame
+from companion.records.history.bgstats import bgstats_link
 from companion.shelf import content_of, find_game, game_file, games_at
+from companion.shelf.own_games.game import OwnGame
 from companion.store import lines, plays, rolls
 from companion.store.plays import StoredPlay
 from companion.tracker.screen import public_state
+from companion.web.hub import Hub
 from companion.web.replies import qr_code, reply
 from drivers.dice import KINDS
 

@@ -11,10 +11,10 @@ from bleak.backends.device import BLEDevice
 from drivers.ble import adapter
 from drivers.ble.dialect import NEVER, Advert
 from drivers.ble.peer import Peer, Radio
-from drivers.publisher import cancel
 from drivers.refusal import Refusal
 from drivers.sensors.bag import KnownDie, tidy_name
 from drivers.sensors.source import Source
+from drivers.tasks import cancel
 
 MAX_PEERS = 256
 QUIET_SECONDS = 3.0

@@ -17,10 +17,10 @@ from bleak.exc import BleakGATTProtocolError
 from drivers.ble import godice
 from drivers.ble.claim import Claim
 from drivers.ble.dialect import NEVER, Advert, Dialect
-from drivers.publisher import wait_for
 from drivers.sensors.bag import KnownDie, tidy_name
 from drivers.sensors.meaning import Meaning
 from drivers.sensors.source import Link, Source
+from drivers.tasks import wait_for
 
 CONNECT_SECONDS = 10.0
 BLIND_CONNECT_SECONDS = 3.0

@@ -11,8 +11,8 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from drivers.dice import is_storable, shown
-from drivers.mqtt import MAX_NAME
 from drivers.refusal import Refusal
+from drivers.topics import MAX_NAME
 
 FILE = "sensor-dice.json"
 VERSION = 1

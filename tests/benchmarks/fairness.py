@@ -4,7 +4,7 @@ import statistics
 import sys
 from random import Random
 
-from tests.companion.fairness.simulated import TOO_COMMON, first_alarm, throws
+from tests.companion.records.fairness.simulated import TOO_COMMON, first_alarm, throws
 
 ROLLS = 1200
 CHI_SQUARE_5_PERCENT = 11.07

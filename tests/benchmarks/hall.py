@@ -14,7 +14,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from drivers.mqtt import BrokerAddress, run
+from drivers.mqtt import BrokerAddress
+from drivers.tasks import run
 from tests.faults.mortal import dice_of
 from tests.support import COMMAND, ROOT, Mosquitto, Server, eventually
 

@@ -12,11 +12,11 @@ from companion.engine import Chance
 from companion.engine.bots import bot_input
 from companion.engine.history import replay
 from companion.engine.play import Play
-from companion.running import local_broker
 from companion.shelf import find_game, new_setup
 from companion.store import plays
 from companion.store.database import open_database, reading, transaction
 from companion.store.plays import Chair
+from companion.store.running import local_broker
 from companion.tracker.match import Match
 from companion.tracker.table import LiveTable
 from tests.support import Listener, Server

@@ -17,8 +17,8 @@ TRACKER_STEPS = {
     "heard": ("companion.tracker.inbox", "Inbox", "add", "after"),
     "half-written": ("companion.tracker.match", "Match", "save", "before"),
     "uncommitted": ("companion.tracker.table", "LiveTable", "take", "after"),
-    "committed": ("companion.tracker.link", "Link", "_acknowledge", "before"),
-    "acknowledged": ("companion.tracker.link", "Link", "_send_state", "before"),
+    "committed": ("companion.bridges.link", "Link", "_acknowledge", "before"),
+    "acknowledged": ("companion.bridges.link", "Link", "_send_state", "before"),
 }
 DRIVER_STEPS = {
     "stored": ("drivers.outbox", "Outbox", "add", "after"),
@@ -56,8 +56,9 @@ def drive(broker, data, source, total):
 
     from drivers.dice import parse_dice
     from drivers.event import RollEvent
-    from drivers.mqtt import BrokerAddress, run
+    from drivers.mqtt import BrokerAddress
     from drivers.publisher import Publisher
+    from drivers.tasks import run
 
     async def throw_all():
         notes = Path(data) / f"{source}.thrown"

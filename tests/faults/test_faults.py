@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.network import certificate_for
+from companion.server.network import certificate_for
 from tests.faults import ordeal
 from tests.faults.mortal import DRIVER_STEPS, TRACKER_STEPS
 from tests.support import ROOT, Listener, Mosquitto, Server, doubledice, eventually, program

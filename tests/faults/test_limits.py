@@ -13,9 +13,9 @@ from websockets.sync.client import connect
 
 from companion.web.access import MAX_BODY
 from drivers.event import MAX_BYTES
-from tests.companion.test_broker import connect as mqtt_connection
-from tests.companion.test_broker import text
-from tests.companion.test_serve import GAME, acknowledged, event
+from tests.companion.server.test_broker import connect as mqtt_connection
+from tests.companion.server.test_broker import text
+from tests.companion.server.test_serve import GAME, acknowledged, event
 from tests.support import Listener, Server, eventually
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")

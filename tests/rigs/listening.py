@@ -8,8 +8,8 @@ import threading
 
 from drivers.dice import dice_text
 from drivers.sensors.bag import Bag
-from drivers.sensors.session import Session
 from drivers.sensors.wishes import Wishes
+from drivers.stations.session import Session
 from tests.support import COMMAND, ROOT, eventually
 
 

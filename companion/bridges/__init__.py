@@ -1,0 +1,1 @@
+"""The tracker's ways to the outside: MQTT, Home Assistant and speech."""

@@ -1,0 +1,208 @@
+"""Home Assistant, by MQTT discovery: each table is a device, with events for rolls and triggers, and a few sensors."""
+
+import asyncio
+import contextlib
+import hashlib
+import json
+import logging
+import re
+from collections import deque
+from importlib import metadata
+from typing import Any
+
+import aiomqtt
+
+from companion.shelf import all_games
+from companion.store.rolls import LoggedRoll
+from companion.tracker.news import News
+from companion.tracker.screen import public_state
+from companion.tracker.tracker import Tracker
+from drivers.dice import dice_text
+from drivers.mqtt import BrokerAddress
+from drivers.topics import topic
+
+PREFIX = "homeassistant"
+MAX_TABLES = 50
+MAX_UNSENT_EVENTS = 200
+RETRY_SECONDS = 2.0
+UNKNOWN = "None"
+"""The payload that leaves a sensor without a value."""
+ROLL_EVENTS = ("roll", "confirmed", "corrected", "voided")
+
+log = logging.getLogger(__name__)
+
+
+def _object_id(name: str) -> str:
+    """Home Assistant takes only letters, digits, - and _. Names that differ in anything else still get ids apart."""
+    plain = re.sub(r"[^a-z0-9]+", "_", name.lower())
+    return plain if plain == name else f"{plain}_{hashlib.sha256(name.encode()).hexdigest()[:6]}"
+
+
+def _topic(table: str, leaf: str) -> str:
+    return topic(table, f"ha/{leaf}")
+
+
+class _Device:
+    """One table's discovery message and sensor values. Each value has a topic, so no name meets a template."""
+
+    def __init__(self, table: str, availability: str) -> None:
+        self.table, self.id = table, f"doubledice_{_object_id(table)}"
+        self._availability = availability
+        self._components: dict[str, dict[str, Any]] = {}
+        self._values: dict[str, str] = {}
+        self._triggers = {name for game in all_games().values() for name in game.minigames}
+
+    def _entity(self, platform: str, key: str, name: str, **settings: Any) -> None:
+        # Availability is given to each entity, because a battery's differs.
+        common = {"state_topic": _topic(self.table, key), "availability": [{"topic": self._availability}]}
+        self._components[key] = {"platform": platform, "unique_id": f"{self.id}_{key}", "name": name}
+        self._components[key] |= common | settings
+
+    def _sensor(self, key: str, name: str, value: object, **settings: Any) -> None:
+        self._entity("sensor", key, name, **settings)
+        self._values[key] = UNKNOWN if value is None else str(value)
+
+    def retained(self, tracker: Tracker) -> dict[str, str]:
+        """Every retained message by its topic, discovery first."""
+        table = tracker.look_at(self.table)
+        state = public_state(table)
+        self._triggers.update(table.match.play.game.minigames if table.match else ())
+        self._entity("event", "roll", "Roll", event_types=ROLL_EVENTS, icon="mdi:dice-multiple")
+        self._entity("event", "trigger", "Trigger", event_types=sorted(self._triggers), icon="mdi:flash")
+        self._sensor("game", "Game", state.get("title"), icon="mdi:cards-playing")
+        self._sensor("turn", "Turn", state["turn"], icon="mdi:account-arrow-right")
+        for key in self._values:  # Seats and dice that have gone keep their entities, for the automations' sake.
+            if key.startswith(("score_", "battery_")):
+                self._values[key] = {"status": "offline", "player": "{}"}.get(key.partition("/")[2], UNKNOWN)
+        for seat, (name, score) in enumerate(zip(state["players"], state["scores"], strict=True), 1):
+            key = f"score_{seat}"
+            attributes = _topic(self.table, f"{key}/player")
+            self._sensor(key, f"Score {seat}", score, json_attributes_topic=attributes, icon="mdi:counter")
+            self._values[f"{key}/player"] = json.dumps({"player": name})
+        for source in tracker.sources.at(self.table):
+            self._batteries(source)
+        config = {
+            "device": {"identifiers": [self.id], "name": f"doubledice {self.table}", "model": "Table"},
+            "origin": {"name": "doubledice", "sw_version": metadata.version("doubledice")},
+            "components": self._components,
+        }
+        values = {_topic(self.table, key): value for key, value in self._values.items()}
+        return {f"{PREFIX}/device/{self.id}/config": json.dumps(config), **values}
+
+    def _batteries(self, source: dict[str, Any]) -> None:
+        whole_source = {"id": source["name"], "name": source["name"], "battery": source["battery"], "link": None}
+        for die in source["dice"] or [whole_source]:
+            if type(die["battery"]) not in (int, float):
+                continue
+            key = f"battery_{_object_id(str(die['id'] or die['name']))}"
+            self._sensor(
+                key,
+                f"{die['name'] or die['id']} battery",
+                die["battery"],
+                device_class="battery",
+                unit_of_measurement="%",
+                entity_category="diagnostic",
+                availability=[{"topic": self._availability}, {"topic": _topic(self.table, f"{key}/status")}],
+                availability_mode="all",
+            )
+            is_here = source["status"] != "offline" and die["link"] in (None, "connected", "adverts")
+            self._values[f"{key}/status"] = "online" if is_here else "offline"
+
+
+def _roll_event(event_type: str, roll: LoggedRoll) -> dict[str, Any]:
+    faces = [face for die in roll.dice for face in (die.outer, *die.inner) if isinstance(face, int)]
+    return {
+        "event_type": event_type,
+        "text": dice_text(roll.dice),
+        "sum": sum(faces),
+        "dice": [die.bare().to_json() for die in roll.dice],
+        **{name: getattr(roll, name) for name in ("id", "player", "game", "source", "simulated")},
+    }
+
+
+def _events(news: News) -> list[tuple[str, dict[str, Any]]]:
+    thrown = [("roll", roll) for roll in news.rolls if roll.status not in ("unsure", "late")]
+    settled = [
+        ("voided" if roll.status == "voided" else "corrected" if roll.reading else "confirmed", roll)
+        for roll in news.settled
+    ]
+    events = [("roll", _roll_event(event_type, roll)) for event_type, roll in (*thrown, *settled) if not roll.hidden]
+    for said in (line.said for line in news.announcements if line.said.trigger):
+        events.append(("trigger", {"event_type": said.trigger, "text": said.text, "roll": said.roll}))
+    return events
+
+
+class HomeAssistant:
+    """It has a connection of its own, so that its will marks its entities unavailable."""
+
+    def __init__(self, tracker: Tracker, broker: BrokerAddress) -> None:
+        self.tracker, self.broker = tracker, broker
+        self._availability = _topic(tracker.home, "status")
+        self._devices: dict[str, _Device] = {}
+        self._sent: dict[str, str] = {}
+        self._changed: set[str] = set()
+        self._unsent: deque[tuple[str, str]] = deque(maxlen=MAX_UNSENT_EVENTS)
+        self._has_news = asyncio.Event()
+        tracker.listeners.append(self._hear)
+
+    def _hear(self, news: News) -> None:
+        if news.table not in self._devices:
+            if len(self._devices) >= MAX_TABLES or news.table not in self.tracker.tables:
+                return
+            self._devices[news.table] = _Device(news.table, self._availability)
+        self._changed.add(news.table)
+        self._unsent.extend((_topic(news.table, key), json.dumps(event)) for key, event in _events(news))
+        self._has_news.set()
+
+    def _send_all_again(self) -> None:
+        self._sent.clear()
+        for table in self.tracker.tables:
+            self._hear(News(table))
+
+    async def run(self) -> None:
+        while True:
+            # The tracker's own connection tells the table when the broker is away.
+            with contextlib.suppress(aiomqtt.MqttError):
+                async with self.broker.client(aiomqtt.Will(self._availability, "offline", 1, retain=True)) as client:
+                    await self._serve(client)
+            await asyncio.sleep(RETRY_SECONDS)
+
+    async def _serve(self, client: aiomqtt.Client) -> None:
+        self._unsent.clear()  # What happened while the broker was away must not flash the lights now.
+        self._send_all_again()
+        try:
+            await client.subscribe(f"{PREFIX}/status", qos=1)
+            await client.publish(self._availability, "online", qos=1, retain=True)
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self._send(client))
+                async for message in client.messages:
+                    if message.payload == b"online":
+                        self._send_all_again()
+        except ExceptionGroup as errors:
+            raise errors.exceptions[0] from None
+        except asyncio.CancelledError:
+            with contextlib.suppress(aiomqtt.MqttError):
+                await client.publish(self._availability, "offline", qos=1, retain=True, timeout=1)
+            raise
+
+    async def _send(self, client: aiomqtt.Client) -> None:
+        while True:
+            await self._has_news.wait()
+            self._has_news.clear()
+            changed, self._changed = self._changed, set()
+            events = [self._unsent.popleft() for _ in range(len(self._unsent))]
+            for table in changed:
+                for where, payload in self._retained(table).items():
+                    if self._sent.get(where) != payload:
+                        self._sent[where] = payload
+                        await client.publish(where, payload, qos=1, retain=True)
+            # After discovery, which declares their types. At most once: Home Assistant would fire a duplicate too.
+            for where, payload in events:
+                await client.publish(where, payload, qos=0)
+
+    def _retained(self, table: str) -> dict[str, str]:
+        try:
+            return {} if self.tracker.held_elsewhere(table) else self._devices[table].retained(self.tracker)
+        except Exception:
+            log.exception("Table %r cannot be described to Home Assistant.", table)
+            return {}

@@ -1,0 +1,258 @@
+"""The tracker's side of MQTT: rolls in; acknowledgements, announcements and state out."""
+
+import asyncio
+import contextlib
+import json
+import logging
+import time
+from dataclasses import replace
+from typing import Any
+
+import aiomqtt
+
+from companion.bridges.claims import Claims
+from companion.engine import Refused
+from companion.tracker.inbox import Arrival, Inbox
+from companion.tracker.news import News
+from companion.tracker.screen import public_state
+from companion.tracker.tracker import MAX_TABLES, CannotWrite, Tracker
+from drivers.event import EventError, new_id, parse_payload
+from drivers.mqtt import BrokerAddress
+from drivers.mqtt_client import Client
+from drivers.publisher import RECONNECT_SECONDS
+from drivers.refusal import Refusal
+from drivers.status import HEARTBEAT_SECONDS
+from drivers.tasks import wait_for
+from drivers.topics import ROOT, json_object, topic
+
+STATE_SECONDS = 0.05
+"""A table's state goes out at most this often, so that a burst of rolls costs one message."""
+RETRY_SECONDS = 0.5
+MAX_STATUS_BYTES = 64 * 1024
+
+log = logging.getLogger(__name__)
+
+
+class Link:
+    def __init__(self, tracker: Tracker, broker: BrokerAddress, tracker_id: str) -> None:
+        self.tracker, self.broker, self.claims = tracker, broker, Claims(tracker_id)
+        self.is_ready = False
+        self._presence = topic(tracker.home, f"tracker/{tracker_id}")
+        self._inbox = Inbox()
+        self._client: Client | None = None
+        self._changed_tables: set[str] = set()
+        self._sent_states: dict[str, str] = {}
+        self._has_rolls, self._has_changes = asyncio.Event(), asyncio.Event()
+        self._heard_itself = asyncio.Event()
+        self._warned = 0.0
+        tracker.held_elsewhere = self.claims.held_elsewhere
+        tracker.listeners.append(self._pass_on)
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._log_rolls())
+            await self._stay_connected()  # Not a task of the group, which would cancel it only once.
+
+    async def _stay_connected(self) -> None:
+        failures = 0
+        while True:
+            try:
+                async with self.broker.client(aiomqtt.Will(self._presence, b"", qos=1, retain=True)) as client:
+                    failures = 0
+                    await self._serve(client)
+            except* aiomqtt.MqttError as errors:
+                if "broker" not in self.tracker.troubles:
+                    self.tracker.set_trouble("broker", self.broker.explain(errors.exceptions[0], "Trying again."))
+            self.is_ready, self._client = False, None
+            await asyncio.sleep(RECONNECT_SECONDS[min(failures, len(RECONNECT_SECONDS) - 1)])
+            failures += 1
+
+    async def _serve(self, client: Client) -> None:
+        self._client, client.on_message = client, self._hear
+        self.claims.forget()
+        self._sent_states.clear()
+        self._heard_itself.clear()
+        tables = self.tracker.only or ("+",)
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(client.until_disconnected())
+                await client.subscribe([(topic("+", "tracker/+"), 0), *((topic(t, "state"), 0) for t in tables)])
+                tasks.create_task(self._beat(client))
+                # Its own heartbeat comes back after everything retained: by then it knows who holds what.
+                await wait_for(self._heard_itself, 2.0)
+                await client.subscribe([(topic(t, leaf), 1) for t in tables for leaf in ("roll", "source/+")])
+                tasks.create_task(self._send_states())
+                self.is_ready = True
+                self.tracker.set_trouble("broker", None)
+                for name in self.tracker.tables:
+                    self._mark_changed(name)
+        except asyncio.CancelledError:
+            with contextlib.suppress(aiomqtt.MqttError):
+                await client.publish(self._presence, b"", qos=1, retain=True, timeout=1)
+            raise
+
+    async def _beat(self, client: aiomqtt.Client) -> None:
+        while True:
+            await client.publish(self._presence, json.dumps({"status": "online"}), qos=1, retain=True)
+            await asyncio.sleep(HEARTBEAT_SECONDS)
+            for name in self.tracker.sources.mark_silent():
+                self.tracker.tell(News(name))
+            for name in self.tracker.tables.keys() - self._sent_states.keys():
+                self._mark_changed(name)  # Its holder may have gone.
+
+    def _hear(self, message: aiomqtt.Message) -> None:
+        root, table, leaf, name = [*message.topic.value.split("/", 3), "", "", ""][:4]
+        if root == ROOT and leaf == "roll" and not name:
+            self._hear_roll(table, message)
+        elif root != ROOT or len(message.payload) > MAX_STATUS_BYTES:
+            return
+        elif leaf == "state":
+            self._hear_state(table, json_object(message.payload))
+        elif leaf == "tracker":
+            self.claims.hear_tracker(name, alive=bool(message.payload))
+            if name == self.claims.own_id and message.payload and not message.retain:
+                self._heard_itself.set()
+        elif leaf == "source" and self.tracker.sources.hear(table, name, json_object(message.payload)):
+            self.tracker.tell(News(table))
+
+    def _hear_state(self, table: str, state: dict[str, Any]) -> None:
+        self.claims.hear_state(table, state.get("tracker"))
+        if state.get("tracker") != self.claims.own_id and self._sent_states.pop(table, None):
+            self.tracker.tell(News(table))
+
+    def _hear_roll(self, table: str, message: aiomqtt.Message) -> None:
+        if (
+            not self.tracker.takes(table)
+            or self.claims.held_elsewhere(table)
+            or (message.retain and not message.payload)
+        ):
+            return
+        try:
+            self.tracker.check_name(table)
+            event = parse_payload(message.payload)
+        except (EventError, Refusal) as error:
+            self._acknowledge(table, _id_of(message.payload, error), str(error))
+            return
+        if message.retain:
+            # A retained roll comes again with every connection. Only one with an id of its own can be told apart.
+            if not message.payload.lstrip().startswith(b"{"):
+                return
+            event = replace(event, late=True)
+        if self._inbox.add(table, event, len(message.payload) + 500):
+            self._has_rolls.set()
+        elif time.monotonic() - self._warned > 10:
+            self._warned = time.monotonic()
+            log.warning(
+                "Source %r at table %r sends rolls too fast. They are left for it to send again.", event.source, table
+            )
+
+    async def _log_rolls(self) -> None:
+        while True:
+            await self._has_rolls.wait()
+            waiting = self._inbox.tables()
+            for name in waiting:
+                if name in self.tracker.tables or len(self.tracker.tables) < MAX_TABLES:
+                    self._claim(name)
+            batch = self._inbox.take_batch(frozenset(filter(self.claims.is_settling, waiting)))
+            if not self._inbox:
+                self._has_rolls.clear()
+            try:
+                self._log([arrival for arrival in batch if not self.claims.held_elsewhere(arrival.table)])
+            except CannotWrite:
+                self._inbox.put_back(batch)
+                self._has_rolls.set()
+                await asyncio.sleep(RETRY_SECONDS)
+            await asyncio.sleep(0 if batch else 0.02)
+
+    def _log(self, batch: list[Arrival]) -> None:
+        """One commit for all that is waiting. If something unforeseen fails, each roll is tried by itself."""
+        if not batch:
+            return
+        refusals: dict[int, str] = {}
+
+        def acknowledge() -> None:
+            for place, arrival in enumerate(batch):
+                self._acknowledge(arrival.table, arrival.event.id, refusals.get(place))
+
+        try:
+            with self.tracker.changing(acknowledge):
+                for place, arrival in enumerate(batch):
+                    try:
+                        table = self.tracker.table(arrival.table)
+                    except Refused as refusal:
+                        refusals[place] = str(refusal)
+                    else:
+                        table.take(arrival.event, time.monotonic() - arrival.arrived)
+        except CannotWrite:
+            raise
+        except Exception as error:
+            if len(batch) > 1:
+                for arrival in batch:
+                    self._log([arrival])
+                return
+            log.exception("The game at table %r failed on a roll. The roll is logged.", batch[0].table)
+            with self.tracker.changing(acknowledge):
+                self.tracker.table(batch[0].table).set_aside(batch[0].event, f"The game failed on it: {error!r}")
+
+    def _acknowledge(self, table: str, roll_id: str | None, error: str | None) -> None:
+        self._queue(topic(table, "ack"), {"id": roll_id or new_id()} | ({"error": error} if error else {}))
+
+    def _pass_on(self, news: News) -> None:
+        for line in news.announcements:
+            said = line.said
+            text = f"{said.text} {said.then}" if said.then else said.text
+            self._queue(
+                topic(news.table, "announce"),
+                {"id": new_id(), "text": text, "trigger": said.trigger, "roll": said.roll},
+            )
+        for roll in news.settled:
+            if not roll.hidden:
+                verdict = {"voided": True} if roll.status == "voided" else {"dice": [d.to_json() for d in roll.dice]}
+                self._queue(topic(news.table, "correction"), {"id": roll.id, **verdict})
+        if news.table in self.tracker.tables:
+            self._mark_changed(news.table)
+
+    def _queue(self, where: str, message: dict[str, Any], *, retain: bool = False) -> None:
+        # With no broker, nothing is kept: drivers send again, and a stale announcement must not flash the lights.
+        if self._client:
+            self._client.send(where, json.dumps(message), retain=retain)
+
+    def _mark_changed(self, table: str) -> None:
+        self._changed_tables.add(table)
+        self._has_changes.set()
+
+    def _claim(self, table: str) -> None:
+        if self._client and self.claims.claim(table):
+            self._send_state(table)
+
+    async def _send_states(self) -> None:
+        while True:
+            await self._has_changes.wait()
+            self._has_changes.clear()
+            changed, self._changed_tables = self._changed_tables, set()
+            for table in filter(self._is_wanted, changed):
+                self.claims.claim(table)
+                if not self.claims.held_elsewhere(table):
+                    self._send_state(table)
+            await asyncio.sleep(STATE_SECONDS)
+
+    def _is_wanted(self, table: str) -> bool:
+        """A table left to another tracker is taken over only for a reason: its name was given, a game, or a roll."""
+        return not self.claims.was_ceded(table) or bool(self.tracker.only or self.tracker.look_at(table).playing)
+
+    def _send_state(self, table: str) -> None:
+        try:
+            state = {"tracker": self.claims.own_id, **public_state(self.tracker.look_at(table))}
+        except Exception:
+            log.exception("The game at table %r cannot say how it stands.", table)
+            return
+        if (written := json.dumps(state)) != self._sent_states.get(table):
+            self._sent_states[table] = written
+            self._queue(topic(table, "state"), state, retain=True)
+
+
+def _id_of(payload: bytes, error: Exception) -> str | None:
+    if isinstance(error, EventError):
+        return error.roll_id
+    roll_id = json_object(payload[:MAX_STATUS_BYTES]).get("id")
+    return roll_id[:200] if isinstance(roll_id, str) else None

@@ -1,0 +1,1 @@
+"""What is done with the log afterwards: history, export, import and fairness."""

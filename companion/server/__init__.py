@@ -1,0 +1,1 @@
+"""`serve`: puts the parts together, with the built-in broker and the network."""

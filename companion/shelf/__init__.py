@@ -1,0 +1,126 @@
+"""The games that can be played here, and their files."""
+
+import importlib
+import json
+import logging
+import pkgutil
+import secrets
+import tomllib
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from importlib import metadata, resources
+from pathlib import Path
+from typing import Any
+
+import companion.games
+from companion.engine import Game, Refused
+from companion.engine.game import adapter
+from companion.engine.play import Setup, read_content
+from companion.engine.stand_ins import STAND_INS
+from companion.shelf.own_games.definition import Definition
+from companion.shelf.own_games.folder import game_files, own_games
+from companion.shelf.own_games.game import FREE_PLAY_ID, OwnGame, own_game
+from drivers.dice import is_storable, shown
+
+ENTRY_POINTS = "doubledice.games"
+MAX_PLAYER_NAME = 40
+
+log = logging.getLogger(__name__)
+
+
+def _folders() -> dict[str, str]:
+    modules = pkgutil.iter_modules(companion.games.__path__)
+    return {module.name.replace("_", "-"): f"companion.games.{module.name}" for module in modules}
+
+
+@cache
+def all_games() -> dict[str, Game[Any]]:
+    """Each folder of companion/games, then each game that an installed package offers through an entry point."""
+    games: dict[str, Game[Any]] = {}
+    ours = [metadata.EntryPoint(name, f"{module}:GAME", ENTRY_POINTS) for name, module in _folders().items()]
+    for entry_point in (*ours, *metadata.entry_points(group=ENTRY_POINTS)):
+        try:
+            game = entry_point.load()
+            content_of(game.package)
+            games.setdefault(game.id, game)
+        except Exception as error:
+            log.warning("The game %s is left out, because it does not load: %r", entry_point.name, error)
+    return games
+
+
+def games_at(data: Path) -> dict[str, Game[Any]]:
+    """All that a table can choose from: the games above, then free play and the games in TOML files."""
+    return all_games() | {name: game for name, game in own_games(data).items() if name not in all_games()}
+
+
+def check_own_id(game_id: str) -> None:
+    if game_id == FREE_PLAY_ID or game_id in all_games():
+        raise Refused(f"A game called {game_id} is on the shelf already. Give yours another name.")
+
+
+def find_game(game_id: str, data: Path | None = None) -> Game[Any]:
+    """Own games are found only where a data folder is given."""
+    name = game_id.strip().lower().replace("_", "-")
+    if module := _folders().get(name):
+        game: Game[Any] = importlib.import_module(module).GAME
+        return game
+    games = games_at(data) if data else all_games()
+    if name not in games:
+        if data and (file := game_files(data).get(name)):
+            raise Refused(file.mistake)
+        raise Refused(f"There is no game called {shown(game_id)}. The games are: {', '.join(games)}.")
+    return games[name]
+
+
+def game_of_play(game_id: str, setup: Setup) -> Game[Any]:
+    """A play of an own game holds the whole of it, so it opens whatever has become of the file."""
+    if "own_game_format" in json.loads(setup.content):
+        return own_game(game_id, read_content(adapter(Definition), setup.content))
+    return find_game(game_id)
+
+
+def game_file(package: str, name: str) -> str:
+    return (resources.files(package) / name).read_text(encoding="utf-8")
+
+
+@cache
+def content_of(package: str) -> str:
+    """A game's content.toml, as the JSON that a play keeps."""
+    return json.dumps(tomllib.loads(game_file(package, "content.toml")), separators=(",", ":"))
+
+
+def new_setup(
+    game: Game[Any],
+    names: Sequence[str],
+    *,
+    dice_only: bool = False,
+    options: Mapping[str, Any] | None = None,
+    stand_ins: Iterable[str] = (),
+    seed: int | None = None,
+) -> Setup:
+    """Check a table's choices. House rules that it leaves open are as recommended."""
+    least, most = game.players
+    if not least <= len(names) <= most:
+        raise Refused(f"{game.title} takes {least} to {most} players, not {len(names)}.")
+    if strangers := set(stand_ins) - STAND_INS.keys():
+        raise Refused(f"A double die cannot stand in for {shown(min(strangers))}, only for {', '.join(STAND_INS)}.")
+    return Setup(
+        names=_checked_names(names),
+        seed=secrets.randbits(63) if seed is None else seed,
+        content=game.stored_content if isinstance(game, OwnGame) else content_of(game.package),
+        dice_only=dice_only or game.full is None,
+        options=game.options(game.preselected() | dict(options or {})),
+        stand_ins=tuple(sorted(set(stand_ins))),
+    )
+
+
+def _checked_names(names: Sequence[str]) -> tuple[str, ...]:
+    tidy = tuple(unicodedata.normalize("NFC", " ".join(name.split())) for name in names)
+    for place, name in enumerate(tidy):
+        has_controls = any(unicodedata.category(letter) == "Cc" for letter in name)
+        if not 0 < len(name) <= MAX_PLAYER_NAME or has_controls or not is_storable(name):
+            raise Refused(f"A player's name has 1 to {MAX_PLAYER_NAME} printable characters; {shown(name)} has not.")
+        if name.casefold() in (earlier.casefold() for earlier in tidy[:place]):
+            raise Refused(f"Two players are called {name}. Give each a name of their own.")
+    return tidy

@@ -1,0 +1,125 @@
+"""An own game as the shelf and the engine know it: a `Game` whose content, guide and picture come from its file."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from companion.engine import Game, HouseRule, MiniGame, RefereeSetup, Refused, counted
+from companion.engine.game import adapter
+from companion.shelf.own_games.definition import Definition
+from companion.shelf.own_games.odds import odds_of
+from companion.shelf.own_games.rules import RULES
+from drivers.dice import KINDS
+
+FREE_PLAY_ID = "free-play"
+
+_DIE = '<rect x="-22" y="-22" width="44" height="44" rx="9" fill="#fffaf0" stroke="#20262e" stroke-width="3"/>'
+_STAR = (
+    '<path d="M50 8l12 28 31 3-23 20 7 31-27-16-27 16 7-31L7 39l31-3z" fill="#ffc82e" stroke="#20262e" '
+    'stroke-width="4" stroke-linejoin="round"/>'
+)
+_PIPS = [(0, 0), (-11, -11), (11, 11), (11, -11), (-11, 11), (-11, 0), (11, 0)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class OwnGame(Game[Definition]):
+    definition: Definition
+
+    @property
+    def stored_content(self) -> str:
+        return adapter(Definition).dump_json(self.definition).decode()
+
+    def guide(self) -> dict[str, Any]:
+        game = self.definition
+        turn = "A turn is one roll." if game.turn == "one roll" else "Roll as often as you like, then pass the turn."
+        sections = [{"title": "How to play", "text": game.rules.split("\n\n") if game.rules else [turn]}]
+        for trigger, odds in zip(game.triggers, odds_of(game), strict=True):
+            said = [f"“{trigger.say}”"] if trigger.say else []
+            sections.append({"title": trigger.title, "text": [*said, f"Odds: {odds.text}."]})
+        dice = " and ".join(f"{count} × {KINDS[kind].label}" for kind, count in self.dice.items()) or "Any dice"
+        double = " A double die serves as two d6, or by its outer die as one." if set(game.dice) == {"d6"} else ""
+        return {"dice": f"{dice}.{double}", "sections": [*sections, {"title": "The end", "text": [_ending(game)]}]}
+
+    def art(self) -> str:
+        """Two dice, whose faces tell one own game from another, and a star for each trigger."""
+        mark = sum(self.id.encode())
+        cover = _die(mark % 6 + 1, "translate(56 54) rotate(-14)") + _die(
+            mark // 6 % 6 + 1, "translate(108 46) rotate(11)"
+        )
+        symbols = [f'<symbol id="cover" viewBox="0 0 160 100">{cover}</symbol>']
+        symbols += [f'<symbol id="{name}" viewBox="0 0 100 100">{_STAR}</symbol>' for name in self.minigames]
+        return f'<svg xmlns="http://www.w3.org/2000/svg">{"".join(symbols)}</svg>'
+
+
+def _die(face: int, placed: str) -> str:
+    pips = _PIPS[1 - face % 2 : face + 1 - face % 2]
+    return f'<g transform="{placed}" fill="#20262e">{_DIE}{"".join(_pip(x, y) for x, y in pips)}</g>'
+
+
+def _pip(x: int, y: int) -> str:
+    return f'<circle cx="{x}" cy="{y}" r="4"/>'
+
+
+def _ending(game: Definition) -> str:
+    end = game.end
+    ways = [
+        f"when someone has {counted(end.score, 'point')}" * bool(end.score),
+        f"after {counted(end.rounds, 'round')}" * bool(end.rounds),
+        f"after {counted(end.rolls, 'roll')}" * bool(end.rolls),
+        *(f"on “{trigger.title}”" for trigger in game.triggers if trigger.finish),
+        "when you choose “End the game”",
+    ]
+    return f"The game ends {', or '.join(filter(None, ways))}. The {end.winner} score wins."
+
+
+def _no_referee(*_: object) -> dict[str, Any]:
+    raise Refused("A trigger of an own game is only called. There is nothing to referee.")
+
+
+def own_game(game_id: str, game: Definition) -> OwnGame:
+    return OwnGame(
+        id=game_id,
+        title=game.title,
+        blurb=game.blurb,
+        players=game.players,
+        minutes=(0, 0),
+        dice=Counter(game.dice),
+        package=__package__,
+        content=Definition,
+        house_rules=_FREE_PLAY_CHOICES if game_id == FREE_PLAY_ID else (),
+        full=None,
+        dice_only=RULES,
+        minigames={
+            trigger.id: MiniGame(
+                trigger.title, RefereeSetup, _no_referee, colour=trigger.colour or game.colour, sound=trigger.sound
+            )
+            for trigger in game.triggers
+            if trigger.is_called
+        },
+        colour=game.colour,
+        definition=game,
+    )
+
+
+_FREE_PLAY_CHOICES = (
+    HouseRule(
+        "turns",
+        "The turn passes",
+        "one roll",
+        choices={"one roll": "after each throw", "until passed": "when someone taps Pass", "none": "never: no turns"},
+    ),
+    HouseRule("add_rolls", "Add each throw to the score of whoever has the turn"),
+    HouseRule("winner", "The winner has", "highest", choices={"highest": "most points", "lowest": "fewest points"}),
+)
+
+FREE_PLAY = own_game(
+    FREE_PLAY_ID,
+    Definition(
+        "Free play",
+        "Any game, any dice: turn order and a score sheet, with every roll logged.",
+        "Play whatever is on your table. Each throw is shown, and logged under the name of whoever has the turn.\n\n"
+        "“Add or take points” fills in the score sheet. The house rules say when the turn passes, whether throws "
+        "score by themselves, and whether most or fewest points win.",
+        colour="#14606e",
+    ),
+)

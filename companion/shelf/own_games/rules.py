@@ -1,0 +1,221 @@
+"""How any own game is played: turns, triggers, the pot, the score sheet and the end."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NoReturn
+
+from companion.engine import (
+    Card,
+    Fact,
+    Flow,
+    Option,
+    Panel,
+    Part,
+    Rules,
+    Score,
+    Seat,
+    Setting,
+    Table,
+    View,
+    counted,
+    leaders,
+    split,
+    yes_or_no,
+)
+from companion.shelf.own_games.conditions import Throw, within
+from companion.shelf.own_games.definition import Amount, Definition, Trigger, Turn
+from companion.shelf.own_games.throwing import throw_or_pick
+
+ROUNDS_SHOWN = 6
+MOST_BY_HAND = 9999
+
+OwnTable = Table[Definition]
+
+
+@dataclass
+class Sheet:
+    scores: list[int]
+    rounds: list[list[int]]
+    """What each seat gained in the last few rounds. The last is under way."""
+    round: int = 1
+    rolls: int = 0
+    pot: int = 0
+    has_rolled: bool = False
+    streaks: dict[str, int] = field(default_factory=dict)
+
+    def add(self, seat: int, points: int) -> None:
+        self.scores[seat] += points
+        self.rounds[-1][seat] += points
+
+
+def _turns(setting: Setting[Definition]) -> Turn:
+    """Free play leaves this to the table."""
+    turn: Turn = setting.options.get("turns", setting.content.turn)
+    return turn
+
+
+def _set_up(table: OwnTable) -> Sheet:
+    if _turns(table.setting) != "none":
+        table.begin_turn(0)
+        table.say(f"{table.names[0]} begins.")
+    return Sheet([table.content.start_score] * len(table.names), [[0] * len(table.names)])
+
+
+def _turn(table: OwnTable, sheet: Sheet) -> Flow[None]:
+    options = [Option("points", "Add or take points"), Option("end", "End the game")]
+    if table.active is not None:
+        passing = f"Pass to {table.names[table.left_of(table.active)]}" if len(table.names) > 1 else "Next round"
+        options.insert(0, Option("pass", f"Hold {sheet.pot}" if sheet.pot else passing))
+    text = "Roll" if not sheet.has_rolled else "Roll again, or hold" if sheet.pot else "Roll again"
+    heard = yield from throw_or_pick(table, text, table.content.dice, options)
+    if not isinstance(heard, str):
+        _rolled(table, sheet, Throw(heard))
+    elif heard == "pass":
+        _end_turn(table, sheet)
+    elif heard == "points":
+        yield from _enter_points(table, sheet)
+    elif (yield from yes_or_no(table.active, "end", "End the game, with the scores as they stand?")):
+        _finish(table, sheet, "agreement")
+
+
+def _enter_points(table: OwnTable, sheet: Sheet) -> Flow[None]:
+    parts = [Part(str(seat), table.names[seat], MOST_BY_HAND, -MOST_BY_HAND) for seat in table.seats]
+    nothing = {part.key: 0 for part in parts}
+    entered = yield from split(table.active, "points", "Points to add, or to take away", parts, suggested=nothing)
+    for seat, points in enumerate(entered.values()):
+        if points:
+            sheet.add(seat, points)
+            table.say(f"{_change(table, sheet, seat, points)}.")
+    _end_if_reached(table, sheet)
+
+
+def _change(table: OwnTable, sheet: Sheet, seat: int, points: int) -> str:
+    return f"{table.names[seat]} {'scores' if points > 0 else 'loses'} {abs(points)}, and has {sheet.scores[seat]}"
+
+
+def _rolled(table: OwnTable, sheet: Sheet, throw: Throw) -> None:
+    sheet.rolls += 1
+    if table.active is None:
+        table.say(f"Rolled {throw}.")
+        return
+    roller, before, sheet.has_rolled = table.active, list(sheet.scores), True
+    if table.options.get("add_rolls"):
+        sheet.add(roller, throw.numbers["sum"])
+    set_off = [trigger for trigger in table.content.triggers if _goes_off(trigger, sheet, throw)]
+    for trigger in set_off:
+        _score(table, sheet, trigger, throw, roller)
+        if trigger.is_called:
+            with table.minigame(trigger.id, _announcement(table, sheet, trigger, throw, roller), by_roll=True):
+                pass
+    gains = {seat: sheet.scores[seat] - before[seat] for seat in table.clockwise(roller)}
+    changes = " ".join(f"{_change(table, sheet, seat, gain)}." for seat, gain in gains.items() if gain)
+    if not any(trigger.is_called for trigger in set_off):
+        # Say something, or the screen would show this throw beside the last one's call.
+        pot = f" That makes {sheet.pot} in the pot." if sheet.pot else ""
+        table.say(changes or f"{table.names[roller]} rolls {throw}.{pot}")
+    elif changes:
+        table.note(changes)
+    if finishing := next((trigger for trigger in set_off if trigger.finish), None):
+        if finishing.finish == "win":
+            table.finish([roller], finishing.title)
+        _finish(table, sheet, finishing.title)
+    _end_if_reached(table, sheet)
+    if sheet.rolls == table.content.end.rolls:
+        _finish(table, sheet, "the last roll")
+    wishes = {trigger.turn for trigger in set_off}
+    if "end" in wishes or (_turns(table.setting) == "one roll" and "again" not in wishes):
+        _end_turn(table, sheet)
+
+
+def _goes_off(trigger: Trigger, sheet: Sheet, throw: Throw) -> bool:
+    is_met = throw.meets(trigger)
+    if trigger.streak:
+        length = sheet.streaks.get(trigger.id, 0) + 1 if is_met else 0
+        sheet.streaks[trigger.id] = length % trigger.streak
+        return length == trigger.streak
+    return is_met and (not trigger.nth or within(sheet.rolls, trigger.nth)) and sheet.rolls % (trigger.every or 1) == 0
+
+
+def _points(amount: Amount, throw: Throw) -> int:
+    if isinstance(amount, int):
+        return amount
+    return -throw.numbers[amount[1:]] if amount.startswith("-") else throw.numbers[amount]
+
+
+def _score(table: OwnTable, sheet: Sheet, trigger: Trigger, throw: Throw, roller: int) -> None:
+    everyone = table.clockwise(roller)
+    for seat in {"roller": everyone[:1], "others": everyone[1:], "everyone": everyone}[trigger.to]:
+        sheet.add(seat, _points(trigger.score, throw) - (sheet.scores[seat] if trigger.lose == "score" else 0))
+    sheet.pot = _points(trigger.pot, throw) + (0 if trigger.lose else sheet.pot)
+
+
+def _announcement(table: OwnTable, sheet: Sheet, trigger: Trigger, throw: Throw, roller: int) -> str:
+    words = {"player": table.names[roller], "dice": throw, "score": sheet.scores[roller], "pot": sheet.pot}
+    return re.sub(r"\{(\w+)\}", lambda name: str((words | throw.numbers)[name[1]]), trigger.say)
+
+
+def _bank(table: OwnTable, sheet: Sheet) -> None:
+    if sheet.pot and table.active is not None:
+        sheet.add(table.active, sheet.pot)
+        table.say(f"{_change(table, sheet, table.active, sheet.pot)}.")
+        sheet.pot = 0
+
+
+def _end_turn(table: OwnTable, sheet: Sheet) -> None:
+    assert table.active is not None
+    _bank(table, sheet)
+    _end_if_reached(table, sheet)
+    following = table.left_of(table.active)
+    if following == 0:
+        if sheet.round == table.content.end.rounds:
+            _finish(table, sheet, "the last round")
+        sheet.round += 1
+        sheet.rounds = [*sheet.rounds[1 - ROUNDS_SHOWN :], [0] * len(table.names)]
+    sheet.has_rolled = False
+    table.begin_turn(following)
+    if len(table.names) > 1:
+        table.say(f"{table.names[following]}'s turn.")
+
+
+def _end_if_reached(table: OwnTable, sheet: Sheet) -> None:
+    if (goal := table.content.end.score) and max(sheet.scores) >= goal:
+        _finish(table, sheet, f"reaching {counted(goal, 'point')}")
+
+
+def _finish(table: OwnTable, sheet: Sheet, cause: str) -> NoReturn:
+    _bank(table, sheet)
+    sign = -1 if table.options.get("winner", table.content.end.winner) == "lowest" else 1
+    table.finish(leaders([sign * score for score in sheet.scores]), cause)
+
+
+def _see(table: OwnTable, sheet: Sheet, seat: Seat) -> Sheet:
+    return sheet
+
+
+def _draw(setting: Setting[Definition], sheet: Sheet) -> View:
+    end, has_turns = setting.content.end, _turns(setting) != "none"
+    standing = [
+        has_turns and f"Round {sheet.round}{f' of {end.rounds}' if end.rounds else ''}",
+        end.rolls and f"{sheet.rolls} of {end.rolls} rolls",
+        end.score and f"playing to {end.score}",
+        sheet.pot and f"{sheet.pot} in the pot",
+    ]
+    rounds = [
+        Card(
+            f"round-{number}",
+            f"Round {number}" if has_turns else "Points",
+            facts=[Fact(name, points) for name, points in zip(setting.names, gained, strict=True)],
+        )
+        for number, gained in enumerate(sheet.rounds, sheet.round - len(sheet.rounds) + 1)
+    ]
+    return View(panels=[Panel("Score sheet", rounds)], headline=" · ".join(str(part) for part in standing if part))
+
+
+RULES = Rules(
+    state=Sheet,
+    set_up=_set_up,
+    turn=_turn,
+    scores=lambda _, sheet: [Score(total) for total in sheet.scores],
+    see=_see,
+    draw=_draw,
+)

@@ -1,0 +1,119 @@
+"""A game file's text: reading it as people save it, finding a setting's line, and writing one for the form."""
+
+import io
+import json
+import re
+import tomllib
+import unicodedata
+from typing import Any
+
+from companion.engine import Refused
+from drivers.files import encoding_of
+
+MAX_BYTES = 64 * 1024
+MAX_LINE = 2000
+TOO_LARGE = f"A game file has at most {MAX_BYTES // 1024} kB."
+
+Place = tuple[str | int, ...]
+"""The keys that lead to a setting, as in ("trigger", 2, "sum")."""
+
+_OTHER_SPELLINGS = {"triggers": "trigger", "color": "colour", "name": "title", "announce": "say", "matches": "match"}
+
+
+def key_of(written: str) -> str:
+    key = re.sub(r"[\s-]+", "_", written.strip().lower())
+    return _OTHER_SPELLINGS.get(key, key)
+
+
+def decoded(content: bytes) -> str:
+    if len(content) > 4 * MAX_BYTES:
+        raise Refused(TOO_LARGE)
+    try:
+        return content.decode(encoding_of(io.BytesIO(content)))
+    except UnicodeError:
+        raise Refused("This is not text in UTF-8, UTF-16 or Windows-1252.") from None
+
+
+def lines_of(text: str) -> list[str]:
+    """The lines, without what copying from a web page or a chat adds."""
+    if len(text.encode(errors="replace")) > MAX_BYTES:
+        raise Refused(TOO_LARGE)
+    lines = re.split(r"\r\n?|\n", unicodedata.normalize("NFC", text).removeprefix("\ufeff").replace("\xa0", " "))
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_LINE:
+            raise Refused(f"Line {number}: a line has at most {MAX_LINE} characters.")
+    truth = re.compile(r"^(\s*[\w-]+\s*=\s*)(true|false)(?=\s*(#|$))", re.IGNORECASE)
+    return ["" if line.startswith("```") else truth.sub(lambda m: m[1] + m[2].lower(), line) for line in lines]
+
+
+def parsed(lines: list[str]) -> dict[str, Any]:
+    try:
+        return tomllib.loads("\n".join(lines) + "\n")
+    except RecursionError:
+        raise Refused("The file's brackets are nested too deeply: a game needs two levels at most.") from None
+    except ValueError as error:
+        cause, _, where = str(error).partition(" (at ")
+        match = re.match(r"line (\d+), column (\d+)", where)
+        if match is None:
+            raise Refused(f"At the end of the file: {cause}. Is a quotation mark or a bracket left open?") from None
+        line = "".join(lines[int(match[1]) - 1 : int(match[1])])
+        raise Refused(f"Line {match[1]}, column {match[2]}: {cause}.{_hint(cause, line)}") from None
+
+
+def _hint(cause: str, line: str) -> str:
+    if re.search(r"=\s*[“”‘’„]", line):
+        return ' Use straight quotation marks ("), not curly ones.'
+    if "overwrite" in cause or "twice" in cause:
+        return " That is set twice. Each trigger begins with [[trigger]], in double brackets."
+    return ' Text goes in quotation marks, as in dice = "2d6".' if "=" in line and '"' not in line else ""
+
+
+def line_of(lines: list[str], place: Place) -> int | None:
+    """The line of this setting, or else of the nearest table that holds it."""
+    found: dict[Place, int] = {}
+    table: Place = ()
+    triggers = 0
+    for number, line in enumerate(lines, 1):
+        if header := re.match(r"\s*(\[\[?)([\w\s-]+)\]", line):
+            table = (key_of(header[2]),)
+            found.setdefault(table, number)
+            if table == ("trigger",):
+                table, triggers = ("trigger", triggers), triggers + 1
+            found.setdefault(table, number)
+        elif setting := re.match(r"""\s*["']?([\w-]+)["']?\s*=""", line):
+            found.setdefault((*table, key_of(setting[1])), number)
+    return next((found[place[:depth]] for depth in range(len(place), 0, -1) if place[:depth] in found), None)
+
+
+def written(settings: dict[str, Any]) -> str:
+    """The form's fields as a file. Empty fields are left out."""
+
+    def table(fields: object) -> list[str]:
+        given = fields.items() if isinstance(fields, dict) else ()
+        return [f"{_key(key)} = {_value(key, value)}" for key, value in given if value not in (None, "", [])]
+
+    lines = table({key: value for key, value in settings.items() if key not in ("trigger", "end")})
+    for trigger in settings["trigger"] if isinstance(settings.get("trigger"), list) else ():
+        lines += ["", "[[trigger]]", *table(trigger)]
+    if end := table(settings.get("end")):
+        lines += ["", "[end]", *end]
+    return "\n".join(lines).encode(errors="replace").decode() + "\n"
+
+
+def _key(key: str) -> str:
+    return key if re.fullmatch(r"[a-z_]+", key) else _quoted(key)
+
+
+def _value(key: str, value: object) -> str:
+    if key in ("match", "inner_above_outer") and value in ("true", "false"):
+        return str(value)
+    if isinstance(value, str) and re.fullmatch(r"-?(0|[1-9][0-9]{0,8})", value):
+        return value
+    if isinstance(value, str) and "\n" in value:
+        return '"""\n' + "\n".join(_quoted(line)[1:-1] for line in value.split("\n")) + '"""'
+    return _quoted(value)
+
+
+def _quoted(value: object) -> str:
+    """JSON's text, numbers, truth values and lists are TOML's too."""
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "")

@@ -1,0 +1,1 @@
+"""Running the sources of rolls, for the commands and for `serve`."""

@@ -1,0 +1,82 @@
+"""What Home Assistant hears, on a real Mosquitto. Home Assistant itself is not run."""
+
+import asyncio
+import json
+import re
+
+from companion.bridges.home_assistant import HomeAssistant
+from companion.tracker.news import News
+from drivers.dice import Die
+from drivers.mqtt import BrokerAddress
+from drivers.tasks import cancel
+from tests.companion.tracker.evening import Evening
+from tests.support import Listener, Mosquitto, eventually
+
+CONFIG = "homeassistant/device/doubledice_main/config"
+
+
+def payloads(listener, topic):
+    return [message.payload.decode() for message in list(listener.messages) if message.topic == topic]
+
+
+async def until(condition):
+    return await asyncio.to_thread(eventually, condition)
+
+
+async def test_discovery_events_sensors_and_availability(tmp_path):
+    with Mosquitto(tmp_path) as broker, Listener(broker.port, "#") as listener:
+
+        def heard(key):
+            return payloads(listener, f"doubledice/main/ha/{key}")
+
+        evening = Evening(tmp_path / "data")
+        bridge = HomeAssistant(evening.tracker, BrokerAddress.parse(broker.url))
+        evening.throw("6/6")  # Before there is a connection: it must not fire later.
+        running = asyncio.create_task(bridge.run())
+        await until(lambda: heard("turn") == ["None"])
+
+        die = {"id": "px/1", "name": "{{ Ruby }}", "link": "connected", "battery": 80}
+        evening.tracker.sources.hear("main", "ble", {"dice": [die]})
+        evening.start("pig", ["Ann", "Bo"])
+        evening.throw((Die("d6", 2, sure=False),))
+        secret = evening.roll(evening.throw("5", late=True).id)
+        secret.status, secret.hidden = "applied", True
+        evening.tracker.tell(News("main", rolls=[secret], settled=[secret]))
+        evening.throw("4")
+        bust = evening.answer("pass").throw("1")
+        await until(lambda: heard("trigger"))
+        assert [(event["text"], event["player"]) for event in map(json.loads, heard("roll"))] == [
+            ("4", "Ann"),
+            ("1", "Bo"),
+        ]
+        assert json.loads(*heard("trigger")) == {
+            "event_type": "bust",
+            "text": "A one! Bo loses the pot.",
+            "roll": bust.id,
+        }
+        assert [heard(key)[-1] for key in ("game", "turn", "score_1", "score_2")] == ["Pig", "Ann", "4", "0"]
+
+        config = json.loads(payloads(listener, CONFIG)[-1])
+        entities = config["components"]
+        assert config["device"]["identifiers"] and config["origin"]["name"]
+        assert all(re.fullmatch(r"[a-zA-Z0-9_-]+", key) for key in entities)
+        assert len({entity["unique_id"] for entity in entities.values()}) == len(entities) == 7
+        assert {"bust", "hurricane"} <= set(entities["trigger"]["event_types"])
+        (battery,) = (entity for entity in entities.values() if entity.get("device_class") == "battery")
+        assert payloads(listener, battery["state_topic"]) == ["80"]
+        assert [payloads(listener, each["topic"]) for each in battery["availability"]] == [["online"]] * 2
+
+        evening.tracker.sources.hear("main", "ble", {"dice": [die | {"link": "away"}]})
+        sent = len(payloads(listener, CONFIG))
+        listener.client.publish("homeassistant/status", "online")
+        await until(lambda: len(payloads(listener, CONFIG)) > sent)
+        await until(lambda: payloads(listener, battery["availability"][1]["topic"])[-1] == "offline")
+        await cancel(running)
+        await until(lambda: heard("status") == ["online", "offline"])
+        assert len(heard("trigger")) == 1
+
+        with Listener(broker.port, "#") as latecomer:
+            latecomer.client.publish("marker", "comes after all that is retained")
+            await until(lambda: payloads(latecomer, "marker"))
+            retained = {message.topic.rpartition("/")[2] for message in latecomer.messages}
+        assert {"config", "turn", "score_1"} <= retained and not {"roll", "trigger"} & retained

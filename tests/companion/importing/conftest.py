@@ -1,1 +1,0 @@
-from tests.companion.history.conftest import book  # noqa: F401

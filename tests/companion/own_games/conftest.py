@@ -1,1 +1,0 @@
-from tests.companion.tracker.conftest import evening  # noqa: F401

@@ -1,9 +1,0 @@
-import pytest
-
-from tests.companion.tracker.evening import Evening
-
-
-@pytest.fixture
-async def evening(tmp_path, monkeypatch):
-    monkeypatch.setattr("companion.shelf.secrets.randbits", lambda _: 1)  # The same shuffle every time.
-    return Evening(tmp_path)
