@@ -1,10 +1,13 @@
-"""The kinds of dice, and one die as it lies: in text, in JSON and in Python. Imports nothing else of ours."""
+"""The kinds of dice, and one die as it lies: in text, in JSON and in Python."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
+
+from drivers.refusal import Refusal
+from drivers.text import is_storable, shown
 
 MAX_DICE = 100
 MAX_TEXT = 4000
@@ -17,8 +20,10 @@ WORDS = ("GUESS", "SEARCH", "TRADE", "BOAT", "SUBMARINE", "JET-PACK")
 Outer = int | str | None
 
 
-class DiceError(ValueError):
+class DiceError(Refusal, ValueError):
     """Dice that cannot be. The message names the cause in a player's words."""
+
+    reason = "bad_dice"
 
 
 @dataclass(frozen=True)
@@ -109,12 +114,6 @@ def dice_text(dice: Iterable[Die]) -> str:
     return " ".join(map(str, dice))
 
 
-def shown(value: object) -> str:
-    """A value from outside, cut short enough to quote in a message."""
-    text = repr(value)
-    return text if len(text) <= 40 else text[:37] + "..."
-
-
 def checked(die: Die) -> Die:
     """Return the die if it can exist, and raise DiceError if not."""
     kind = KINDS.get(die.kind)
@@ -196,11 +195,6 @@ def _label(data: dict[str, Any], name: str) -> str | None:
     if value is not None and not (isinstance(value, str) and len(value) <= MAX_LABEL and is_storable(value)):
         raise DiceError(f'A die\'s "{name}" must be text of at most {MAX_LABEL} characters.')
     return value or None
-
-
-def is_storable(text: str) -> bool:
-    """JSON can carry a NUL or half of a surrogate pair, which no file or database should be handed."""
-    return re.search("[\0\ud800-\udfff]", text) is None
 
 
 def _flag(data: dict[str, Any], name: str, default: bool) -> bool:

@@ -8,15 +8,19 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from drivers.dice import MAX_LABEL, DiceError, Die, dice_from_json, is_storable, parse_dice, shown
+from drivers.dice import MAX_LABEL, DiceError, Die, dice_from_json, parse_dice
+from drivers.refusal import Refusal
+from drivers.text import is_storable, shown
 
 VERSION = 1
 MAX_BYTES = 256 * 1024
 MAX_NESTING = 16
 
 
-class EventError(ValueError):
+class EventError(Refusal, ValueError):
     """A payload that can never become a roll. `roll_id` is its id, if one could be made out."""
+
+    reason = "bad_event"
 
     def __init__(self, message: str, roll_id: str | None = None) -> None:
         super().__init__(message)

@@ -28,7 +28,9 @@ class Outbox:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             rows = self._open()
         except (OSError, sqlite3.Error) as error:
-            raise Refusal(f"Cannot keep rolls in {self.path.parent}: {error}. Choose a folder with --data.") from None
+            raise Refusal(
+                f"Cannot keep rolls in {self.path.parent}: {error}. Choose a folder with --data.", reason="cannot_write"
+            ) from None
         # A monotonic clock means nothing after a restart, so rolls from an earlier run are simply late.
         self._waiting: OrderedDict[str, tuple[RollEvent, float]] = OrderedDict()
         for roll_id, written in rows:

@@ -109,7 +109,10 @@ class Publisher:
             self._acknowledged.clear()
             if not await wait_for(self._acknowledged, patience):
                 cause = self._trouble or f"No tracker answers for table {self.table!r} at {self.broker}."
-                raise Refusal(f"{cause} The {len(self._outbox)} waiting roll(s) are kept, and go out next time.")
+                raise Refusal(
+                    f"{cause} The {len(self._outbox)} waiting roll(s) are kept, and go out next time.",
+                    reason="unreachable",
+                )
 
     @property
     def _status_topic(self) -> str:
@@ -186,10 +189,11 @@ async def send_one(broker: BrokerAddress, table: str, event: RollEvent, patience
                     async with asyncio.timeout(RESEND_SECONDS):
                         return await _acknowledgement(client, event.id)
     except aiomqtt.MqttError as error:
-        raise Refusal(broker.explain(error)) from None
+        raise Refusal(broker.explain(error), reason="unreachable") from None
     except TimeoutError:
         raise Refusal(
-            f"No tracker acknowledged the roll for table {table!r} at {broker}. Is `doubledice serve` running there?"
+            f"No tracker acknowledged the roll for table {table!r} at {broker}. Is `doubledice serve` running there?",
+            reason="unreachable",
         ) from None
 
 

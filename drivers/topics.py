@@ -4,8 +4,8 @@ import json
 import unicodedata
 from typing import Any
 
-from drivers.dice import shown
 from drivers.refusal import Refusal
+from drivers.text import shown
 
 ROOT = "doubledice"
 MAX_NAME = 64

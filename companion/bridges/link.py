@@ -130,7 +130,7 @@ class Link:
         try:
             self.tracker.check_name(table)
             event = parse_payload(message.payload)
-        except (EventError, Refusal) as error:
+        except Refusal as error:
             self._acknowledge(table, _id_of(message.payload, error), str(error))
             return
         if message.retain:

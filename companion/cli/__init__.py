@@ -8,7 +8,6 @@ import sys
 import typer
 
 from companion.cli import camera, doctor, games, history, own_games, rolls, saved, sensors, serve
-from drivers.dice import DiceError
 from drivers.refusal import Refusal
 
 app = typer.Typer(
@@ -57,13 +56,7 @@ def main() -> None:
     except BrokenPipeError:
         # The reader of a pipe has had enough, as `head` does. Python would complain again on flushing at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (Refusal, DiceError) as refusal:
+    except Refusal as refusal:
         sys.exit(str(refusal))
-    except ValueError as error:
-        from companion.engine import Refused  # Loaded late, so that --help stays quick.
-
-        if not isinstance(error, Refused):
-            raise
-        sys.exit(str(error))
     except OSError as error:
         sys.exit(f"{error.filename}: {error.strerror}." if error.filename else str(error))

@@ -171,7 +171,7 @@ def _setup(tray: str | None, north: float, stand_in: str | None, kinds: list[str
 
 
 def _kinds(option: list[str] | None) -> tuple[str, ...] | None:
-    from drivers.dice import shown
+    from drivers.text import shown
     from vision.reading import KINDS
 
     kinds = tuple(word.replace("-", "_") for word in _words(",".join(option or [])))

@@ -56,9 +56,9 @@ def import_file(
     data: Data = None,
 ) -> None:
     """Add a file's rolls to the log: all of them, or none."""
-    from companion.records.history.cells import tidy
     from companion.records.importing.entry import new_job
     from companion.records.importing.writing import import_rolls
+    from drivers.text import tidy
 
     job = new_job(kind, die, table, dates)
     job.progress = progress = _Progress()

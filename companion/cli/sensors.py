@@ -71,11 +71,12 @@ def serial(
     data: Data = None,
 ) -> None:
     """Publish the throws of a board on a serial port: lines such as 3/4, or the home-built die's."""
-    from drivers.dice import KINDS, shown
+    from drivers.dice import KINDS
     from drivers.sensors.bag import Bag
     from drivers.sensors.wishes import Wishes
     from drivers.serial.ports import board_at, find_board
     from drivers.stations.session import Session
+    from drivers.text import shown
 
     if kind is not None and kind not in KINDS:
         raise Refusal(f"There is no kind of die called {shown(kind)}. The kinds are {', '.join(KINDS)}.")

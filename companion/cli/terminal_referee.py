@@ -9,7 +9,6 @@ from companion.engine import Game, PickOne, PickSeveral, Prompt, Refused, Roll, 
 from companion.engine.play import Input
 from companion.engine.referee import Referee, decide, find_minigame, read_dice
 from companion.shelf import content_of
-from drivers.dice import DiceError
 from drivers.refusal import Refusal
 
 MAX_CASE_BYTES = 4 * 1024 * 1024
@@ -51,7 +50,7 @@ def converse(game: Game[Any], minigame: str) -> None:
             if isinstance(prompt, Roll) and len(given.dice) < len(prompt.kinds):
                 raise Refused(f"Give all the dice at once: {prompt.wanted}.")
             referee.check(given)
-        except (Refused, DiceError) as refusal:
+        except Refusal as refusal:
             print(refusal)
         else:
             referee.submit(given)

@@ -11,7 +11,7 @@ from companion.engine.chance import Chance
 from companion.engine.prompts import Flow, Prompt, Refused, Seat
 from companion.engine.table import Setting, Table
 from companion.engine.view import Score, Sheet, View
-from drivers.dice import shown
+from drivers.text import shown
 
 C = TypeVar("C")
 S = TypeVar("S")

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from typing import Any, Final, Generic, TypeAlias, TypeVar
 
 from companion.engine.chance import Chance
-from drivers.dice import BEARINGS, KINDS, Die, dice_text, is_storable, shown
+from drivers.dice import BEARINGS, KINDS, Die, dice_text
+from drivers.refusal import Reason, Refusal
+from drivers.text import is_storable, shown
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
@@ -22,16 +24,22 @@ MAX_LINES = 100
 _RANDOM_TRIES = 30
 
 
-class Refused(ValueError):
+class Refused(Refusal, ValueError):
     """An answer or a set-up that the rules do not allow. The message names the cause."""
+
+    reason: Reason = "not_allowed"
 
 
 class Surplus(Refused):
     """A throw that holds the dice awaited and more. A person must say which count."""
 
+    reason = "surplus"
+
 
 class WrongFace(Refused):
     """The outer die was to be set by hand, and shows another face."""
+
+    reason = "wrong_face"
 
 
 @dataclass(slots=True)

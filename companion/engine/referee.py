@@ -9,7 +9,9 @@ from companion.engine.game import Game, MiniGame, adapter
 from companion.engine.play import Input, Runner, read_content
 from companion.engine.prompts import Flow, Prompt, Refused, Roll
 from companion.engine.table import Said, Setting, Table
-from drivers.dice import DiceError, Die, die_from_json, parse_dice, shown
+from drivers.dice import Die, die_from_json, parse_dice
+from drivers.refusal import Refusal
+from drivers.text import shown
 
 
 def find_minigame(game: Game[Any], minigame_id: str) -> MiniGame[Any, Any]:
@@ -72,7 +74,7 @@ def decide(game: Game[Any], content: str, minigame_id: str, case: object) -> Any
                 raise Refused("The mini-game is already over.")
             referee.submit(_input(entry, referee.prompt))
             referee.take_said()
-        except (Refused, DiceError) as refusal:
+        except Refusal as refusal:
             raise Refused(f"Input {number}: {refusal}") from None
     if referee.prompt:
         raise Refused(f"The inputs end too soon. Seat {referee.prompt.seat} is still asked: {referee.prompt.text}")

@@ -21,7 +21,7 @@ from companion.engine.stand_ins import STAND_INS
 from companion.shelf.own_games.definition import Definition
 from companion.shelf.own_games.folder import game_files, own_games
 from companion.shelf.own_games.game import FREE_PLAY_ID, OwnGame, own_game
-from drivers.dice import is_storable, shown
+from drivers.text import is_storable, shown
 
 ENTRY_POINTS = "doubledice.games"
 MAX_PLAYER_NAME = 40

@@ -15,6 +15,8 @@ FILE = "doubledice.sqlite3"
 class Damaged(Refusal):
     """The file is not a sound database."""
 
+    reason = "damaged"
+
 
 def connect(path: Path, *, read_only: bool = False, immutable: bool = False) -> sqlite3.Connection:
     # SQLite takes no host in a URI, so a Windows network share becomes file:////server/share.
@@ -36,7 +38,9 @@ def explained(path: Path) -> Iterator[None]:
         yield
     except (OSError, sqlite3.OperationalError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
-        raise Refusal(f"Cannot use {path}: {cause}. Check that its folder can be written and has room.") from None
+        raise Refusal(
+            f"Cannot use {path}: {cause}. Check that its folder can be written and has room.", reason="cannot_write"
+        ) from None
     except sqlite3.DatabaseError as error:
         if type(error) is not sqlite3.DatabaseError:
             raise

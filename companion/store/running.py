@@ -70,10 +70,13 @@ def sole_use(data: Path) -> Iterator[None]:
     except (OSError, sqlite3.Error) as error:
         if "locked" not in str(error):
             cause = error.strerror if isinstance(error, OSError) else error
-            raise Refusal(f"The data folder {data} cannot be written ({cause}). Choose another with --data.") from None
+            raise Refusal(
+                f"The data folder {data} cannot be written ({cause}). Choose another with --data.",
+                reason="cannot_write",
+            ) from None
         where = ""
         with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
             where = f" Its page is {_note(data)['page'].partition('?')[0]}"
-        raise Refusal(f"doubledice is already running on the data folder {data}.{where}") from None
+        raise Refusal(f"doubledice is already running on the data folder {data}.{where}", reason="in_use") from None
     with contextlib.closing(lock):
         yield

@@ -17,14 +17,18 @@ from companion.store.lines import Line
 from companion.store.plays import Chair, StoredPlay
 from drivers.dice import dice_text
 from drivers.event import now_text
+from drivers.refusal import Refusal
 
 LOSSES_LISTED = 12
 
 
-class WouldLose(Exception):
+class WouldLose(Refusal):
     """A change to the past would make later moves illegal. Nothing has been changed."""
 
+    reason = "would_lose"
+
     def __init__(self, losses: list[str]) -> None:
+        super().__init__("That would undo later moves.")
         self.losses = losses
 
 

@@ -34,6 +34,8 @@ log = logging.getLogger(__name__)
 class CannotWrite(Refusal):
     """A passing fault, such as a full disk. Nothing was changed."""
 
+    reason = "cannot_write"
+
 
 class Tracker:
     def __init__(self, db: sqlite3.Connection, only: Sequence[str] = ()) -> None:

@@ -11,20 +11,16 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from companion.engine import Refused
 from companion.engine.play import RulesFault
-from companion.tracker.taps.base import Forbidden
-from companion.tracker.tracker import CannotWrite
 from companion.web import camera, dice, history, live, own_games, shelf
 from companion.web.access import Access, host_only, is_host
 from companion.web.hub import Hub
 from companion.web.replies import qr_code, reply
-from drivers.dice import DiceError
 from drivers.refusal import Refusal
 
 STATIC = Path(__file__).parent / "static"
 ROUTERS = (live.router, shelf.router, camera.router, dice.router, history.router, own_games.router)
-STATUS_OF = {Forbidden: 403, CannotWrite: 503, RulesFault: 500, Refused: 400, Refusal: 400, DiceError: 400}
+STATUS_OF = {"forbidden": 403, "stale": 409, "would_lose": 409, "cannot_write": 503}
 
 
 def make_app(hub: Hub) -> FastAPI:
@@ -33,7 +29,7 @@ def make_app(hub: Hub) -> FastAPI:
     mimetypes.add_type("text/css", ".css")
     app = FastAPI(openapi_url=None)
     app.add_middleware(Access, keys=hub.network.keys)
-    for kind in (*STATUS_OF, HTTPException, RequestValidationError, ClientDisconnect, Exception):
+    for kind in (Refusal, RulesFault, HTTPException, RequestValidationError, ClientDisconnect, Exception):
         app.add_exception_handler(kind, _explain)
     for router in (*ROUTERS, _about_the_server, _pages):
         app.include_router(router(hub))
@@ -49,10 +45,12 @@ async def _explain(_: Request, error: Exception) -> Response:
         return reply({"error": f"{'.'.join(map(str, fault['loc'][1:])) or 'The request'}: {fault['msg']}."}, 400)
     if isinstance(error, ClientDisconnect):
         return reply({"error": "The request did not arrive whole."}, 400)
-    status = next((status for kind, status in STATUS_OF.items() if isinstance(error, kind)), None)
-    if status is None:
-        return reply({"error": "Something failed inside doubledice. Its terminal says what: please report it."}, 500)
-    return reply({"error": str(error).encode(errors="replace").decode()}, status)
+    cause = str(error).encode(errors="replace").decode()
+    if isinstance(error, Refusal):
+        return reply({"error": cause, "reason": error.reason}, STATUS_OF.get(error.reason, 400))
+    if not isinstance(error, RulesFault):
+        cause = "Something failed inside doubledice. Its terminal says what: please report it."
+    return reply({"error": cause}, 500)
 
 
 def _about_the_server(hub: Hub) -> APIRouter:

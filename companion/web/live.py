@@ -10,7 +10,6 @@ from fastapi import APIRouter, HTTPException, Request, Response, WebSocket, WebS
 from pydantic import ValidationError
 from pydantic_core import to_json
 
-from companion.engine import Refused
 from companion.engine.game import adapter
 from companion.engine.referee import first_fault
 from companion.store import rolls
@@ -139,8 +138,8 @@ def router(hub: Hub) -> APIRouter:
         try:
             hub.tracker.check_name(table)
             if len(screens.watchers.get(table, ())) >= MAX_SCREENS_PER_TABLE:
-                raise Refusal(f"A table has at most {MAX_SCREENS_PER_TABLE} screens.")
-        except (Refusal, Refused) as refusal:
+                raise Refusal(f"A table has at most {MAX_SCREENS_PER_TABLE} screens.", reason="too_much")
+        except Refusal as refusal:
             await socket.send_json({"type": "refused", "error": str(refusal)})
             await socket.close(1008)
             return
@@ -153,7 +152,7 @@ def router(hub: Hub) -> APIRouter:
         try:
             tap = adapter(AnyTap).validate_json(await request.body())
         except ValidationError as error:
-            raise Refused(first_fault(error, "The tap")) from None
+            raise Refusal(first_fault(error, "The tap")) from None
         try:
             hub.tracker.tap(table, tap, actor_of(request))
         except Stale:

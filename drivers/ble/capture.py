@@ -5,10 +5,10 @@ import re
 from typing import Any
 
 from drivers.ble import godice, pixels
-from drivers.dice import shown
 from drivers.refusal import Refusal
 from drivers.sensors import homebuilt
 from drivers.sensors.meaning import Meaning, whole_number
+from drivers.text import shown
 
 MAX_LINE = 64 * 1024
 

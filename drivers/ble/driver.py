@@ -53,7 +53,7 @@ class BleDriver:
                 except Exception as error:
                     if not adapter.is_passing(error):
                         if not patient:
-                            raise Refusal(adapter.explain(error)) from None
+                            raise Refusal(adapter.explain(error), reason="unreachable") from None
                         self._lose_adapter(adapter.explain(error))
                     await asyncio.sleep(RETRY_SECONDS)
         finally:

@@ -31,7 +31,7 @@ class Album:
             folder.mkdir(parents=True, exist_ok=True)
             self._labels.touch()
         except OSError as error:
-            raise Refusal(f"Cannot save pictures in {folder}: {error.strerror}.") from None
+            raise Refusal(f"Cannot save pictures in {folder}: {error.strerror}.", reason="cannot_write") from None
 
     def keep(
         self,

@@ -23,7 +23,7 @@ def load_reader() -> Reader:
     try:
         return Reader()
     except ModelError as error:
-        raise Refusal(str(error)) from None
+        raise Refusal(str(error), reason="bad_models") from None
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ class LiveCamera:
                 grabber.end()
             if not stop.is_set() and isinstance(item, Trouble):
                 if self._must_open:
-                    raise Refusal(item.message)
+                    raise Refusal(item.message, reason="unreachable")
                 yield item
                 stop.wait(RETRY_SECONDS)
 

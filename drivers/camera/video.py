@@ -41,7 +41,9 @@ class VideoFile:
         if self._capture.get(cv2.CAP_PROP_FRAME_WIDTH) * self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > (
             MAX_MEGAPIXELS * 10**6
         ):
-            raise Refusal(f"{path}: The video is too large: the limit is {MAX_MEGAPIXELS} megapixels a frame.")
+            raise Refusal(
+                f"{path}: The video is too large: the limit is {MAX_MEGAPIXELS} megapixels a frame.", reason="too_much"
+            )
 
     def frames(self, wants: Wants, stop: threading.Event) -> Generator[Shot | Trouble]:
         shown: float | None = None

@@ -10,8 +10,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from drivers.dice import is_storable, shown
 from drivers.refusal import Refusal
+from drivers.text import is_storable, shown
 from drivers.topics import MAX_NAME
 
 FILE = "sensor-dice.json"
@@ -130,7 +130,9 @@ class Bag:
         facts = die.model_dump(include={"via", "table"} if die.maker == "godice" else {"via", "table", "kind"})
         known = self.dice.get(die.id)
         if known is None and len(self.dice) >= MAX_DICE:
-            raise Refusal(f"The bag holds at most {MAX_DICE} sensor dice. Forget some on the Dice page.")
+            raise Refusal(
+                f"The bag holds at most {MAX_DICE} sensor dice. Forget some on the Dice page.", reason="too_much"
+            )
         if known is None or known.model_copy(update=facts) != known:
             with self._changing():
                 self.dice[die.id] = self.dice.get(die.id, die).model_copy(update=facts)

@@ -4,8 +4,8 @@ import json
 import re
 import struct
 
-from drivers.dice import shown
 from drivers.sensors.meaning import IGNORED, Event, Meaning, invalid, percent
+from drivers.text import shown
 
 SERVICE = "dd1ce001-5a1d-4c0b-9d6e-7f3b2a8c41d0"
 NOTIFY = "dd1ce002-5a1d-4c0b-9d6e-7f3b2a8c41d0"

@@ -6,10 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from drivers.ble import pixels
-from drivers.dice import KINDS, Die, checked, shown
+from drivers.dice import KINDS, Die, checked
 from drivers.refusal import Refusal
 from drivers.sensors.bag import KnownDie, tidy_name
 from drivers.sensors.meaning import Event, Meaning, percent, whole_number
+from drivers.text import shown
 
 _STATES: dict[str, Event] = {
     "rolled": "settled",

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
-from drivers.dice import shown
 from drivers.refusal import Refusal
 from drivers.sensors.bag import DOUBLES, Bag, checked_label
+from drivers.text import shown
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from typing import TypeVar
 
 import serial
 
-from drivers.dice import DiceError, shown
+from drivers.dice import DiceError
 from drivers.event import RollEvent
 from drivers.refusal import Refusal
 from drivers.sensors import homebuilt
@@ -22,6 +22,7 @@ from drivers.sensors.bag import Board, KnownDie
 from drivers.sensors.source import Source
 from drivers.serial import ports
 from drivers.serial.lines import FIRMWARE_MARK, LineSplitter, plain_throw
+from drivers.text import shown
 
 RETRY_SECONDS = 0.25
 TAIL_SECONDS = 0.2
@@ -54,7 +55,7 @@ class SerialDriver:
                     port = await self._call(partial(self._open, name))
                 except OSError as error:
                     if not patient:
-                        raise Refusal(ports.explain(name or self.board.port, error)) from None
+                        raise Refusal(ports.explain(name or self.board.port, error), reason="unreachable") from None
                     if name and error.errno != errno.ENOENT:
                         trouble = ports.explain(name, error)
                 else:

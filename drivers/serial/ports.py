@@ -11,9 +11,9 @@ from pathlib import Path
 import serial
 from serial.tools import list_ports
 
-from drivers.dice import shown
 from drivers.refusal import Refusal
 from drivers.sensors.bag import Board
+from drivers.text import shown
 
 if sys.platform == "win32":
     _TerminalError = serial.SerialException
@@ -79,7 +79,10 @@ def find_board(remembered: Iterable[Board]) -> Board:
     if len(likely) == 1:
         return board_at(likely[0].name)
     if not ports:
-        raise Refusal("No serial port was found. Plug the board in with a cable that carries data, not only power.")
+        raise Refusal(
+            "No serial port was found. Plug the board in with a cable that carries data, not only power.",
+            reason="unreachable",
+        )
     cause = "Several ports could be the board" if likely else "No port looks like a USB board"
     candidates = ", ".join(map(str, (likely or ports)[:12]))
     raise Refusal(f"{cause}. Name one, as in `doubledice serial PORT`: {candidates}.")

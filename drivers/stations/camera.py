@@ -120,7 +120,7 @@ class Station:
         async with self._changing:
             phone = self._phones.get(table)
             if phone and phone.sender != sender and time.monotonic() - phone.heard < Uploads.SILENT_SECONDS:
-                raise Refusal("Another phone is this table's camera. Stop that one first.")
+                raise Refusal("Another phone is this table's camera. Stop that one first.", reason="in_use")
             if phone is None or phone.sender != sender or not phone.post.is_watching:
                 await self._drop_phone(table)
                 post = await self._post(table, PHONE, with_tray=self._source == PHONE and table == self._table)
@@ -198,7 +198,9 @@ class Station:
         """Publishers stay open to the end, since each may still have rolls to deliver."""
         if (table, name) not in self._publishers:
             if name.startswith(PHONE) and len(self._publishers) >= MAX_PHONES:
-                raise Refusal(f"One computer takes pictures from at most {MAX_PHONES} phones and cameras.")
+                raise Refusal(
+                    f"One computer takes pictures from at most {MAX_PHONES} phones and cameras.", reason="too_much"
+                )
             publisher = self._site.publisher(table, name)
             self._publishers[table, name] = await self._open_publishers.enter_async_context(publisher)
         setup = self._setup(with_tray=with_tray)
@@ -214,4 +216,4 @@ async def _decoded(data: bytes, megapixels: int) -> Picture:
     try:
         return await asyncio.to_thread(decode_picture, data, megapixels)
     except PictureError as error:
-        raise Refusal(str(error)) from None
+        raise Refusal(str(error), reason="bad_picture") from None

@@ -80,4 +80,4 @@ def remember(data: Path, choice: Choice) -> None:
     try:
         write_privately(data / FILE, json.dumps({"v": VERSION, **choice.model_dump()}, indent=2))
     except OSError as error:
-        raise Refusal(f"Cannot remember the camera in {data}: {error.strerror}.") from None
+        raise Refusal(f"Cannot remember the camera in {data}: {error.strerror}.", reason="cannot_write") from None

@@ -9,7 +9,6 @@ import time
 from collections.abc import Coroutine, Mapping
 from typing import TYPE_CHECKING, Any
 
-from drivers.dice import shown
 from drivers.refusal import Refusal
 from drivers.sensors.bag import Bag, Board, KnownDie, Via
 from drivers.sensors.pairing import PairingByRoll
@@ -20,6 +19,7 @@ from drivers.serial import ports
 from drivers.serial.driver import SerialDriver
 from drivers.stations.site import Site
 from drivers.tasks import cancel
+from drivers.text import shown
 from drivers.topics import checked_name
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ class Station:
     async def _source(self, table: str, name: str, via: Via) -> Source:
         if (table, name) not in self._sources:
             if len(self._sources) >= MAX_SOURCES:
-                raise Refusal(f"One computer takes at most {MAX_SOURCES} sources of sensor dice.")
+                raise Refusal(f"One computer takes at most {MAX_SOURCES} sources of sensor dice.", reason="too_much")
             closing = contextlib.AsyncExitStack()
             publisher = await closing.enter_async_context(self._site.publisher(checked_name(table, "table"), name))
             if table not in self._throws:
@@ -143,7 +143,9 @@ class Station:
     async def add(self, die_id: str, table: str) -> None:
         die = next((die for die in (self._ble.nearby() if self._ble else []) if die.id == die_id), None)
         if die is None:
-            raise Refusal(f"{shown(die_id)} is no longer in range. Pick it up to wake it, and search again.")
+            raise Refusal(
+                f"{shown(die_id)} is no longer in range. Pick it up to wake it, and search again.", reason="unreachable"
+            )
         self.bag.meet(die.model_copy(update={"table": table}))
         await self._listen_to_bluetooth(table)
 
@@ -158,7 +160,7 @@ class Station:
         die = self.bag.known(die_id)
         linked = [source for source in self.sources(die.table) if die_id in source.dice and source.dice[die_id].send]
         if not linked:
-            raise Refusal(f"{die.name} is not connected. Pick it up to wake it.")
+            raise Refusal(f"{die.name} is not connected. Pick it up to wake it.", reason="unreachable")
         linked[0].command(die_id, command)
 
     def throws(self, table: str) -> Throws | None:
@@ -180,7 +182,7 @@ class Station:
         try:
             await asyncio.to_thread(lambda: ports.open_port(name, board).close())
         except OSError as error:
-            raise Refusal(ports.explain(name, error)) from None
+            raise Refusal(ports.explain(name, error), reason="unreachable") from None
         await self._listen_to_board(board)
         self.bag.keep_board(board)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from companion.records.history.cells import tidy
+from drivers.text import tidy
 
 
 def in_words(report: dict[str, Any]) -> Iterator[str]:

@@ -1,19 +1,10 @@
 """Our CSV's columns, and how text gets into a cell and out again without ever being taken for a formula."""
 
-import unicodedata
-
 THROW_COLUMNS = ("id", "at", "table", "source", "game", "player")
 DIE_COLUMNS = ("kind", "outer", "inner", "bearings", "colour", "die_id", "set_by_hand", "confidence", "sure")
 COLUMNS = (*THROW_COLUMNS, "die_number", *DIE_COLUMNS, "voided", "simulated", "reading", "details")
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠", "'")
-
-
-def tidy(text: str) -> str:
-    """One line with single spaces, no control characters, and each accent joined to its letter."""
-    if not text.isprintable():
-        text = "".join(" " if unicodedata.category(letter) in ("Cc", "Cs") else letter for letter in text)
-    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def guarded(text: str) -> str:

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, Literal
 
-from companion.records.history.cells import COLUMNS, THROW_COLUMNS, guarded, tidy
+from companion.records.history.cells import COLUMNS, THROW_COLUMNS, guarded
 from companion.records.history.selection import Selection, oldest_first
 from drivers.event import VERSION
+from drivers.text import tidy
 
 Format = Literal["jsonl", "csv"]
 

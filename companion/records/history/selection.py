@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from drivers.dice import is_storable, shown
 from drivers.refusal import Refusal
+from drivers.text import is_storable, shown
 
 FACETS = ("game", "player", "die", "source", "table")
 MAX_CHOICES = 500

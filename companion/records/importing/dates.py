@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta
 
 from companion.records.importing.entry import BadRow, DateOrder
-from drivers.dice import shown
+from drivers.text import shown
 
 _MONTH_NAMES = "january february march april may june july august september october november december"
 MONTHS = {name[:length]: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for length in range(3, 10)}

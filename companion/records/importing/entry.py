@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from companion.records.history.cells import tidy
 from companion.store.rolls import names_of, stored
-from drivers.dice import KINDS, MAX_LABEL, Die, shown
+from drivers.dice import KINDS, MAX_LABEL, Die
 from drivers.refusal import Refusal
+from drivers.text import shown, tidy
 from drivers.topics import checked_name
 
 DateOrder = Literal["day-first", "month-first"]
@@ -17,7 +17,7 @@ _KIND_SPELLINGS = {name.replace("_", ""): name for name in KINDS} | {
 }
 
 
-class BadRow(ValueError):
+class BadRow(Refusal, ValueError):
     """A row that cannot become a roll. The reader adds where it is."""
 
 

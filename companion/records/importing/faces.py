@@ -6,7 +6,8 @@ from typing import Any
 
 from companion.records.importing.dates import MONTHS
 from companion.records.importing.entry import BadRow
-from drivers.dice import KINDS, DiceError, Die, die_from_json, parse_dice, shown
+from drivers.dice import KINDS, DiceError, Die, die_from_json, parse_dice
+from drivers.text import shown
 
 _NUMBER = re.compile(r"\+?\d{1,9}(?:[.,]\d{1,20})?(?:e[+-]?\d{1,2})?", re.IGNORECASE | re.ASCII)
 _DATE = re.compile(

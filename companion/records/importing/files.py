@@ -39,7 +39,7 @@ def read_file(path: Path, job: Job) -> Iterator[Entry]:
     if not path.is_file():
         raise Refusal(f"{path} is a folder. Name a file in it." if path.is_dir() else f"There is no file {path}.")
     if path.stat().st_size > MAX_FILE_BYTES:
-        raise Refusal(f"A file to import has at most {MAX_FILE_BYTES // 2**30} GB. Split it.")
+        raise Refusal(f"A file to import has at most {MAX_FILE_BYTES // 2**30} GB. Split it.", reason="too_much")
     with path.open("rb") as file:
         start = file.read(16)
         if start.startswith(b"PK\x03\x04"):
@@ -173,7 +173,7 @@ def _workbook_rows(tab: Any, stated_rows: int | None, job: Job) -> Iterator[Row]
         if number % 2000 == 0:
             job.progress(READING, min(1.0, number / (stated_rows or MAX_WORKBOOK_ROWS)))
         yield number, [_as_text(value) for value in values[:MAX_WORKBOOK_COLUMNS]]
-    raise Refusal(f"A sheet has at most {MAX_WORKBOOK_ROWS:,} rows.")
+    raise Refusal(f"A sheet has at most {MAX_WORKBOOK_ROWS:,} rows.", reason="too_much")
 
 
 def _as_text(value: object) -> str:

@@ -10,9 +10,10 @@ from pydantic_core import from_json, to_json
 
 from companion.records.importing.entry import BadRow, Dice, Entry, Job, refusal_at
 from companion.store.rolls import stored
-from drivers.dice import MAX_LABEL, DiceError, dice_from_json, is_storable, shown
+from drivers.dice import MAX_LABEL, DiceError, dice_from_json
 from drivers.event import VERSION
 from drivers.refusal import Refusal
+from drivers.text import is_storable, shown
 from drivers.topics import checked_name
 
 

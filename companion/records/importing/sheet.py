@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from companion.records.history.cells import DIE_COLUMNS, THROW_COLUMNS, tidy, unguarded
+from companion.records.history.cells import DIE_COLUMNS, THROW_COLUMNS, unguarded
 from companion.records.importing.columns import (
     INNER_DICE,
     PLAIN_KINDS,
@@ -23,7 +23,8 @@ from companion.records.importing.entry import BadRow, Dice, Entry, Job, kind_nam
 from companion.records.importing.faces import dice_in_cell, die_in_cells, whole_number
 from companion.records.importing.json_lines import checked_text, load_json, reading_in, table_named
 from companion.store.rolls import seconds_of
-from drivers.dice import MAX_DICE, DiceError, Die, die_from_json, shown
+from drivers.dice import MAX_DICE, DiceError, Die, die_from_json
+from drivers.text import shown, tidy
 
 Row = tuple[int, Sequence[str]]
 """A line's number and its cells."""

@@ -20,7 +20,7 @@ _TOO_LARGE = "This workbook is too large once unpacked. Save it as CSV."
 def check_unpacked_size(file: IO[bytes]) -> None:
     with zipfile.ZipFile(file) as archive:
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise Refusal(_TOO_LARGE)
+            raise Refusal(_TOO_LARGE, reason="too_much")
         shared_bytes = shared_tags = 0
         for part in archive.infolist():
             if _NEVER_READ.match(part.filename):
@@ -30,7 +30,7 @@ def check_unpacked_size(file: IO[bytes]) -> None:
             if not re.search(r"worksheets/[^/]*$", part.filename):
                 shared_bytes, shared_tags = shared_bytes + part.file_size, shared_tags + tags
             if shared_bytes > MAX_SHARED_TEXT_BYTES or shared_tags > MAX_SHARED_TAGS:
-                raise Refusal(_TOO_LARGE)
+                raise Refusal(_TOO_LARGE, reason="too_much")
 
 
 def _count_tags(content: IO[bytes]) -> int:
@@ -39,7 +39,7 @@ def _count_tags(content: IO[bytes]) -> int:
         in_chunk = chunk.count(b"<")
         tags, piece_tags, piece_bytes = tags + in_chunk, piece_tags + in_chunk, piece_bytes + len(chunk)
         if piece_tags > MAX_PIECE_TAGS or piece_bytes > MAX_PIECE_BYTES:
-            raise Refusal(_TOO_LARGE)
+            raise Refusal(_TOO_LARGE, reason="too_much")
         if b"row " in chunk or b"row>" in chunk or b"si>" in chunk:
             piece_tags = piece_bytes = 0
     return tags

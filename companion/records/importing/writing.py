@@ -79,7 +79,9 @@ def _only_import(data: Path) -> Iterator[None]:
         except sqlite3.OperationalError as error:
             if "locked" not in str(error):
                 raise
-            raise Refusal("Another import is still running on this data folder. Try again when it ends.") from None
+            raise Refusal(
+                "Another import is still running on this data folder. Try again when it ends.", reason="in_use"
+            ) from None
         yield
 
 

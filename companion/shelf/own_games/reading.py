@@ -13,7 +13,8 @@ from companion.shelf.own_games import toml_text, values
 from companion.shelf.own_games.conditions import Throw
 from companion.shelf.own_games.definition import FORMAT, NUMBERS, Definition, End, Trigger
 from companion.shelf.own_games.toml_text import Place, key_of
-from drivers.dice import KINDS, DiceError, parse_dice, shown
+from drivers.dice import KINDS, DiceError, parse_dice
+from drivers.text import shown
 
 MOST_TRIGGERS = 100
 
@@ -60,7 +61,7 @@ _EFFECTS = ("say", "score", "pot", "lose", "turn", "finish")
 
 class Mistake(Refused):
     def __init__(self, message: str, place: Place) -> None:
-        super().__init__(message)
+        super().__init__(message, reason="invalid")
         self.place = place
 
 

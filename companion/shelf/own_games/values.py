@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from companion.records.history.cells import tidy
 from companion.shelf.own_games.definition import MOST_PLAYERS, NUMBERS, PLACEHOLDERS, Amount, Spans
-from drivers.dice import KINDS, shown
+from drivers.dice import KINDS
+from drivers.text import shown, tidy
 
 LARGEST = 1_000_000
 MOST_DICE = 20

@@ -9,16 +9,24 @@ from companion.engine import Refused, Seat
 from companion.tracker.match import Match
 from companion.tracker.table import LiveTable
 from drivers.dice import MAX_LABEL
+from drivers.refusal import Refusal
 
 Label = Annotated[str, Field(max_length=MAX_LABEL)]
 
 
-class Stale(Exception):
+class Stale(Refusal):
     """The tap was meant for a moment that has passed."""
+
+    reason = "stale"
+
+    def __str__(self) -> str:
+        return "The game has moved on since then."
 
 
 class Forbidden(Refused):
     """This device may not do that."""
+
+    reason = "forbidden"
 
 
 @dataclass(frozen=True)

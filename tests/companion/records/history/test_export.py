@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 from companion.engine import Chance
 from companion.engine.prompts import random_die
-from drivers.dice import KINDS, is_storable, parse_dice
+from drivers.dice import KINDS, parse_dice
 from drivers.refusal import Refusal
+from drivers.text import is_storable
 from tests.companion.records.history.logbook import Logbook, double, json_lines
 from tests.companion.tracker.evening import Evening
 from tests.support import doubledice
