@@ -35,7 +35,7 @@ def log(
     """Write the roll log, oldest first."""
     from companion.records.history.export import export
     from companion.records.history.selection import Selection
-    from companion.store.database import reading
+    from companion.store.opening import reading
 
     selection = Selection(game, player, die, source, table, since, until, with_secrets=True)
     with reading(data_folder(data)) as db:
@@ -107,7 +107,7 @@ def stats(
     from companion.records.fairness.tally import count
     from companion.records.fairness.words import in_words
     from companion.records.history.selection import Selection
-    from companion.store.database import reading
+    from companion.store.opening import reading
 
     with reading(data_folder(data)) as db:
         found = report(count(db, Selection(game, player, die, source, table, since, until)))

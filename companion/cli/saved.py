@@ -23,13 +23,14 @@ def restore(
     source: Annotated[Path | None, typer.Argument(metavar="FILE", help="A backup.")] = None, data: Data = None
 ) -> None:
     """Go back to a backup, even while a game is running. What is replaced is kept."""
-    from companion.store import backup as store
+    from companion.store import opening
+    from companion.store.backup import backups
 
     folder = data_folder(data)
     if source is None:
-        newest = "".join(f"\n  {path}" for path in store.backups(folder)[:10])
+        newest = "".join(f"\n  {path}" for path in backups(folder)[:10])
         raise Refusal(
             f"Name the backup to restore. The newest are:{newest}" if newest else "Name the backup to restore."
         )
-    kept = store.restore(folder, source)
+    kept = opening.restore(folder, source)
     print(f"Restored {source}.{f' What it replaced is kept as {kept}' if kept else ''}")

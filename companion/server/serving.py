@@ -20,7 +20,8 @@ from companion.bridges.home_assistant import HomeAssistant
 from companion.bridges.link import Link
 from companion.bridges.speech import Speaker
 from companion.server.network import certificate_for, keys_for, lan_address, listen
-from companion.store.backup import back_up_daily, open_or_recover
+from companion.store.backup import back_up_daily
+from companion.store.opening import open_or_recover
 from companion.store.running import noted, sole_use, tracker_id
 from companion.tracker.taps.base import Actor
 from companion.tracker.taps.seating import Start

@@ -1,4 +1,4 @@
-"""Opening the database, bringing it up to today's format, and writing to it."""
+"""The database's file: connecting to it, telling and raising its format, and writing to it."""
 
 import contextlib
 import re
@@ -61,58 +61,10 @@ def format_of(db: sqlite3.Connection, path: Path) -> int:
     return version
 
 
-def open_database(data: Path) -> sqlite3.Connection:
-    """For writing. Makes the database if there is none, and backs up an older one before migrating it."""
-    from companion.store.backup import back_up_before
-
-    path = data / FILE
-    with explained(path), contextlib.ExitStack() as on_failure:
-        data.mkdir(parents=True, exist_ok=True)
-        db = on_failure.enter_context(contextlib.closing(connect(path)))
-        version = format_of(db, path)
-        # On macOS only fullfsync reaches the disk itself; elsewhere it does nothing.
-        db.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON")
-        if 0 < version < len(MIGRATIONS):
-            back_up_before(data, f"format-{len(MIGRATIONS)}")
-        migrate(db, version)
-        on_failure.pop_all()
-    return db
-
-
 def migrate(db: sqlite3.Connection, version: int) -> None:
     for number, script in enumerate(MIGRATIONS[version:], version + 1):
         stamp = f"PRAGMA application_id={APPLICATION_ID}; PRAGMA user_version={number}"
         db.executescript(f"BEGIN IMMEDIATE; {script}; {stamp}; COMMIT")
-
-
-@contextlib.contextmanager
-def reading(data: Path) -> Iterator[sqlite3.Connection]:
-    """For reading, server running or not. Where there is no database yet, an empty one stands in and none is made."""
-    path = data / FILE
-    with explained(path):
-        db = _reader(path) if path.exists() else None
-        if db is None:
-            db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
-            db.row_factory = sqlite3.Row
-            migrate(db, 0)
-        with contextlib.closing(db):
-            yield db
-
-
-def _reader(path: Path) -> sqlite3.Connection | None:
-    db = connect(path, read_only=True)
-    try:
-        version = format_of(db, path)
-    except sqlite3.OperationalError:
-        # A read-only folder has no room for the WAL's index. With no WAL, the file alone is the whole database.
-        if path.with_name(f"{path.name}-wal").exists():
-            raise
-        db = connect(path, immutable=True)
-        version = format_of(db, path)
-    if version == len(MIGRATIONS):
-        return db
-    db.close()
-    return open_database(path.parent) if version else None
 
 
 @contextlib.contextmanager

@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from companion.engine import Refused
 from companion.store import plays
-from companion.store.backup import GENERATION
 from companion.store.database import meta, transaction
+from companion.store.opening import GENERATION
 from companion.tracker.news import News
 from companion.tracker.sources import Sources
 from companion.tracker.table import LiveTable

@@ -18,7 +18,8 @@ from companion.records.history.selection import Selection, choices, newest_first
 from companion.records.importing.entry import DateOrder, new_job
 from companion.records.importing.writing import import_rolls
 from companion.store import rolls
-from companion.store.database import explained, reading
+from companion.store.database import explained
+from companion.store.opening import reading
 from companion.web.access import host_only
 from companion.web.hub import Hub
 from companion.web.replies import reply

@@ -11,12 +11,11 @@ from bleak.backends.device import BLEDevice
 from bleak.exc import BleakBluetoothNotAvailableError, BleakDBusError
 from bleak.exc import BleakBluetoothNotAvailableReason as Reason
 
-from drivers.ble import pixels
 from drivers.ble.dialect import NORDIC_SERVICE, Advert, Dialect
 from drivers.ble.godice import GoDice
 from drivers.ble.homebuilt import HomeBuilt
 from drivers.ble.pixels_dialect import Pixels
-from drivers.sensors import homebuilt
+from drivers.sensors import homebuilt, pixels
 
 CALL_SECONDS = 10.0
 

@@ -4,9 +4,9 @@ import json
 import re
 from typing import Any
 
-from drivers.ble import godice, pixels
+from drivers.ble import godice
 from drivers.refusal import Refusal
-from drivers.sensors import homebuilt
+from drivers.sensors import homebuilt, pixels
 from drivers.sensors.meaning import Meaning, whole_number
 from drivers.text import shown
 

@@ -7,9 +7,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import ClassVar
 
-from drivers.ble import pixels
 from drivers.ble.dialect import NEVER, NORDIC_SERVICE, NORDIC_WRITE, THROW_SECONDS, Advert, Dialect
 from drivers.dice import KINDS
+from drivers.sensors import pixels
 from drivers.sensors.meaning import Meaning
 
 ADVERT_SECONDS = 0.15

@@ -2,15 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal, Protocol
 
 from drivers.publisher import Sink
 from drivers.refusal import Refusal
-from drivers.sensors.bag import Via
+from drivers.sensors.bag import Bag, Via
 from drivers.sensors.meaning import Meaning
-
-if TYPE_CHECKING:
-    from drivers.sensors.throws import Throws
 
 LOW_BATTERY = 15
 NOTICE_SECONDS = 30.0
@@ -33,8 +30,22 @@ class LiveDie:
         return self.battery is not None and self.battery <= LOW_BATTERY and not self.charging and self.link != "away"
 
 
+class Listener(Protocol):
+    """What gathers the dice of all of a table's sources into throws."""
+
+    bag: Bag
+    clock: Callable[[], float]
+    sources: list["Source"]
+
+    def name(self, die_id: str) -> str: ...
+
+    def hear(self, source: "Source", die_id: str, meaning: Meaning) -> None: ...
+
+    def lose(self, source: "Source", die_id: str) -> None: ...
+
+
 class Source:
-    def __init__(self, throws: "Throws", sink: Sink, via: Via) -> None:
+    def __init__(self, throws: Listener, sink: Sink, via: Via) -> None:
         self.throws = throws
         self.sink = sink
         self.via = via

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from drivers.ble import pixels
 from drivers.dice import KINDS, Die, checked
 from drivers.refusal import Refusal
+from drivers.sensors import pixels
 from drivers.sensors.bag import KnownDie, tidy_name
 from drivers.sensors.meaning import Event, Meaning, percent, whole_number
 from drivers.text import shown

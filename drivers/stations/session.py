@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 class Session:
     def __init__(self, bag: Bag, table: str, wishes: Wishes, *, calibrate: bool = False) -> None:
         self._bag = bag
+        self._throws = Throws(bag)
         self._table = table
         self._wishes = wishes
         self._calibrate = calibrate
@@ -53,7 +54,7 @@ class Session:
                 self._met.add(die.id)
                 try:
                     self._bag.meet(die.model_copy(update={"table": self._table}))
-                    self._grant_wishes(source)
+                    self._grant_wishes()
                 except Refusal as refusal:
                     self.fail(refusal)
             return source
@@ -80,32 +81,32 @@ class Session:
         await self._run(source, SerialDriver(source, board, remember).run())
 
     def _source(self, sink: Sink, via: Via) -> Source:
-        source = Source(Throws(self._bag), sink, via)
-        self._grant_wishes(source)
+        source = Source(self._throws, sink, via)
+        self._grant_wishes()
         return source
 
-    def _grant_wishes(self, source: Source) -> None:
+    def _grant_wishes(self) -> None:
         self._wishes.grant()
-        source.throws.absent_partners = self._wishes.absent_partners()
+        self._throws.absent_partners = self._wishes.absent_partners()
 
     async def _run(self, source: Source, driver: Coroutine[Any, Any, None]) -> None:
-        jobs = (driver, source.throws.run(), self._attend(source), _terminated())
+        jobs = (driver, self._throws.run(), self._attend(source), _terminated())
         tasks = [asyncio.create_task(job) for job in jobs]
         try:
             await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
             outcomes = await asyncio.gather(*map(cancel, tasks), return_exceptions=True)
-            source.throws.finish()
+            self._throws.finish()
         for outcome in outcomes:
             if isinstance(outcome, Exception):
                 raise outcome
 
     async def _attend(self, source: Source) -> None:
-        mention_at = source.throws.clock() + MISSING_SECONDS
+        mention_at = self._throws.clock() + MISSING_SECONDS
         calibrated: set[str] = set()
         while self._failure is None:
-            self._grant_wishes(source)
-            if source.throws.clock() > mention_at:
+            self._grant_wishes()
+            if self._throws.clock() > mention_at:
                 mention_at = float("inf")
                 for words in self._wishes.missing():
                     log.warning("No die is called %r so far. `doubledice doctor` lists the dice in range.", words)

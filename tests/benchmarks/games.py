@@ -13,7 +13,8 @@ from companion.engine import Chance
 from companion.engine.bots import bot_input, play_out, simulate
 from companion.engine.play import Play
 from companion.shelf import all_games, new_setup
-from companion.store.database import open_database, transaction
+from companion.store.database import transaction
+from companion.store.opening import open_database
 from companion.store.plays import Chair
 from companion.tracker.match import Match
 from tests.companion.games.sitting import NAMES

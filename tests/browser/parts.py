@@ -14,7 +14,8 @@ from companion.engine.history import replay
 from companion.engine.play import Play
 from companion.shelf import find_game, new_setup
 from companion.store import plays
-from companion.store.database import open_database, reading, transaction
+from companion.store.database import transaction
+from companion.store.opening import open_database, reading
 from companion.store.plays import Chair
 from companion.store.running import local_broker
 from companion.tracker.match import Match

@@ -15,7 +15,7 @@ from collections import Counter
 from pathlib import Path
 
 from companion.store import rolls
-from companion.store.database import reading
+from companion.store.opening import reading
 from drivers.dice import dice_text
 from tests.faults.mortal import DRIVER_STEPS, KILLED, TRACKER_STEPS, dice_of
 from tests.support import ROOT, Mosquitto, Server

@@ -19,8 +19,8 @@ from typing import IO, Any
 
 from companion.records.importing.entry import Entry, Job
 from companion.records.importing.files import read_file
-from companion.store.backup import GENERATION
-from companion.store.database import FILE, explained, meta, open_database, reading, transaction
+from companion.store.database import FILE, explained, meta, transaction
+from companion.store.opening import GENERATION, open_database, reading
 from companion.store.rolls import add_labels, seconds_of
 from companion.store.running import is_served
 from drivers.refusal import Refusal

@@ -6,7 +6,7 @@ from companion.engine import Chance
 from companion.engine.bots import random_input
 from companion.engine.game import adapter
 from companion.store import rolls
-from companion.store.database import open_database
+from companion.store.opening import open_database
 from companion.tracker.screen import Viewer, public_state, screen
 from companion.tracker.taps import AnyTap
 from companion.tracker.taps.base import Actor

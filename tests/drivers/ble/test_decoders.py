@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from drivers.ble import godice, pixels
+from drivers.ble import godice
 from drivers.ble.adapter import recognise
 from drivers.ble.capture import decode_capture
 from drivers.ble.dialect import NORDIC_SERVICE, Advert
 from drivers.refusal import Refusal
-from drivers.sensors import homebuilt
+from drivers.sensors import homebuilt, pixels
 from tests.support import doubledice, shared
 
 NEW, OLD, OLDEST = 1736549040, 1711398360, 1700205060

@@ -8,7 +8,7 @@ from companion.records.history.export import export
 from companion.records.history.selection import Selection
 from companion.records.importing.entry import new_job
 from companion.records.importing.writing import import_rolls
-from companion.store.database import reading
+from companion.store.opening import reading
 from drivers.dice import dice_from_json, dice_text
 
 
