@@ -57,8 +57,8 @@ def _destination(setting: Setting[Content], sight: Sight, owned: Sequence[int], 
         stack = sight.stacks[cell]
         if stack.showing is None:
             return UNSEEN_CHIP * (1.5 if stack.height > 2 else 1)
-        best = max(_worth(setting, owned, stack.showing), UNSEEN_CHIP * (stack.height > 2))
-        return best - HAZARD_RISK * is_hazard(content, stack.showing)
+        best = max(_worth(setting, owned, stack.showing), UNSEEN_CHIP if stack.height > 2 else 0)
+        return best - (HAZARD_RISK if is_hazard(content, stack.showing) else 0)
 
     if near := [cell for cell in cells if cell in unspent]:
         return max(near, key=promise)

@@ -97,7 +97,7 @@ class Encounter:
 
 
 def meet(table: Table[Content], hazard: str, explorer: int, empty_handed: bool) -> Flow[Encounter]:
-    """AQ-R8."""
+    """The left-hand neighbour plays the hazard, unless the explorer may choose (AQ-R8)."""
     opponent, others = table.left_of(explorer), table.clockwise(explorer)[1:]
     if table.options["choose_opponent"] and len(others) > 1 and not empty_handed:
         opponent = yield from pick_player(table, "opponent", f"Who plays the {hazard}?", others, seat=explorer)

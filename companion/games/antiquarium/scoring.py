@@ -1,4 +1,4 @@
-"""AQ15, for the full game, dice only and the referee."""
+"""Scoring (AQ15), for the full game, dice only and the referee."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

@@ -105,7 +105,7 @@ class Sight:
 
 
 def see(table: Table[Content], ocean: Ocean, seat: Seat) -> Sight:
-    """AQ16."""
+    """A hand is its owner's secret until the end, and nobody sees a face-down chip (AQ16)."""
     over = table.result is not None
     return Sight(
         seat=seat,

@@ -112,7 +112,10 @@ def _ask(table: Table[Content], ocean: Ocean, key: str, text: str, options: list
 
 
 def _choose_action(table: Table[Content], ocean: Ocean) -> Flow[Choice | Die | None]:
-    """AQ-R11. With two chips in hand a lone action is still asked, or everyone would learn that they make no pair."""
+    """An action is compulsory if any is legal (AQ-R11).
+
+    With two chips in hand a lone action is still asked, or everyone would learn that they make no pair.
+    """
     options, can_scout = _actions(table.content, ocean), _can_scout(ocean)
     hides_a_pair = len(ocean.explorers[ocean.seat].hand) > 1 and (can_scout or _can_search(ocean))
     if hides_a_pair or len(options) + can_scout > 1:
@@ -165,7 +168,7 @@ def _scout(table: Table[Content], ocean: Ocean, die: Die) -> None:
 
 
 def _search(table: Table[Content], ocean: Ocean) -> Flow[None]:
-    """AQ8, AQ-R5."""
+    """See the top two chips, never the bottom one; take one, and put the other back face up (AQ8, AQ-R5)."""
     chips, explorer, name = table.content.chips, ocean.explorers[ocean.seat], table.names[ocean.seat]
     stack = _underfoot(ocean)
     assert stack is not None

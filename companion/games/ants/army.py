@@ -50,12 +50,12 @@ def strength(ants: Mapping[str, int]) -> int:
 
 
 def speed(ants: Mapping[str, int]) -> int:
-    """AN8."""
+    """That of the slowest ant (AN8)."""
     return min([CASTES[caste].speed for caste, count in ants.items() if count], default=0)
 
 
 def can_carry(ants: Mapping[str, int], weights: Sequence[int]) -> bool:
-    """AN14."""
+    """One resource to an ant, and no more weight than their strength (AN14)."""
     return len(weights) <= size(ants) and sum(weights) <= strength(ants)
 
 

@@ -43,7 +43,7 @@ class Outcome:
 
 
 def blow(outer: int, inner: int) -> int:
-    """AN16."""
+    """The enemy ants sent home: outer less inner, if that is positive (AN16)."""
     return max(0, outer - inner)
 
 
@@ -96,7 +96,7 @@ def _outcome(
 
 
 def _lose(table: Table[Any], side: Side, count: int) -> Flow[None]:
-    """AN-R5."""
+    """Owners choose their casualties (AN-R5)."""
     if not count:
         return
     squad = side.squad
@@ -139,7 +139,10 @@ def battle(table: Table[Content], world: Archipelago, attacker: Side, defender: 
 
 
 def _keep_one(table: Table[Content], world: Archipelago, side: Side) -> Flow[None]:
-    """AN18. A squad that has fallen can carry nothing (AN17)."""
+    """A squad that withdraws keeps one resource, or none if it had only one (AN18).
+
+    A squad that has fallen can carry nothing (AN17).
+    """
     squad, dropped = side.squad, side.squad.load
     light = [resource for resource in dropped if can_carry(squad.ants, weights(table.content, [resource]))]
     kept = []
@@ -154,7 +157,7 @@ def _keep_one(table: Table[Content], world: Archipelago, side: Side) -> Flow[Non
 def _surrender(
     table: Table[Content], world: Archipelago, winner: Side, loser: Side
 ) -> Flow[Literal["squad", "home", "debt"]]:
-    """AN19, AN-R6. Returns where it is paid from."""
+    """A surrender costs one resource: carried, from home, or else owed (AN19, AN-R6). Returns where it is paid from."""
     payer, victor, colony = table.names[loser.seat], table.names[winner.seat], world.colonies[loser.seat]
     table.say(f"{payer} surrenders.")
     if load := loser.squad.load:

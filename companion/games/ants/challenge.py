@@ -36,12 +36,12 @@ class Attempt:
 
 
 def bonus_of(inner_dice: Sequence[int], bonus_ants: int) -> int:
-    """AN11, AN-R2."""
+    """For each bonus ant, half of one of the lowest inner dice, rounded down (AN11, AN-R2)."""
     return sum(face // 2 for face in sorted(inner_dice)[:bonus_ants])
 
 
 def haul(tier: int, stock: int, weight: int, staying: Group, load: Sequence[int]) -> int:
-    """AN12, AN14, AN-R3."""
+    """One, two or a full load, within the island's stock and what the ants who stay can carry (AN12, AN14, AN-R3)."""
     return min(stock if tier == TOP_TIER else tier, stock, room_for(staying, load, weight))
 
 
@@ -61,7 +61,10 @@ def challenge_card(name: str, card: Challenge, island: Island | None = None) -> 
 def attempt(
     table: Table[Any], seat: Seat, card: Challenge, squad: Group, island: Island | None = None, *, ask: bool = True
 ) -> Flow[Attempt]:
-    """AN10 to AN12. Without `ask`, the whole squad is committed."""
+    """Commit ants, a die each, against the card's thresholds (AN10 to AN12).
+
+    Without `ask`, the whole squad is committed.
+    """
     helper = BONUS_CASTES.get(card.type)
     facts = [Fact(island.resource, f"weighs {island.weight}", "weight")] if island else []
     scene = View(None, [Panel("The card", [challenge_card("challenge", card, island)], facts)], card.title)
@@ -80,7 +83,8 @@ def attempt(
         bonus = bonus_of(inner, committed[helper] if helper else 0)
         total = sum(outer) + bonus
         tier = sum(total > threshold for threshold in card.thresholds)
-        table.say(f"{total} in all{f', with a bonus of {bonus}' * (bonus > 0)}. That earns {PRIZES[tier]}.")
+        with_bonus = f", with a bonus of {bonus}" if bonus > 0 else ""
+        table.say(f"{total} in all{with_bonus}. That earns {PRIZES[tier]}.")
     return Attempt(committed, total, bonus, tier)
 
 

@@ -67,7 +67,7 @@ def _archipelago(content: Content, stocks: Mapping[str, int]) -> tuple[list[Spac
                 "island",
                 1.75,
                 "rock" if stock == 0 else "sand" if is_rare else "grass",
-                name=f"{island.name}: {'rare ' * is_rare}{name}, weight {island.weight}{left}",
+                name=f"{island.name}: {'rare ' if is_rare else ''}{name}, weight {island.weight}{left}",
                 label=island.name,
                 icon=name,
                 badge=str(island.weight if stock is None else stock),

@@ -10,7 +10,10 @@ Home = Mapping[str, int]
 
 
 def call_empty_islands(table: Table[Content], before: Collection[str], empty: Collection[str]) -> str | None:
-    """AN20. Announces the islands that have just run out, and returns the cause if the game is over."""
+    """The game ends when all rare islands are empty, or all common ones but one (AN20).
+
+    Announces the islands that have just run out, and returns the cause if the game is over.
+    """
     content = table.content
     newly = [content.islands[name].name for name in empty if name not in before]
     if newly:
@@ -26,12 +29,12 @@ def call_empty_islands(table: Table[Content], before: Collection[str], empty: Co
 
 
 def shortfalls(wants: ShoppingList, home: Home) -> list[str]:
-    """AN-R10."""
+    """The resources of which the colony has fewer than its list needs (AN-R10)."""
     return [resource for resource, want in wants.items() if home.get(resource, 0) < want.need]
 
 
 def score(wants: ShoppingList, home: Home) -> Score:
-    """AN21."""
+    """Resources at home at their list's value, less a penalty for each shortfall (AN21)."""
     earned = {resource: home.get(resource, 0) * want.value for resource, want in wants.items()}
     lost = {resource: wants[resource].penalty for resource in shortfalls(wants, home)}
     parts = [Fact(f"{home.get(name, 0)} {name} at {wants[name].value}", points) for name, points in earned.items()]
@@ -42,7 +45,7 @@ def score(wants: ShoppingList, home: Home) -> Score:
 def winners(
     lists: Sequence[ShoppingList], homes: Sequence[Home], rare: Collection[str], ender: int | None
 ) -> list[int]:
-    """AN22."""
+    """A tie goes to whoever ended the game, and then to most rare resources (AN22)."""
     return leaders(
         [
             (score(wants, home).total, seat == ender, sum(count for name, count in home.items() if name in rare))

@@ -23,7 +23,7 @@ def store(colony: Colony, resources: Iterable[str]) -> None:
 
 
 def discard(table: Table[Content], world: Archipelago, resources: Sequence[str]) -> None:
-    """AN-R6."""
+    """Every discard returns to its island (AN-R6)."""
     for resource in resources:
         world.stocks[resource] += 1
     if resources:
@@ -39,7 +39,7 @@ def pick_resource(table: Table[Content], seat: int, key: str, text: str, among: 
 
 
 def settle_debts(table: Table[Content], world: Archipelago, seat: int, earned: Sequence[str]) -> Flow[list[str]]:
-    """AN19, AN-R6. Returns what is left of the earnings."""
+    """Earnings pay off surrenders first, the oldest debt first (AN19, AN-R6). Returns what is left of the earnings."""
     left, debts = list(earned), world.colonies[seat].debts
     while left and debts:
         creditor = debts.pop(0)

@@ -36,7 +36,7 @@ def opening(table: Table[Content], world: Archipelago) -> Flow[None]:
 
 
 def _place_colonies(table: Table[Content], world: Archipelago) -> Flow[None]:
-    """AN3, AN-R9."""
+    """Each colony takes a common island of its own, and rivals for one roll off (AN3, AN-R9)."""
     islands = table.content.islands
 
     def claim(seat: int) -> Flow[str]:
@@ -72,7 +72,10 @@ def roll_off(table: Table[Any], rivals: Sequence[int], island: str = "the same i
 
 
 def _share_out(seat: int, squads: Sequence[Squad]) -> Flow[list[dict[str, int]]]:
-    """AN4. Twenty ants at ten to a squad always make two squads or three, so only the limit needs holding."""
+    """All ants join a squad (AN4).
+
+    Twenty ants at ten to a squad always make two squads or three, so only the limit needs holding.
+    """
     formed = joined(*(squad.ants for squad in squads))
     left, formation = formed if size(formed) else whole_army(), []
     for later, squad in zip(range(len(squads) - 1, 0, -1), squads, strict=False):
@@ -89,7 +92,7 @@ def _share_out(seat: int, squads: Sequence[Squad]) -> Flow[list[dict[str, int]]]
 
 
 def re_form(table: Table[Content], seat: int, squads: Sequence[Squad]) -> Flow[list[Squad]]:
-    """AN-R8. Returns the squads that changed."""
+    """Move ants among the squads at home (AN-R8). Returns the squads that changed."""
     formation = yield from _share_out(seat, squads)
     changed = [squad for squad, ants in zip(squads, formation, strict=True) if squad.ants != ants]
     for squad, ants in zip(squads, formation, strict=True):

@@ -18,7 +18,7 @@ class Squad:
     load: list[str] = field(default_factory=list)
 
     def go_home(self, gate: str) -> None:
-        """AN-R7."""
+        """Ants that wait at home rejoin the squad as it enters the colony (AN-R7)."""
         self.place, self.ants, self.waiting = colony_of(gate), joined(self.ants, self.waiting), group()
 
 

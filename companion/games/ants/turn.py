@@ -16,7 +16,7 @@ Action = tuple[str, str]
 
 
 def turn(table: Table[Content], world: Archipelago) -> Flow[None]:
-    """AN7."""
+    """Each squad takes one action (AN7)."""
     seat = world.seat
     squads = {squad.hat: squad for squad in world.colonies[seat].squads}
     world.to_act = [hat for hat, squad in squads.items() if size(squad.ants)]
@@ -67,7 +67,7 @@ def _actions(table: Table[Content], world: Archipelago, squad: Squad) -> list[Op
 
 
 def _within_reach(content: Content, world: Archipelago, squad: Squad, enemies: dict[str, Side]) -> list[str]:
-    """AN8, AN9, AN-R4."""
+    """At the slowest ant's speed, never past an enemy, nor onto another colony's path (AN8, AN9, AN-R4)."""
     colony = world.colonies[world.seat]
     foreign = {path_of(gate) for gate in content.common if gate != colony.gate}
     reached, frontier = [squad.place], [squad.place]
@@ -80,7 +80,7 @@ def _within_reach(content: Content, world: Archipelago, squad: Squad, enemies: d
 
 
 def _free_to_re_form(world: Archipelago) -> list[Squad]:
-    """AN-R8. A hat that is not in use can be put on."""
+    """Squads at home may be formed anew (AN-R8). A hat that is not in use can be put on."""
     colony = world.colonies[world.seat]
     at_home = [squad for squad in colony.squads if squad.place == colony_of(colony.gate) and not squad.load]
     return [squad for squad in at_home if squad.hat in world.to_act or not size(squad.ants)]
@@ -126,7 +126,7 @@ def _challenge(table: Table[Content], world: Archipelago, squad: Squad, _: str) 
 def score_as_it_stands(
     table: Table[Content], world: Archipelago, ender: int | None = None, cause: str = "agreement"
 ) -> NoReturn:
-    """AN21, AN-R11."""
+    """Score the game as it stands; one ended by agreement has no ender (AN21, AN-R11)."""
     world.to_act = []
     if not world.lists:
         table.finish([], cause)

@@ -19,7 +19,8 @@ def contact(table: Table[Content], dish: Dish, space: int) -> Flow[None]:
     if not enemies:
         return
     name, holders = table.names[mover], [seat for seat in enemies if dish.colonies[seat].genes]
-    then = f"{name} may try to absorb a gene. " * bool(holders) + "Either side may declare a wipe-out."
+    absorbing = f"{name} may try to absorb a gene. " if holders else ""
+    then = f"{absorbing}Either side may declare a wipe-out."
     table.say(f"Contact! {name} meets {table.named(enemies)}.", then)
     dish.contested = space
     if holders:

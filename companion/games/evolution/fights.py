@@ -18,7 +18,7 @@ class Fighter:
 
     @property
     def strength(self) -> int:
-        """EV6."""
+        """The outer die as set, the inner as shaken, and the germs in the space (EV6)."""
         return self.outer + self.inner + self.germs
 
 
@@ -32,7 +32,7 @@ def take_any_gene(table: Table[Any], winner: Fighter, loser: Fighter) -> Flow[st
 
 
 def absorb(table: Table[Any], mover: Fighter, target: Fighter, take: Taking = take_any_gene) -> Flow[None]:
-    """EV7, EV-R3, EV-R4."""
+    """Bout after bout the stronger may take a gene, and lowers their outer die by their genes (EV7, EV-R3, EV-R4)."""
     pair, names = (mover, target), table.names
     call = f"Absorption! {names[mover.seat]} against {names[target.seat]}."
     with table.minigame("absorb", call, _faces_to_set(table, pair), scene=lambda: _scene(table, pair, genes=True)):
@@ -60,7 +60,10 @@ def absorb(table: Table[Any], mover: Fighter, target: Fighter, take: Taking = ta
 
 
 def wipe_out(table: Table[Any], attacker: Fighter, defender: Fighter) -> Flow[list[Fighter]]:
-    """EV9, EV-R5, EV-R6. Returns those whose germs are lost."""
+    """Whoever is behind may lower their outer die to shake again (EV9, EV-R5, EV-R6).
+
+    Returns those whose germs are lost.
+    """
     pair, names = (attacker, defender), table.names
     call = f"Wipe-out! {names[attacker.seat]} against {names[defender.seat]}."
     with table.minigame("wipe-out", call, _faces_to_set(table, pair), scene=lambda: _scene(table, pair, genes=False)):
@@ -130,6 +133,7 @@ def _scene(table: Table[Any], pair: Sequence[Fighter], *, genes: bool) -> View:
             Fact("Inner die", fighter.inner or "?", "inner"),
             Fact("Germs", fighter.germs, "germs"),
         ]
-        facts += [Fact("Genes held", fighter.genes, "mutation")] * genes
+        if genes:
+            facts.append(Fact("Genes held", fighter.genes, "mutation"))
         panels.append(Panel(name, facts=facts, seat=fighter.seat))
     return View(Board(spaces, tokens=tokens, backdrop="none"), panels)

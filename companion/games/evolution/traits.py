@@ -54,7 +54,7 @@ def gain(table: Table[Any], seat: int, levels: Levels, trait: str, then: str | N
     if trait == "victory" and level == TOP_LEVEL:
         table.say(f"{name} takes the third Victory card!")
         table.finish([seat], "third Victory card")
-    later = ", from next turn" * (trait in ("germs", "vitality"))
+    later = ", from next turn" if trait in ("germs", "vitality") else ""
     table.say(f"{name} evolves {trait.title()} {level}: {effect(table.options, trait, level)}{later}.", then)
     if trait == "victory" and level == TOP_LEVEL - 1:
         table.say(f"That is {name}'s second Victory card. One more wins!")
@@ -65,6 +65,6 @@ def score(levels: Levels) -> Score:
 
 
 def end_by_agreement(table: Table[Any], everyone: Sequence[Levels]) -> NoReturn:
-    """EV-R13."""
+    """Most Victory cards wins, then most evolution cards (EV-R13)."""
     table.say("The game ends by agreement. Most Victory cards wins, then most evolution cards.")
     table.finish(leaders([(levels["victory"], sum(levels.values())) for levels in everyone]), "agreement")

@@ -104,7 +104,7 @@ def _missing_germs(dish: Dish) -> int:
 
 
 def _add_germs(table: Table[Content], dish: Dish, count: int) -> Flow[None]:
-    """EV-R2."""
+    """New germs join a space that the player holds, or else any island free of enemies (EV-R2)."""
     seat, colony = dish.seat, dish.colonies[dish.seat]
     spaces = (
         list(colony.germs)

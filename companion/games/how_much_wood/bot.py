@@ -81,8 +81,8 @@ def _richest_island(sight: Sight, seat: int, values: Mapping[str, int]) -> int |
 
 def _thump_gain(sight: Sight, seat: int, values: Mapping[str, int]) -> float:
     carried = [values[wood] for wood in sight.beavers[seat].carried]
-    wild = max([*carried, *(values[wood] for wood in sight.face_up[LODGES[seat]])]) * bool(sight.wilds)
-    wood = max((values[wood] for wood in sight.face_up[GREAT_ISLAND]), default=0) * (len(carried) < MOST_CARRIED)
+    wild = max([*carried, *(values[wood] for wood in sight.face_up[LODGES[seat]])]) if sight.wilds else 0
+    wood = max((values[wood] for wood in sight.face_up[GREAT_ISLAND]), default=0) if len(carried) < MOST_CARRIED else 0
     return WINS_WILD * wild + WINS_WOOD * wood - LOSES * sum(carried) / len(carried)
 
 

@@ -9,7 +9,7 @@ THE_REST = -1
 
 
 def build_river(table: Table[Content], river: River) -> Flow[None]:
-    """HW2, HW3."""
+    """In turn, players join on the ten islands, and then their lodges (HW2, HW3)."""
     order = table.clockwise(river.seat)
     pieces = [(order[n % len(order)], island, table.content.islands[n]) for n, island in enumerate(ISLANDS)]
     pieces += [(seat, LODGES[seat], "your lodge") for seat in order]

@@ -26,7 +26,7 @@ class Prize:
 
 
 def thump_off(table: Table[Any], seat: int, wilds: int, can_take_wood: bool) -> Flow[Prize]:
-    """HW10 to HW12, HW-R5."""
+    """The higher shell beats the Great Beaver, and the inner dice say the prize (HW10 to HW12, HW-R5)."""
     great, own = yield from thumps(table, seat)
     return award(table, seat, great, own, wilds, can_take_wood)
 
@@ -62,7 +62,7 @@ def award(table: Table[Any], seat: Seat, great: Die, own: Die, wilds: int, can_t
 
     wild, wood = own.core > great.core, own.core < great.core or own.core > 2 * great.core
     prize = Prize(True, wild and wilds > 0, wood and can_take_wood)
-    gains = ["gains a wild"] * prize.wild + ["may take one washed-up wood"] * prize.wood
+    gains = [gain for gain, won in (("gains a wild", prize.wild), ("may take one washed-up wood", prize.wood)) if won]
     why_not = "the prize cannot be had" if wild or wood else "equal inner dice earn no prize"
     outcome = f"and {' and '.join(gains)}" if gains else f"but {why_not}"
     table.say(f"{name} wins, {own.shell} to {great.shell}, {outcome}.")

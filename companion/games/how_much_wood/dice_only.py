@@ -112,7 +112,8 @@ def _count(table: Table[Content], tally: Tally, seat: int, last_time: bool = Fal
     parts = [Part(wood, wood.capitalize(), STACKS_PER_WOOD * FULL_STACK, icon=wood) for wood in lodge.values]
     parts.append(Part("wilds", "Wilds", WILDS, icon="wild"))
     so_far = dict.fromkeys(lodge.values, 0) | lodge.wood | {"wilds": lodge.wilds}
-    question = f"What is in {name}'s lodge{', or carried' * (last_time and table.options['carried_scores'])}?"
+    or_carried = ", or carried" if last_time and table.options["carried_scores"] else ""
+    question = f"What is in {name}'s lodge{or_carried}?"
     counts = yield from split(seat, "lodge", question, parts, suggested=so_far)
     lodge.wood, lodge.wilds = {wood: counts[wood] for wood in lodge.values}, counts["wilds"]
 

@@ -102,13 +102,14 @@ def _lodge(content: Content, sight: Sight, seat: int) -> Panel:
             wood_spot(LODGES[seat], wood),
             f"{wood.capitalize()}, {counted(value, 'pt')}",
             wood,
-            badge=f"×{stored[wood]}" * (wood in stored),
+            badge=f"×{stored[wood]}" if wood in stored else "",
         )
         for wood, value in content.values(beaver.wish_list).items()
     ]
     facts = [Fact("Carrying", f"{len(beaver.carried)} of {MOST_CARRIED}")]
     facts += [Fact(wood.capitalize(), icon=wood) for wood in beaver.carried]
-    facts += [Fact("Wilds", beaver.wilds, "wild")] * bool(beaver.wilds)
+    if beaver.wilds:
+        facts.append(Fact("Wilds", beaver.wilds, "wild"))
     return Panel("List and lodge", cards, facts, small=True, seat=seat)
 
 

@@ -37,7 +37,7 @@ def branches(joins: Joins, island: int) -> list[int]:
 def moorings(joins: Joins, place: int) -> list[int]:
     """The islands that a new island or lodge may join, the one that keeps the river compact and fair first."""
     small = [island for island in ISLANDS if joins[island] is not None and len(branches(joins, island)) < MOST_LOGS - 1]
-    great = [GREAT_ISLAND] * (place in ISLANDS and len(branches(joins, GREAT_ISLAND)) < MOST_LOGS)
+    great = [GREAT_ISLAND] if place in ISLANDS and len(branches(joins, GREAT_ISLAND)) < MOST_LOGS else []
 
     def crowding(island: int) -> tuple[int, ...]:
         out = branches(joins, island)

@@ -48,7 +48,10 @@ class Duel:
 
 
 def log_rolling(table: Table[Any], duel: Duel) -> Flow[tuple[int, int]]:
-    """HW13 to HW15. Returns the winner, and the beaver who fell."""
+    """Coins are flipped round after round, until a beaver with no wood fails a check (HW13 to HW15).
+
+    Returns the winner, and the beaver who fell.
+    """
     active, rival = duel.carried
     call = f"Log Rolling! {table.names[active]} against {table.names[rival]}."
     then = f"{table.names[active]}, flip the neutral coin." if duel.real_coins else "The coins are flipped for you."
@@ -109,7 +112,7 @@ def _put_aside(table: Table[Any], duel: Duel, seat: int) -> Flow[None]:
 
 
 def stays_on(table: Table[Any], die: Die) -> bool:
-    """HW15, HW-R2, HW-R3."""
+    """The shell must be below the inner sum or, on a slippery log, above each inner die (HW15, HW-R2, HW-R3)."""
     return die.shell > max(die.inner) if table.options["slippery_log"] else die.shell < die.core
 
 

@@ -20,7 +20,7 @@ class Haul:
 
     @property
     def score(self) -> Score:
-        """HW19, HW-R7."""
+        """Each token at its list's value, and a wild as the best wood collected (HW19, HW-R7)."""
         collected = {wood: value for wood, value in self.values.items() if self.wood.get(wood)}
         points = [(f"{self.wood[wood]} {wood}", self.wood[wood] * value) for wood, value in collected.items()]
         if self.wilds:

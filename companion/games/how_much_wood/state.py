@@ -53,11 +53,11 @@ def set_up(table: Table[Content]) -> River:
 
 
 def hauls(table: Table[Content], river: River) -> list[Haul]:
-    """HW-R8."""
+    """Only wood in the lodge scores, unless the table counts carried wood too (HW-R8)."""
     return [
         Haul(
             {} if beaver.wish_list is None else table.content.values(beaver.wish_list),
-            Counter(river.face_up[LODGES[seat]] + beaver.carried * table.options["carried_scores"]),
+            Counter(river.face_up[LODGES[seat]] + (beaver.carried if table.options["carried_scores"] else [])),
             beaver.wilds,
         )
         for seat, beaver in enumerate(river.beavers)

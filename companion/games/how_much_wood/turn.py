@@ -82,7 +82,7 @@ def _moves(joins: Joins, here: int, home: int, can_swim: bool, held_logs: tuple[
 
 @cache
 def _move_option(verb: str, space: int, meets_a_rival: bool) -> Option[Action]:
-    return Option((verb, space), f"{verb.capitalize()} here{', by Log Rolling' * meets_a_rival}", spot(space))
+    return Option((verb, space), f"{verb.capitalize()} here{', by Log Rolling' if meets_a_rival else ''}", spot(space))
 
 
 @cache
@@ -121,7 +121,7 @@ def _walk(table: Table[Content], river: River, goal: int) -> Flow[None]:
 
 
 def _duel(table: Table[Content], river: River, rival: int) -> Flow[int]:
-    """HW16, HW17. Returns the winner."""
+    """The faller goes home, and the winner picks from the wood put aside (HW16, HW17). Returns the winner."""
     duel = Duel({seat: river.beavers[seat].carried for seat in (river.seat, rival)}, table.options["real_coins"])
     winner, faller = yield from log_rolling(table, duel)
     river.beavers[faller].space = LODGES[faller]
@@ -135,8 +135,8 @@ def _duel(table: Table[Content], river: River, rival: int) -> Flow[int]:
     kept = [duel.aside[position] for position in taken]
     river.beavers[winner].carried += kept
     river.face_up[GREAT_ISLAND] += washed_up
-    spoils = f", and takes {listed(kept)}" * bool(kept)
-    adrift = f" {len(washed_up)} wood washes up on Great Beaver Island." * bool(washed_up)
+    spoils = f", and takes {listed(kept)}" if kept else ""
+    adrift = f" {len(washed_up)} wood washes up on Great Beaver Island." if washed_up else ""
     table.say(f"{table.names[winner]} keeps the log{spoils}.{adrift}")
     return winner
 

@@ -74,7 +74,7 @@ def _chains(table: Table[Content], die: Die) -> bool:
 
 
 def _pirates(table: Table[Content], tally: Tally) -> Flow[Next]:
-    stops = " He stops once he is paid in full." * table.options["pirate_stops"]
+    stops = " He stops once he is paid in full." if table.options["pirate_stops"] else ""
     follow_ups = [Option("blocked", "Blocked at once: roll again"), Option("sailed", "He has sailed")]
     text = "Move the pirate, as far as the edge. If he cannot take the first step, tap Blocked"
     with table.minigame("pirates", CALLS["pirates"], "Finish exploring, then roll for the pirate."):

@@ -32,7 +32,8 @@ def draw(setting: Setting[Content], sight: Sight) -> View:
             Fact("Hold", f"{ship.hold} of {HOLD_LIMIT}", "counter"),
             Fact("Quests", f"{len(ship.scored)} of {goal}", "quest"),
         ]
-        facts += [Fact("Action points owed", ship.owed)] * bool(ship.owed)
+        if ship.owed:
+            facts.append(Fact("Action points owed", ship.owed))
         panels.append(Panel("", _quests(content, ship.quests), facts, seat=seat))
     board = Board(_spaces(content, sight.islands, len(sight.ships)), tokens=tokens, compass=True)
     return View(board, panels, f"{counted(sight.points, 'action point')} left")

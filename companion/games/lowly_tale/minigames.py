@@ -28,7 +28,7 @@ MOST_PER_ISLAND = 5
 
 
 def look_and_keep(die: Die, stock: int, room: int = HOLD_LIMIT) -> tuple[int, int]:
-    """LT6, LT-R2."""
+    """The outer die is how many counters are seen, and the inner how many may be kept (LT6, LT-R2)."""
     look = min(die.shell, stock)
     return look, min(die.core, look, room)
 
@@ -82,7 +82,7 @@ def pirates(
         path := list(course(start, die := (yield from roll_one(table, roller, "pirate", "Roll for the pirate"))))
     ):
         table.say(f"The pirate cannot sail {COMPASS[die.shell - 1]}.", "Roll again.")
-    table.say(f"The pirate sails {heading(die)}{', and stops at the edge' * (len(path) < die.core)}.")
+    table.say(f"The pirate sails {heading(die)}{', and stops at the edge' if len(path) < die.core else ''}.")
     voyage = Voyage(die, start)
     for voyage.at in path:
         move(voyage.at)
@@ -120,7 +120,7 @@ def hex_spot(place: Hex) -> str:
 
 
 def toll(table: Table[Any], seat: int, ship: Prey, monster: str, price: str) -> Flow[int]:
-    """LT14, LT-R7. Returns what was paid."""
+    """The victim pays counter by counter until the toll is met, with no change (LT14, LT-R7). Returns what was paid."""
     worths = [cargo.worth for cargo in ship.cargo]
 
     def objection(paid: Sequence[int]) -> str | None:

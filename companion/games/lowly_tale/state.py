@@ -55,7 +55,7 @@ def set_up(table: Table[Content]) -> Sea:
 
 
 def score(scored_points: list[int], open_items: list[int]) -> Score:
-    """LT19."""
+    """The points of scored quests, less one for each item on a quest still held (LT19)."""
     parts = [Fact(f"{counted(len(scored_points), 'quest')} scored", sum(scored_points))]
     if open_items:
         parts.append(Fact(f"{counted(len(open_items), 'quest')} unfinished", -sum(open_items)))

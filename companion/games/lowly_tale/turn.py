@@ -91,7 +91,7 @@ def _explore(table: Table[Content], sea: Sea, die: Die) -> Flow[None]:
         kept, left = [c for c in ship.in_hand if c in moved], [c for c in ship.hold if c in moved]
         island += [counter for counter in ship.in_hand if counter not in moved] + left
         ship.hold, ship.in_hand = sorted([counter for counter in ship.hold if counter not in moved] + kept), []
-        table.note(f"{name} keeps {len(kept)}{f' and leaves {len(left)}' * bool(left)}.")
+        table.note(f"{name} keeps {len(kept)}{f' and leaves {len(left)}' if left else ''}.")
         if kept and len(ship.hold) == HOLD_LIMIT:
             table.say(f"{name}'s hold is full.")
     yield from suffer(table, sea, die)
@@ -110,7 +110,7 @@ def _keep_and_leave(table: Table[Content], seat: int, ship: Ship, die: Die) -> F
 
     options = counter_options(table.content, ship.in_hand, "Keep") + counter_options(table.content, ship.hold, "Leave")
     question = f"Keep up to {allowed}" if allowed else "There is nothing to keep"
-    question += ". You may leave counters from your hold here" * bool(ship.hold)
+    question += ". You may leave counters from your hold here" if ship.hold else ""
     first = ship.in_hand[: min(allowed, HOLD_LIMIT - len(ship.hold))]
     most = allowed + len(ship.hold)
     return pick_several(seat, "keep", question, options, most=most, objection=objection, suggested=first, secret=True)

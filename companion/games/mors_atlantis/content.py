@@ -39,7 +39,8 @@ class Effect:
     element: str = ""
 
     def words(self, woven: bool) -> str:
-        amount, each_turn, this_turn = self.amount, " each turn" * woven, " this turn" * (not woven)
+        amount = self.amount
+        each_turn, this_turn = (" each turn", "") if woven else ("", " this turn")
         soldiers = counted(abs(amount), "soldier")
         return {
             "gain": f"gain {amount} {self.element}{each_turn}",
@@ -96,7 +97,7 @@ class Content:
     cards: tuple[Spell, ...]
 
     def fits(self, island: int, ring: Ring, card: int, edge: int) -> bool:
-        """MA17, MA18."""
+        """Its borders must match the island's edge and its neighbours; black matches anything (MA17, MA18)."""
         left, inner, right = self.cards[card].borders
         before, after = ring[edge - 1], ring[(edge + 1) % RING]
         return (

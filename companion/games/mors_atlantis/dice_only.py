@@ -150,7 +150,8 @@ def _raid(table: Table[Content], _: Chronicle) -> Flow[Next]:
 def _land(table: Table[Content], seat: int, raider: Side) -> Flow[None]:
     others = table.clockwise(seat)[1:]
     options: list[Option[int | str]] = [Option(other, f"{table.names[other]}'s island") for other in others]
-    options += [Option("wild", "An island with no owner")] * (len(table.seats) < len(ELEMENTS))
+    if len(table.seats) < len(ELEMENTS):
+        options.append(Option("wild", "An island with no owner"))
     target = yield from pick_one(None, "target", "Which island?", [*options, Option("major", ISLANDS[-1])])
     yield from _muster(raider, ashore=True)
     if isinstance(target, int):

@@ -66,8 +66,10 @@ def _purse(elements: Mapping[str, int]) -> list[Fact]:
 def _facts(content: Content, player: SeenPlayer) -> list[Fact]:
     facts = [*_purse(player.elements), Fact("Soldiers", f"{player.soldiers} of {SOLDIERS}", "soldier")]
     facts.append(Fact("Cards", player.cards, "magic"))
-    facts += [Fact("Attack", f"{player.attack:+}", "attack")] * bool(player.attack)
-    facts += [Fact("Defence", f"{player.defence:+}", "defense")] * bool(player.defence)
+    if player.attack:
+        facts.append(Fact("Attack", f"{player.attack:+}", "attack"))
+    if player.defence:
+        facts.append(Fact("Defence", f"{player.defence:+}", "defense"))
     for spell in [content.cards[card] for card in player.ring if card is not None]:
         if spell.monster:
             facts.append(Fact(spell.name, f"{spell.monster.missile}/{spell.monster.melee}", "monster"))
@@ -112,7 +114,8 @@ def _board(setting: Setting[Content], sight: Sight) -> Board:
 
 def _count(force: Force) -> str:
     """3+H+M is three soldiers, the Hero and a monster."""
-    return "+".join([str(force.soldiers)] * bool(force.soldiers) + ["H"] * force.hero + ["M"] * len(force.monsters))
+    units = [str(force.soldiers or ""), "H" if force.hero else "", *("M" for _ in force.monsters)]
+    return "+".join(filter(None, units))
 
 
 def _wild_island(island: int, x: float, y: float) -> Space:

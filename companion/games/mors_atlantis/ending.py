@@ -12,12 +12,12 @@ def nemesis_deck(players: int) -> list[str]:
 
 
 def doom_is_due(table: Table[Content]) -> bool:
-    """MA-R14."""
+    """Late in the game, each turn ends by turning a Nemesis card, so that it must end (MA-R14)."""
     return bool(table.options["doom"]) and table.turn_number >= DOOM_TURN
 
 
 def call_woven(table: Table[Content], seat: int, spell: str, count: int, then: str | None = None) -> None:
-    """MA19."""
+    """The sixth woven spell wins (MA19)."""
     table.say(f"{table.names[seat]} weaves {spell}: {count} of {RING}.", then if count < RING else None)
     if count == RING:
         table.finish([seat], "six spells")
@@ -32,7 +32,7 @@ def call_nemesis(table: Table[Content], turned: Sequence[str]) -> bool:
 
 
 def sink(table: Table[Content], woven: Sequence[int], elements: Sequence[int]) -> NoReturn:
-    """MA-R13."""
+    """When the gods end the game, most woven spells wins, then most elements (MA-R13)."""
     table.say("Atlantis sinks!")
     winners = [] if table.options["gods_win"] else leaders(list(zip(woven, elements, strict=True)))
     table.finish(winners, "three gods")

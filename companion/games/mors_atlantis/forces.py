@@ -28,16 +28,18 @@ class Force:
 
     @property
     def workers(self) -> int:
-        return self.soldiers + HERO_AT_HOME * self.hero
+        return self.soldiers + (HERO_AT_HOME if self.hero else 0)
 
     def dice(self, per_soldier: int = 1) -> int:
-        return self.soldiers * per_soldier + HERO_DICE * self.hero
+        return self.soldiers * per_soldier + (HERO_DICE if self.hero else 0)
 
     def copy(self) -> "Force":
         return Force(self.soldiers, self.hero, [*self.monsters])
 
     def __str__(self) -> str:
-        people = [counted(self.soldiers, "soldier")] * bool(self.soldiers) + ["the Hero"] * self.hero
+        people = [counted(self.soldiers, "soldier")] if self.soldiers else []
+        if self.hero:
+            people.append("the Hero")
         return listed(people + [f"the {monster.name}" for monster in self.monsters]) or "nobody"
 
 
@@ -84,7 +86,7 @@ class Battle:
         return Force(side.force.soldiers, side.force.hero) if self.at_sea else side.force
 
     def take_losses(self, side: Side, count: int) -> Flow[None]:
-        """MA-R3."""
+        """Soldiers fall first, then the newest monsters, then the Hero, unless the owner may choose (MA-R3)."""
         force = self._exposed(side)
         count = min(count, force.units)
         soldiers = min(count, force.soldiers)
@@ -92,9 +94,10 @@ class Battle:
         fallen = {"soldiers": soldiers, "hero": count - soldiers - len(monsters)}
         fallen |= {f"monster {place}": 1 for place in monsters}
         if self.table.options["choose_losses"] and 0 < count < force.units:
-            parts = [Part("soldiers", "Soldiers", force.soldiers, icon="soldier")] * bool(force.soldiers)
+            parts = [Part("soldiers", "Soldiers", force.soldiers, icon="soldier")] if force.soldiers else []
             parts += [Part(f"monster {n}", m.name, 1, icon="monster") for n, m in enumerate(force.monsters)]
-            parts += [Part("hero", "The Hero", 1, icon="hero")] * force.hero
+            if force.hero:
+                parts.append(Part("hero", "The Hero", 1, icon="hero"))
             if len(parts) > 1:
                 text, usual = f"Choose {counted(count, 'unit')} to lose", {p.key: fallen.get(p.key, 0) for p in parts}
                 fallen = yield from split(side.seat, "losses", text, parts, total=count, suggested=usual)

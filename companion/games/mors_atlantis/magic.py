@@ -18,7 +18,7 @@ _QUESTIONS = {
 
 
 def peek(table: Table[Content], atlantis: Atlantis, seat: int, count: int) -> Flow[None]:
-    """MA5, MA-R10."""
+    """See this many cards and keep one; the rest go under the deck (MA5, MA-R10)."""
     player, cards, name = atlantis.players[seat], table.content.cards, table.names[seat]
     if len(atlantis.deck) < count:
         atlantis.deck, atlantis.discards = atlantis.deck + table.chance.shuffled(atlantis.discards), []

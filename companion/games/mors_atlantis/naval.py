@@ -57,7 +57,7 @@ def _round(battle: Battle, afloat: Sequence[Side]) -> Flow[None]:
     for side in afloat:
         side.status = f"Lost {counted(losses[side], 'unit')}" if side.force.crew else "Sunk"
         if not side.force.crew:
-            side.force.monsters = []  # MA-R6
+            side.force.monsters = []  # lost with their boat (MA-R6)
     battle.links = []
 
 
@@ -65,7 +65,8 @@ def _throw(battle: Battle, side: Side, count: int, volleys: dict[Side, Volley]) 
     afloat = list(volleys)
     text = f"Round {battle.rounds}: roll {counted(count, 'double die', 'double dice')}"
     dice = yield from roll(battle.table, side.seat, "volley", text, [DOUBLE_D6] * count)
-    targets = [afloat[(afloat.index(side) + die.shell - 1) % len(afloat)] for die in dice]  # MA-R1
+    # An outer 1 is the roller, a 2 the next afloat clockwise, and so on round (MA-R1).
+    targets = [afloat[(afloat.index(side) + die.shell - 1) % len(afloat)] for die in dice]
     for die, target in zip(dice, targets, strict=True):
         volleys[side][target].append(die)
     ways = [f"{n} {'back' if target is side else f'to {target.name}'}" for target, n in Counter(targets).items()]

@@ -41,7 +41,7 @@ def _both_stand(battle: Battle) -> bool:
 
 
 def _pool(battle: Battle, side: Side) -> int:
-    """MA11, MA-R4."""
+    """One die for a raiding soldier, two for a defender, six for a Hero, and six at most (MA11, MA-R4)."""
     dice = side.force.dice(per_soldier=1 if side is battle.sides[0] else 2)
     return dice if battle.table.options["no_pool_limit"] else min(dice, MOST_DICE)
 
@@ -89,7 +89,7 @@ def _secret_plans(battle: Battle) -> Flow[dict[Side, Plan]]:
 
 
 def _cut(battle: Battle, side: Side, plan: Plan) -> Flow[Plan]:
-    """MA-R5."""
+    """After the missiles, melee and defence dice are cut to the recounted pool (MA-R5)."""
     pool, kept = _pool(battle, side), {use: plan[use] for use in ("melee", "defense")}
     if sum(kept.values()) <= pool:
         return kept
@@ -111,9 +111,8 @@ def _exchange(battle: Battle, use: str, plans: Mapping[Side, Plan]) -> Flow[None
     for side in battle.sides:
         monsters = sum(monster.missile if use == "missile" else monster.melee for monster in side.force.monsters)
         count = min(plans[side][use] + monsters, MOST_DICE)
-        text = (
-            f"{USES[use]}{f' for {side.name}' * bool(side.run_by)}: roll {counted(count, 'double die', 'double dice')}"
-        )
+        for_whom = f" for {side.name}" if side.run_by else ""
+        text = f"{USES[use]}{for_whom}: roll {counted(count, 'double die', 'double dice')}"
         thrown[side] = yield from roll(table, side.seat, use, text, [DOUBLE_D6] * count)
     battle.links = [(place, 1 - place) for place, side in enumerate(battle.sides) if thrown[side]]
     for side, enemy in zip(battle.sides, battle.sides[::-1], strict=True):
@@ -121,8 +120,8 @@ def _exchange(battle: Battle, use: str, plans: Mapping[Side, Plan]) -> Flow[None
             continue
         attack = enemy.strength(sum(die_strength(use, die) for die in thrown[enemy]))
         count = min(plans[side]["defense"], MOST_DICE)
-        doubles = f"{counted(count, 'double die', 'double dice')} and " * bool(count)
-        text = f"Defend{f' {side.name}' * bool(side.run_by)} against {use} {attack}: roll {doubles}the plain die"
+        doubles = f"{counted(count, 'double die', 'double dice')} and " if count else ""
+        text = f"Defend{f' {side.name}' if side.run_by else ''} against {use} {attack}: roll {doubles}the plain die"
         *dice, plain = yield from roll(table, side.seat, "defence", text, [DOUBLE_D6] * count + [D6])
         defence = max(0, sum(die.core for die in dice) + plain.shell + side.defence)
         losses[side] = battle.judge(side, attack, defence, len(thrown[enemy]))

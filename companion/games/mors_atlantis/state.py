@@ -150,7 +150,7 @@ class Sight:
 
 
 def see(table: Table[Content], atlantis: Atlantis, seat: Seat) -> Sight:
-    """MA20. Assignments and dice splits reach the state only once they are revealed."""
+    """A hand is its owner's secret (MA20). Assignments and dice splits reach the state only once they are revealed."""
     players = [
         SeenPlayer(
             elements=dict(player.elements),

@@ -45,7 +45,10 @@ def turn(table: Table[Content], atlantis: Atlantis) -> Flow[None]:
 
 
 def _produce(table: Table[Content], atlantis: Atlantis) -> None:
-    """MA3. Heroes and monsters need nothing done: the cups are filled afresh each turn."""
+    """Each island yields one of its element (MA3).
+
+    Heroes and monsters need nothing done: the cups are filled afresh each turn.
+    """
     yields = []
     for seat in table.clockwise(atlantis.first):
         player, income = atlantis.players[seat], Counter({ELEMENTS[seat]: 1})
@@ -89,7 +92,7 @@ def _usual(count: int, hero: str) -> dict[str, int]:
     coliseum = (count - temple) // 3
     boat = (count - temple - coliseum + 1) // 2 if hero in BOATS else count - temple - coliseum
     rest = count - temple - coliseum - boat
-    boats = {cup: boat * (cup == (hero if hero in BOATS else BOATS[0])) for cup in BOATS}
+    boats = {cup: boat if cup == (hero if hero in BOATS else BOATS[0]) else 0 for cup in BOATS}
     return {"parapet": rest, "temple": temple, "coliseum": coliseum, **boats}
 
 
@@ -155,7 +158,7 @@ def _fight_for(table: Table[Content], atlantis: Atlantis, island: int) -> Flow[N
 
 
 def _loot(table: Table[Content], atlantis: Atlantis, seat: int, island: int) -> Flow[None]:
-    """MA16, MA-R8."""
+    """One element from the owner and one from the bank, or any three at Atlantis Major (MA16, MA-R8)."""
     purse, bank, taken = atlantis.players[seat].elements, atlantis.bank, ""
     if island == MAJOR:
         wanted = yield from take_any(seat, "loot", f"Take any {MAJOR_LOOT} elements", bank, MAJOR_LOOT)

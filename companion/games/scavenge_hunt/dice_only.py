@@ -60,7 +60,7 @@ def _read(table: Table[Content], _: Tally, die: Die) -> None:
     table.say(
         f"Run {sum(die.faces)}, or shout {words_wanted(die)}. "
         f"At tea, {'go back' if minigames.leaves_tea(die) else 'stay'}. "
-        f"The Cannon {'hits' if hit else 'misses'}{' and is spoiled' * spoiled}."
+        f"The Cannon {'hits' if hit else 'misses'}{' and is spoiled' if spoiled else ''}."
     )
 
 

@@ -111,7 +111,7 @@ def _own_panels(setting: Setting[Content], sight: Sight) -> list[Panel]:
     if sight.seat is None:
         return []
     content, me = setting.content, sight.pirates[sight.seat]
-    wanted = [_item_card(content, item, "list", "✓" * (item in me.held)) for item in me.wanted]
+    wanted = [_item_card(content, item, "list", "✓" if item in me.held else "") for item in me.wanted]
     found = sum(item in me.held for item in me.wanted)
     panels = [Panel(f"Your list: {found} of {len(wanted)} found", wanted, small=True, private=True)]
     if me.held:

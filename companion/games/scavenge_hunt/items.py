@@ -23,7 +23,7 @@ def pick_up_step(
 
 
 def _show(table: Table[Content], island: Island, seats: Sequence[int]) -> None:
-    """SH-R2."""
+    """An item lies face down, and is seen by those on its tile (SH-R2)."""
     for seat in seats:
         if island.item and seat not in island.seen_by:
             island.seen_by.append(seat)
@@ -32,7 +32,7 @@ def _show(table: Table[Content], island: Island, seats: Sequence[int]) -> None:
 
 
 def _take(table: Table[Content], hunt: Hunt, island: Island, seat: int) -> Flow[None]:
-    """SH6, SH7, SH12, SH-R6."""
+    """The item may be taken: in exchange for another, with full hands or at the Natives (SH6, SH7, SH12, SH-R6)."""
     pirate, name, items, item = hunt.pirates[seat], table.names[seat], table.content.items, island.item
     tile = table.content.tiles[island.tile]
     assert item is not None
@@ -59,7 +59,7 @@ def _take(table: Table[Content], hunt: Hunt, island: Island, seat: int) -> Flow[
 
 
 def _put_down(table: Table[Content], hunt: Hunt, island: Island, seat: int) -> Flow[None]:
-    """SH-R12."""
+    """An item may be put down on a tile that has none (SH-R12)."""
     pirate, items = hunt.pirates[seat], table.content.items
     options = [Option(LEAVE, "Keep everything")]
     options += [Option(own, f"Put down your {items[own].name}", icon=own) for own in pirate.held]
@@ -79,7 +79,7 @@ def _lay(table: Table[Content], island: Island, seat: int, pirate: Pirate, item:
 
 
 def tide(table: Table[Content], hunt: Hunt) -> None:
-    """SH-R12."""
+    """The tide carries each held item that is not on its holder's list to an empty tile (SH-R12)."""
     hunt.still_turns = 0
     losses = []
     for seat, pirate in enumerate(hunt.pirates):

@@ -13,7 +13,10 @@ _CIRCLES_IN_A_ROW = 11
 def race(
     table: Table[Any], seats: Sequence[int], length: int, sneakers: int | None, where: str = ""
 ) -> Flow[tuple[int, dict[int, int]]]:
-    """SH9, SH16, SH-R7. Returns the winner, and how far each ran."""
+    """In whole rounds, each runs outer plus inner, until one leads at or past the line (SH9, SH16, SH-R7).
+
+    Returns the winner, and how far each ran.
+    """
     positions = dict.fromkeys(seats, 0)
     call = f"Race{where}! {table.named(seats)}, first to {length}."
     scene = partial(_race_scene, table.names, length, positions)
@@ -23,7 +26,7 @@ def race(
         while True:
             for seat in seats:
                 die = yield from roll_one(table, seat, "run", f"Roll to run: you are at {positions[seat]} of {length}")
-                run = sum(die.faces) + SNEAKERS_BONUS * (seat == sneakers)
+                run = sum(die.faces) + (SNEAKERS_BONUS if seat == sneakers else 0)
                 positions[seat] += run
                 table.say(f"{table.names[seat]} runs {run}, to {positions[seat]}.")
             if max(positions.values()) < length:
@@ -64,7 +67,7 @@ def _race_scene(names: Sequence[str], length: int, positions: Mapping[int, int])
 
 
 def leaves_tea(die: Die) -> bool:
-    """SH11."""
+    """A 1 on either die sends the visitor back (SH11)."""
     return 1 in die.faces
 
 

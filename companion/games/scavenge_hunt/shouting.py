@@ -44,7 +44,7 @@ def words_wanted(die: Die) -> str:
 
 
 def scoring_words(written: Sequence[str], die: Die) -> list[str]:
-    """SH-R8."""
+    """Of the first (outer) words, those of exactly (inner) letters, each once (SH-R8)."""
     fitting = [word for word in written[: die.shell] if len(word) == die.core and word.isascii() and word.isalpha()]
     return list(dict.fromkeys(word.upper() for word in fitting))
 
@@ -58,9 +58,10 @@ def shouting(
     at_a_table: bool = True,
     on_roll: Callable[[Die], None] = lambda _: None,
 ) -> Flow[tuple[int, dict[int, int]]]:
-    """SH10, SH14. Returns the winner, and each seat's score in its last round.
+    """Most R's wins, and the Megaphone doubles them (SH10, SH14).
 
-    At a table, stray spaces are forgiven and words may be struck out. The referee takes them just as they are given.
+    Returns the winner, and each seat's score in its last round. At a table, stray spaces are forgiven and words may be
+    struck out. The referee takes them just as they are given.
     """
     scores, now = dict.fromkeys(seats, 0), Round()
     then = f"{table.names[seats[0]]}, roll for the words."
@@ -111,7 +112,7 @@ def _dictate(die: Die, seat: int) -> Flow[tuple[str, ...]]:
 
 
 def _strike_out(table: Table[Any], now: Round) -> Flow[None]:
-    """SH-R9. A word without an R scores nothing anyway."""
+    """The table may strike out words that are not real (SH-R9). A word without an R scores nothing anyway."""
     options = [Option(word, word, f"word {word}") for word in now.with_an_r]
     struck = yield from pick_several(None, "strike", "Strike out any word that is not real", options, suggested=[])
     if struck:

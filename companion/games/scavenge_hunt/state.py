@@ -53,7 +53,7 @@ def set_up(table: Table[Content]) -> Hunt:
 
 
 def _deal_lists(table: Table[Content]) -> list[list[str]]:
-    """SH3, SH-R1."""
+    """Deal again if a list has a pair, or two lists hold both doubled items (SH3, SH-R1)."""
     size, doubled = LIST_SIZES[len(table.names)], set(table.content.doubled)
     while True:
         deck = table.chance.shuffled(table.content.list_cards)
@@ -99,7 +99,7 @@ class Sight:
 
 
 def see(table: Table[Content], hunt: Hunt, seat: Seat) -> Sight:
-    """SH18, SH-R2."""
+    """Lists and held items are secret, and an item on a tile is known to those who saw it (SH18, SH-R2)."""
     over = table.result is not None
     face_up = over or table.options["face_up"]
     islands = [

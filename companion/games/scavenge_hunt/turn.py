@@ -28,7 +28,7 @@ Crowds = dict[int, list[int]]
 
 
 def opening(table: Table[Content], hunt: Hunt) -> Flow[None]:
-    """SH1."""
+    """Players pick their starting tiles before the tiles are turned up (SH1)."""
     table.say("Sixteen islands lie face down.", "Each of you, choose one to start on.")
     options = [Option(place, "Start here", tile_spot(place)) for place in PLACES]
     for seat, pirate in enumerate(hunt.pirates):
@@ -81,7 +81,10 @@ def _compass(place: int | None) -> list[Option[str | int]]:
 
 
 def _set_compasses(table: Table[Content], hunt: Hunt) -> Flow[dict[int, str]]:
-    """SH4, SH15. The Telescope is offered among the directions: a question of its own would show who holds it."""
+    """Each picks a direction in secret (SH4, SH15).
+
+    The Telescope is offered among the directions: a question of its own would show who holds it.
+    """
 
     def ask(seat: int, may_look: bool = True) -> Flow[str | int]:
         options = _compass(hunt.pirates[seat].place)
@@ -153,7 +156,7 @@ def _aim(table: Table[Content], hunt: Hunt, crowd: Sequence[int], seat: int) -> 
 
 
 def _offer_cannon(table: Table[Content], hunt: Hunt, crowd: Sequence[int]) -> Flow[list[int]]:
-    """SH13. Returns whoever is hit."""
+    """The Cannon's holder may fire at a player on the same tile (SH13). Returns whoever is hit."""
     if not (gunners := _possible_gunners(table, hunt, crowd)):
         return []
     table.say(f"{table.named(crowd)} meet. Will anyone fire a Cannon?", f"{table.named(gunners)}, answer in secret.")
@@ -168,7 +171,7 @@ def _offer_cannon(table: Table[Content], hunt: Hunt, crowd: Sequence[int]) -> Fl
 
 
 def _contest(table: Table[Content], hunt: Hunt, place: int, crowd: Sequence[int]) -> Flow[int]:
-    """SH8."""
+    """Those who share a tile contest its item, by a race or by shouting as the tile says (SH8)."""
     tile = table.content.tiles[hunt.islands[place].tile]
     if tile.track is None:
         return (yield from _shout(table, hunt, crowd, f"Shouting at {tile.name}"))
@@ -185,7 +188,7 @@ def _shout(table: Table[Content], hunt: Hunt, seats: Sequence[int], call: str) -
 
 
 def _check_for_a_winner(table: Table[Content], hunt: Hunt) -> Flow[None]:
-    """SH17."""
+    """A full list wins, and those who finish together shout for it (SH17)."""
     finishers = [seat for seat, pirate in enumerate(hunt.pirates) if pirate.found == len(pirate.wanted)]
     if finishers:
         table.say(f"Every item on the list is found by {table.named(finishers)}!")

@@ -11,7 +11,7 @@ NOTHING = "nothing"
 
 
 def search(table: Table[Content], society: Society, seat: int, location: int) -> Flow[None]:
-    """SS10, SS-R7."""
+    """See the hidden parts here and take one, or none; over the limit, put one back (SS10, SS-R7)."""
     member, hidden, parts = society.members[seat], society.hidden[location], table.content.parts
     name, place = table.names[seat], table.content.locations[location].name
     if location not in member.searched:
@@ -40,7 +40,7 @@ def search(table: Table[Content], society: Society, seat: int, location: int) ->
 
 
 def trade(table: Table[Content], society: Society, seat: int, location: int) -> Flow[None]:
-    """SS11, SS-R6."""
+    """Swap one part with a player at this location; the trader chooses both (SS11, SS-R6)."""
     trader, name, parts = society.members[seat], table.names[seat], table.content.parts
     options = [
         Option((other, part), f"Take {table.names[other]}'s {parts[part]}", held_spot(other, part))

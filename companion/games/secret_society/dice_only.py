@@ -76,7 +76,7 @@ def _call_slam(table: Table[Content], dice: Sequence[Die]) -> None:
 def _double_dice(table: Table[Content], _: Tally, dice: tuple[Die, ...]) -> None:
     count = len(doubles_among(dice))
     if len(dice) == 1:
-        table.say(f"The inner die is {dice[0].core}{', and it is a double' * count}.")
+        table.say(f"The inner die is {dice[0].core}{', and it is a double' if count else ''}.")
     else:
         table.say(f"{counted(count, 'double')} in {len(dice)} dice.")
 
@@ -132,7 +132,7 @@ def _finale(table: Table[Content], tally: Tally, seats: Sequence[int]) -> Flow[N
 def _scores(table: Table[Content], tally: Tally) -> list[Score]:
     if table.result and not tally.tower:
         return [Score(int(s in tally.qualified), [Fact("Devices", int(s in tally.qualified))]) for s in table.seats]
-    return challenge_scores(tally.tower, [[Fact("Device complete")] * (s in tally.qualified) for s in table.seats])
+    return challenge_scores(tally.tower, [seat in tally.qualified for seat in table.seats])
 
 
 def _see(_table: Table[Content], tally: Tally, _seat: Seat) -> list[int]:

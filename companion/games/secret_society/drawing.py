@@ -56,7 +56,7 @@ def draw(setting: Setting[Content], sight: Sight) -> View:
     out = ", ".join(content.cast[card].name for card in sight.face_up)
     panels.append(Panel("The suspects", in_play, [Fact("Out of play", out)]))
     finishers = any(member.qualified for member in sight.members) and not (sight.tower or sight.unmasked)
-    return View(_map(content, sight.stocks, pawns), panels, "The last turn to finish a device" * finishers)
+    return View(_map(content, sight.stocks, pawns), panels, "The last turn to finish a device" if finishers else "")
 
 
 def _own_panels(content: Content, sight: Sight) -> list[Panel]:
@@ -86,13 +86,15 @@ def _member(content: Content, sight: Sight, seat: int) -> Panel:
     else:
         clues = [content.traits[trait].clue(answer) for trait, answer in member.answers.items()]
         clues += [f"not {content.cast[card].name}" for card in member.ruled_out if card not in sight.face_up]
-        facts += [Fact("Clues", ", ".join(clues), "guess")] * bool(clues)
-    facts += [Fact("Device complete", icon="wiki-tiki")] * member.qualified
+        if clues:
+            facts.append(Fact("Clues", ", ".join(clues), "guess"))
+    if member.qualified:
+        facts.append(Fact("Device complete", icon="wiki-tiki"))
     return Panel("", _chits(content, member.parts, partial(held_spot, seat)), facts, small=True, seat=seat)
 
 
 def _chits(content: Content, parts: Sequence[str], spot: Callable[[str], str]) -> list[Card]:
-    return [Card(spot(p), content.parts[p], p, badge=f"×{n}" * (n > 1)) for p, n in Counter(parts).items()]
+    return [Card(spot(p), content.parts[p], p, badge=f"×{n}" if n > 1 else "") for p, n in Counter(parts).items()]
 
 
 def _traits(content: Content, celebrity: Celebrity) -> str:

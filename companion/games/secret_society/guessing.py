@@ -13,7 +13,7 @@ _REPLIES = [Option("yes", "Yes"), Option("no", "No"), Option(CANNOT_TELL, "I can
 
 
 def guess(table: Table[Content], society: Society, seat: int, victors: Sequence[int]) -> Flow[None]:
-    """SS7, SS-R4."""
+    """Ask one yes-or-no question, of a Showdown's winner if there is one, or name a rival (SS7, SS-R4)."""
     rivals = [other for other in table.seats if other != seat]
     witnesses = [victor for victor in victors if victor != seat]
     if not witnesses and not table.options["questions_need_a_showdown"]:
@@ -49,7 +49,7 @@ def _question(table: Table[Content], society: Society, seat: int, rival: int) ->
 
 
 def _naming(table: Table[Content], society: Society, seat: int, rival: int) -> Flow[None]:
-    """SS8, SS9."""
+    """A rival named rightly swaps their card blind; a wrong guesser shows and swaps their own (SS8, SS9)."""
     cast, guesser, name = table.content.cast, table.names[seat], table.names[rival]
     in_play = [card for card in range(len(cast)) if card not in society.face_up]
     options = [Option((rival, card), cast[card].name, cast_spot(card)) for card in in_play]

@@ -19,7 +19,7 @@ class Clash:
 
 
 def slam(table: Table[Any]) -> Flow[list[Die]]:
-    """SS3."""
+    """Everyone sets a word in secret and shakes, and all are revealed at once (SS3)."""
     text = "Set your word in secret, and shake the inner die"
     dice = yield from together(table.seats, "Choose your actions", lambda s: roll_one(table, s, "word", text, ACTION))
     words = ", ".join(f"{table.names[seat]} {word_of(die)} {die.core}" for seat, die in dice.items())
@@ -47,7 +47,7 @@ def unopposed(dice: Sequence[Die], found: Sequence[Clash]) -> list[int]:
 
 
 def in_acting_order(dice: Sequence[Die], seats: Iterable[int]) -> list[int]:
-    """SS6, SS-R3."""
+    """By word, then the higher inner die, then the lower seat (SS6, SS-R3)."""
     return sorted(seats, key=lambda seat: (WORDS.index(str(dice[seat].outer)), -dice[seat].core, seat))
 
 

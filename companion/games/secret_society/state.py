@@ -36,7 +36,7 @@ class Society:
 
 
 def set_up(table: Table[Content]) -> Society:
-    """SS1, SS2."""
+    """A secret cast card each and three spares; the parts face down, four to a location (SS1, SS2)."""
     content, players = table.content, len(table.names)
     cast = table.chance.shuffled(range(len(content.cast)))
     parts = table.chance.shuffled([*content.parts] * COPIES)
@@ -49,16 +49,16 @@ def set_up(table: Table[Content]) -> Society:
     )
 
 
-def challenge_scores(tower: Tower | None, parts: Sequence[Sequence[Fact]]) -> list[Score]:
+def challenge_scores(tower: Tower | None, qualified: Sequence[bool]) -> list[Score]:
     """Only the Wiki-Tiki challenge has points."""
     points = tower.points if tower else {}
-    return [Score(points.get(seat, 0), facts) for seat, facts in enumerate(parts)]
+    return [Score(points.get(seat, 0), [Fact("Device complete")] if has else []) for seat, has in enumerate(qualified)]
 
 
 def scores(table: Table[Content], society: Society) -> list[Score]:
     """A lone finisher leaves no points to show, so then the lists are turned up and their parts are counted."""
     if not table.result or society.tower:
-        return challenge_scores(society.tower, [[Fact("Device complete")] * m.qualified for m in society.members])
+        return challenge_scores(society.tower, [member.qualified for member in society.members])
     counts = []
     for member, card in zip(society.members, society.cards, strict=True):
         celebrity = table.content.cast[card]
@@ -82,7 +82,7 @@ class Sight:
 
 
 def see(table: Table[Content], society: Society, seat: Seat) -> Sight:
-    """SS17."""
+    """A seat's own card, and what its searches saw, are its alone (SS17)."""
     searched = [] if seat is None else sorted(society.members[seat].searched)
     tower = society.tower
     return Sight(

@@ -12,7 +12,7 @@ from companion.games.secret_society.wiki_tiki import call_devices, finale
 
 
 def take_places(table: Table[Content], society: Society) -> Flow[None]:
-    """SS-R12."""
+    """Pawns start where their owners choose, in seat order, and may share a location (SS-R12)."""
     options = [Option(n, f"Start at {place.name}", location_spot(n)) for n, place in enumerate(table.content.locations)]
     for seat, card in enumerate(society.cards):
         celebrity = table.content.cast[card]
@@ -51,7 +51,7 @@ def turn(table: Table[Content], society: Society) -> Flow[None]:
 
 
 def _check_lists(table: Table[Content], society: Society, is_last: bool) -> Flow[None]:
-    """SS13, SS-R8."""
+    """After each turn, whoever holds every part on their list qualifies for the challenge (SS13, SS-R8)."""
     newcomers = []
     for seat, member in enumerate(society.members):
         if not member.qualified and not table.content.cast[society.cards[seat]].missing(member.parts):

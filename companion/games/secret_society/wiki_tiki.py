@@ -28,7 +28,10 @@ LEVEL_WIDTH, LEVEL_HEIGHT = SIZE + 0.6, SIZE + 1.0
 
 
 def wiki_tiki(table: Table[Any], tower: Tower) -> Flow[tuple[list[int], bool]]:
-    """SS14 to SS16. Returns the winners, who are several if they tie on points, and whether four in a row won."""
+    """Dice are stacked in turn: lines of three score, and a line of four wins (SS14 to SS16).
+
+    Returns the winners, who are several if they tie on points, and whether four in a row won.
+    """
     seats = sorted(tower.points)
     call = f"The Wiki-Tiki challenge begins, for {table.named(seats)}!"
     then = f"{table.names[seats[0]]}, shake a die. Four in a row wins; three in a row scores."
@@ -111,7 +114,7 @@ def _scene(names: Sequence[str], tower: Tower) -> View:
     dice, spaces = tower.dice(), []
     for z in range(SIZE):
         left, top = LEVEL_WIDTH * (z % 2), LEVEL_HEIGHT * (z // 2)
-        caption = f"Level {z + 1}{', on the table' * (z == 0)}"
+        caption = f"Level {z + 1}{', on the table' if z == 0 else ''}"
         spaces.append(Space(f"level {z}", left + 1.5, top - 0.9, "point", 0.1, name=caption, label=caption))
         for x, y in SQUARES:
             cell, reached = (x, y, z), z <= len(tower.pile((x, y)))

@@ -42,7 +42,10 @@ class Stop:
 
 
 def attack(table: Table[Any], seat: int, route: Sequence[Stop], slopes: Sequence[Stop], luck: Luck) -> Flow[None]:
-    """ZM-R3, ZM-R4. `slopes` are the territories next to the volcano, on the route or off it."""
+    """The route is attacked from its resource end: in each territory a volcano, then the damage (ZM-R3, ZM-R4).
+
+    `slopes` are the territories next to the volcano, on the route or off it.
+    """
     call = f"Zombies attack {table.names[seat]}'s route: {listed([stop.name for stop in route])}."
     with table.minigame("attack", call, luck.instruction, scene=lambda: scene(table, route)):
         for stop in route:
@@ -56,7 +59,7 @@ def attack(table: Table[Any], seat: int, route: Sequence[Stop], slopes: Sequence
 
 
 def draw_cards(table: Table[Any], seat: int, stop: Stop, luck: Luck) -> Flow[None]:
-    """ZM6, ZM-R1."""
+    """One card for each of the player's own mercenaries here, and two for a boat or outpost (ZM6, ZM-R1)."""
     count = sum(CARDS_PER_PIECE.get(kind, 0) * owners.count(seat) for kind, owners in stop.pieces.items())
     if count > len(luck.deck):
         raise Refused(f"{stop.name} draws {counted(count, 'card')}, and the deck has only {len(luck.deck)} left.")
@@ -83,7 +86,7 @@ def call_losses(table: Table[Any], stop: Stop, since: int = 0) -> None:
 
 
 def whose(names: Sequence[str], owner: int, kind: str, count: int) -> str:
-    return f"{names[owner]}'s {f'{count} ' * (count > 1)}{piece_name(kind, count)}"
+    return f"{names[owner]}'s {f'{count} ' if count > 1 else ''}{piece_name(kind, count)}"
 
 
 def _erupt(table: Table[Any], slopes: Sequence[Stop]) -> None:
@@ -112,7 +115,7 @@ def scene(table: Table[Any], route: Sequence[Stop]) -> View:
         spaces.append(Space(space, 2.4 * x, 2.2 * row, "hex", 1.9, terrain, stop.name, stop.name, badge=badge))
         for kind, owners in stop.pieces.items():
             for seat, count in Counter(owners).items():
-                name, tally = whose(table.names, seat, kind, count), str(count) * (count > 1)
+                name, tally = whose(table.names, seat, kind, count), str(count) if count > 1 else ""
                 tokens.append(Token(f"{space} {kind} {seat}", space, kind, name, seat, badge=tally, size=0.6))
         if stop is reached:
             tokens.append(Token("attackers", space, "attack", "The zombie merfolk", size=0.7))

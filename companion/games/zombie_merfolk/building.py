@@ -48,7 +48,10 @@ def _payments_from(amounts: tuple[int, ...]) -> Sequence[Stock]:
 
 
 def building_places(content: Content, board: Sequence[Pieces], seat: int, kind: str) -> list[int]:
-    """ZM14, ZM-R5, ZM-R9. There are none once the player's supply of that piece is used up."""
+    """Where this piece may be built (ZM14, ZM-R5, ZM-R9).
+
+    There are none once the player's supply of that piece is used up.
+    """
     if len(places_of(board, seat, kind)) >= content.supply[kind]:
         return []
     if kind == "fence":
@@ -62,7 +65,7 @@ def building_places(content: Content, board: Sequence[Pieces], seat: int, kind: 
 
 
 def settle(table: Table[Content], isles: Isles, seat: int) -> Flow[None]:
-    """ZM2, ZM-R10."""
+    """An outpost and a mercenary, free: at the start, and after losing all of both (ZM2, ZM-R10)."""
     table.active = seat
     if sites := free_sites(table.content, isles.board):
         place = yield from _pick_place(seat, "settle", "Place your outpost and a mercenary", sites)
@@ -160,7 +163,7 @@ def _scoring_round(table: Table[Content], isles: Isles) -> NoReturn:
 
 
 def _theft(table: Table[Content], isles: Isles, seat: int) -> Flow[None]:
-    """ZM15."""
+    """After building, a player discards down to three resources (ZM15)."""
     stock = isles.stocks[seat]
     if (excess := sum(stock.values()) - HAND_LIMIT) <= 0:
         return

@@ -59,7 +59,7 @@ def draw(setting: Setting[Content], sight: Sight) -> View:
         for kind in reversed(PIECES):
             for seat, count in Counter(pieces.get(kind, ())).items():
                 name = whose(setting.names, seat, kind, count)
-                spot, badge = piece_spot(seat, kind, place), str(count) * (count > 1)
+                spot, badge = piece_spot(seat, kind, place), str(count) if count > 1 else ""
                 tokens.append(Token(spot, place_spot(place), kind, name, seat, badge=badge, size=0.6))
 
     if sight.phase != "Move":

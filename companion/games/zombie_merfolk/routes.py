@@ -25,7 +25,7 @@ def free_sites(content: Content, board: Sequence[Pieces]) -> list[int]:
 
 
 def destinations(content: Content, board: Sequence[Pieces], seat: int, kind: str, start: int) -> list[int]:
-    """ZM4, ZM-R6."""
+    """One space: boats on water, mercenaries on land or across a chain of their own boats (ZM4, ZM-R6)."""
     near = [place for place in content.neighbours[start] if (place in content.waters) == (kind in BOATS)]
     if kind in BOATS:
         return near

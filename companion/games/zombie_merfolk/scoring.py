@@ -22,7 +22,7 @@ def call_cube(table: Table[Any], seat: int, cubes: Sequence[int]) -> bool:
 
 
 def score(table: Table[Any], cubes: int, outposts: int) -> Score:
-    """ZM-R11. `outposts` counts those that end a trade route."""
+    """One point for each cube and outpost (ZM-R11). `outposts` counts those that end a trade route."""
     parts = [Fact("Victory cubes", cubes, "cube")]
     if table.options["cubes_only"]:
         return Score(cubes, parts)

@@ -111,7 +111,7 @@ def _choose_route(table: Table[Content], seat: int, candidates: list[Route]) -> 
 
 
 def _gather(table: Table[Content], isles: Isles) -> None:
-    """ZM12, ZM-R7, ZM-R8."""
+    """Each resource territory grows, and then each mercenary there takes two (ZM12, ZM-R7, ZM-R8)."""
     content = table.content
     growth = MOST_ON_A_TERRITORY if table.options["refill"] else 1
     isles.piles = {place: min(MOST_ON_A_TERRITORY, pile + growth) for place, pile in isles.piles.items()}
@@ -131,5 +131,5 @@ def _gather(table: Table[Content], isles: Isles) -> None:
             isles.piles[place] -= taken
             isles.stocks[seat][content.resources[place]] += taken
             gathered[content.resources[place]] += taken
-        excuse = " A mercenary with no route to an outpost cannot gather." * cut_off
+        excuse = " A mercenary with no route to an outpost cannot gather." if cut_off else ""
         table.say(f"{table.names[seat]} gathers {goods(gathered) or 'nothing'}.{excuse}")
