@@ -1,7 +1,8 @@
 """A program that turns a HEIC picture on standard input into a TIFF on standard output.
 
-It runs apart because some damaged files crash the decoder, and that must not end a game. Its argument is the most
-pixels to decode; for a larger picture it writes only the width and height.
+It runs apart because some damaged files crash the decoder, and that must not end a game. Its first argument is the
+most pixels to decode; for a larger picture it writes only the width and height. It shrinks the picture by a whole
+factor, to no less than its second argument.
 """
 
 import importlib
@@ -23,5 +24,5 @@ if __name__ == "__main__":
     image.load()
     image.info.clear()
     written = io.BytesIO()
-    image.copy().save(written, "TIFF")
+    image.reduce(max(1, max(image.size) // int(sys.argv[2]))).save(written, "TIFF")
     sys.stdout.buffer.write(written.getbuffer())

@@ -49,6 +49,17 @@ def test_the_exif_turn_is_applied(orientation):
     assert_close(decode_picture(data), np.array(ImageOps.exif_transpose(Image.open(io.BytesIO(data)))))
 
 
+@pytest.mark.parametrize("kind", ["JPEG", "PNG"])
+def test_a_large_upload_is_shrunk_and_a_file_is_not(tmp_path, kind):
+    exif = Image.Exif()
+    exif[0x112] = 6
+    tall = Image.fromarray(RGB).resize((61, 8001), Image.Resampling.NEAREST)
+    (tmp_path / "tall").write_bytes(data := saved(tall, kind, exif=exif))
+    upright = tall.transpose(Image.Transpose.ROTATE_270)
+    assert_close(decode_picture(data), np.array(upright.reduce(2)))
+    assert_close(open_picture(tmp_path / "tall"), np.array(upright))
+
+
 def test_sixteen_bits_and_grey():
     grey = RGB[..., 1]
     assert_close(decode_picture(cv2.imencode(".png", RGB[..., ::-1].astype(np.uint16) * 257)[1].tobytes()), RGB)
@@ -98,9 +109,10 @@ def tiff_with_text_for_an_offset():
         (saved(Image.fromarray(RGB), "PNG")[:-60], "cut short"),
         (saved(Image.fromarray(RGB), "WEBP")[:-40], "cut short"),
         (png_claiming(60000, 50000), "60000x50000 pixels, and the limit is 110 megapixels"),
+        (png_claiming(1, 64_000_000), "32,000 pixels a side"),
         (tiff_with_text_for_an_offset(), "damaged"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_bad_file_is_refused_with_its_cause(data, cause):
     with pytest.raises(PictureError, match=cause):
