@@ -33,7 +33,7 @@ MAX_STATUS_BYTES = 64 * 1024
 log = logging.getLogger(__name__)
 
 
-class Link:
+class MqttBridge:
     def __init__(self, tracker: Tracker, broker: BrokerAddress, tracker_id: str) -> None:
         self.tracker, self.broker, self.claims = tracker, broker, Claims(tracker_id)
         self.is_ready = False

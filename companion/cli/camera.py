@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from companion.cli.options import Broker, Data, Json, Print, Table, broker_address, data_folder
+from companion.cli.options import Broker, Data, Json, Print, TableName, broker_address, data_folder
 from drivers.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -100,7 +100,7 @@ def camera(
     source: Annotated[str, typer.Argument(help="A camera's number such as 0, a stream's URL, or a video file.")],
     print_events: Print = False,
     broker: Broker = None,
-    table: Table = "main",
+    table: TableName = "main",
     data: Data = None,
     name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="This source's name.")] = None,
     kinds: Kinds = None,

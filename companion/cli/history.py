@@ -15,7 +15,7 @@ PROGRESS_AFTER_SECONDS = 1.0
 Game = Annotated[str | None, typer.Option(metavar="ID", help="Only this game's rolls.")]
 Player = Annotated[str | None, typer.Option(metavar="NAME", help="Only this player's.")]
 Die = Annotated[str | None, typer.Option(metavar="NAME", help="Only those of the die with this id, colour or kind.")]
-Source = Annotated[str | None, typer.Option(metavar="NAME", help="Only this source's.")]
+OnlySource = Annotated[str | None, typer.Option(metavar="NAME", help="Only this source's.")]
 OnlyTable = Annotated[str | None, typer.Option("--table", metavar="NAME", help="Only this table's.")]
 Since = Annotated[str | None, typer.Option(metavar="DATE", help="From this day on, as in 2026-01-31.")]
 Until = Annotated[str | None, typer.Option(metavar="DATE", help="Up to and including this day.")]
@@ -26,7 +26,7 @@ def log(
     game: Game = None,
     player: Player = None,
     die: Die = None,
-    source: Source = None,
+    source: OnlySource = None,
     table: OnlyTable = None,
     since: Since = None,
     until: Until = None,
@@ -72,7 +72,7 @@ def import_file(
     for note in outcome.notes:
         print(tidy(note), file=sys.stderr)
     known = f" {outcome.already_there:,} were in the log already." if outcome.already_there else ""
-    print(f"Imported {outcome.added:,} roll{'s' * (outcome.added != 1)}.{known}")
+    print(f"Imported {outcome.added:,} {'roll' if outcome.added == 1 else 'rolls'}.{known}")
 
 
 class _Progress:
@@ -95,7 +95,7 @@ def stats(
     game: Game = None,
     player: Player = None,
     die: Die = None,
-    source: Source = None,
+    source: OnlySource = None,
     table: OnlyTable = None,
     since: Since = None,
     until: Until = None,

@@ -15,7 +15,7 @@ Broker = Annotated[
     str | None,
     typer.Option("--broker", envvar="DOUBLEDICE_BROKER", metavar="URL", help="mqtt://[user:password@]host:port"),
 ]
-Table = Annotated[str, typer.Option("--table", metavar="NAME", help="The table's name.")]
+TableName = Annotated[str, typer.Option("--table", metavar="NAME", help="The table's name.")]
 Json = Annotated[bool, typer.Option("--json", help="Write JSON alone on standard output.")]
 Print = Annotated[bool, typer.Option("--print", help="Write events as JSON lines instead of publishing them.")]
 

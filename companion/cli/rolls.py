@@ -4,13 +4,13 @@ from typing import Annotated
 
 import typer
 
-from companion.cli.options import Broker, Data, Table, broker_address
+from companion.cli.options import Broker, Data, TableName, broker_address
 
 
 def roll(
     dice: Annotated[list[str], typer.Argument(help="Such as 3/4, 5, d20:17, 5/1,2,3 or SEARCH/4.")],
     broker: Broker = None,
-    table: Table = "main",
+    table: TableName = "main",
     data: Data = None,
 ) -> None:
     """Publish one typed throw and wait until the tracker has logged it."""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
-from companion.cli.options import Broker, Data, Json, Print, Table, broker_address, data_folder
+from companion.cli.options import Broker, Data, Json, Print, TableName, broker_address, data_folder
 from drivers.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def ble(
     source: SourceName = "ble",
     print_: Print = False,
     broker: Broker = None,
-    table: Table = "main",
+    table: TableName = "main",
     data: Data = None,
 ) -> None:
     """Connect to every GoDice, Pixels and home-built die in range, and publish each throw.
@@ -67,7 +67,7 @@ def serial(
     source: SourceName = "serial",
     print_: Print = False,
     broker: Broker = None,
-    table: Table = "main",
+    table: TableName = "main",
     data: Data = None,
 ) -> None:
     """Publish the throws of a board on a serial port: lines such as 3/4, or the home-built die's."""

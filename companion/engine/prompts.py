@@ -315,7 +315,9 @@ def _find(options: Sequence[Option[Any]], answer: Any) -> Option[Any]:
         if option.value == value and (option.value is value or repr(option.value) == repr(value)):  # 1 is not True
             return option
     legal = ", ".join(shown(option.value) for option in options[:12] if not option.secret)
-    raise Refused(f"{shown(answer)} is not a legal choice here. Choose from {legal}{', …' * (len(options) > 12)}.")
+    raise Refused(
+        f"{shown(answer)} is not a legal choice here. Choose from {legal}{', …' if len(options) > 12 else ''}."
+    )
 
 
 def _as_tuples(value: Any, depth: int = 4) -> Any:

@@ -30,10 +30,10 @@ def listen(port: int, lan: bool, flag: str, *, or_any: bool = False) -> socket.s
         if or_any:
             return listen(0, lan, flag)
         cause = "is already in use" if error.errno == errno.EADDRINUSE else f"cannot be used ({error.strerror})"
-        other_broker = " If a broker is running there, use it with --broker mqtt://localhost:{port}." * ("mqtt" in flag)
-        raise Refusal(
-            f"Port {port} {cause}. Choose another with {flag}.{other_broker.format(port=port)}", reason="in_use"
-        ) from None
+        cure = f"Choose another with {flag}."
+        if "mqtt" in flag:
+            cure += f" If a broker is running there, use it with --broker mqtt://localhost:{port}."
+        raise Refusal(f"Port {port} {cause}. {cure}", reason="in_use") from None
     return listener
 
 

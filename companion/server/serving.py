@@ -17,7 +17,7 @@ from typing import Any
 import uvicorn
 
 from companion.bridges.home_assistant import HomeAssistant
-from companion.bridges.link import Link
+from companion.bridges.link import MqttBridge
 from companion.bridges.speech import Speaker
 from companion.server.network import certificate_for, keys_for, lan_address, listen
 from companion.store.backup import back_up_daily
@@ -73,7 +73,7 @@ async def serve(settings: Settings) -> Settings | None:
 
         tracker = _open_tracker(settings, stack)
         broker = settings.broker or await _start_broker(mqtt, network, stack)
-        link = Link(tracker, broker, tracker_id(settings.data))
+        link = MqttBridge(tracker, broker, tracker_id(settings.data))
         hub = Hub(settings.data, broker, tracker, network, lambda: link.is_ready, settings.camera, settings.demo)
         if settings.speak:
             tracker.listeners.append((speaker := Speaker(tracker.home)).hear)

@@ -83,7 +83,7 @@ class Match:
         if replayed.lost or replayed.play.table.result != stored.progress.result:
             match._adopt(replayed, record.snapshot.position, record.snapshot.position)
             taken_back = f"{counted(len(replayed.lost), 'move')} had to be taken back: {replayed.cause}"
-            match.remark(f"The rules were corrected since this game was saved. {taken_back * bool(replayed.lost)}")
+            match.remark(f"The rules were corrected since this game was saved. {taken_back if replayed.lost else ''}")
         return match
 
     @property
@@ -180,7 +180,7 @@ class Match:
     def revise(self, revision: Revision, *, force: bool) -> None:
         later = revision.lost
         if later and not force:
-            more = [f"and {len(later) - LOSSES_LISTED} more"] * (len(later) > LOSSES_LISTED)
+            more = [f"and {len(later) - LOSSES_LISTED} more"] if len(later) > LOSSES_LISTED else []
             raise WouldLose([self._described(given) for given in later[:LOSSES_LISTED]] + more)
         self._adopt(revision.replayed, revision.start, revision.changed)
         if later:
@@ -190,7 +190,9 @@ class Match:
         """Says whose move it was, never what it was: it may have been secret."""
         whose = "the table's" if given.seat is None else f"{self.play.table.names[given.seat]}'s"
         roll = rolls.find(self.db, self.stored.table, given.roll) if given.roll else None
-        return f"{whose} move" if roll is None else f"{whose} roll{f' of {dice_text(given.dice)}' * (not roll.hidden)}"
+        if roll is None:
+            return f"{whose} move"
+        return f"{whose} roll" if roll.hidden else f"{whose} roll of {dice_text(given.dice)}"
 
     def _adopt(self, replayed: Replay, start: int, changed: int) -> None:
         """Make a replay from position `start` the game. Its inputs differ from the stored ones from `changed` on."""

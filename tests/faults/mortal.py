@@ -17,8 +17,8 @@ TRACKER_STEPS = {
     "heard": ("companion.tracker.inbox", "Inbox", "add", "after"),
     "half-written": ("companion.tracker.match", "Match", "save", "before"),
     "uncommitted": ("companion.tracker.table", "LiveTable", "take", "after"),
-    "committed": ("companion.bridges.link", "Link", "_acknowledge", "before"),
-    "acknowledged": ("companion.bridges.link", "Link", "_send_state", "before"),
+    "committed": ("companion.bridges.link", "MqttBridge", "_acknowledge", "before"),
+    "acknowledged": ("companion.bridges.link", "MqttBridge", "_send_state", "before"),
 }
 DRIVER_STEPS = {
     "stored": ("drivers.outbox", "Outbox", "add", "after"),

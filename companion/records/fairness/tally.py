@@ -68,7 +68,7 @@ class Luck:
             self.expected += times * (sides + 1) / 2
             self.variance += times * (sides**2 - 1) / 12
         if seen.outer and len(seen.inner) == 1:
-            self.matches += times * (seen.outer == seen.inner[0])
+            self.matches += times if seen.outer == seen.inner[0] else 0
             self.expected_matches += times / shape.inner_sides
 
 
@@ -83,7 +83,7 @@ class Tally:
     def add(self, throw: tuple[Seen, ...], player: str | None, times: int) -> None:
         self.left_out["faces_set_by_hand"] += times * sum(seen.is_by_hand for seen in throw)
         by_chance = [seen for seen in throw if seen.outer or seen.inner]
-        self.rolls += times * bool(by_chance)
+        self.rolls += times if by_chance else 0
         alike = Counter(seen.die for seen in by_chance)
         for seen in by_chance:
             if seen.die not in self.dice:

@@ -81,7 +81,7 @@ class Dates:
         if clock is None:
             return day
         hour, minute, second, half, zone = clock.groups()
-        hours = int(hour) % 12 + 12 * (half == "p") if half else int(hour)
+        hours = int(hour) % 12 + (12 if half == "p" else 0) if half else int(hour)
         offset = "Z" if zone in ("z", "utc", "gmt") else zone or ""
         return datetime.fromisoformat(f"{day.date()}T{hours:02}:{minute or '00'}:{second or '00'}{offset}")
 

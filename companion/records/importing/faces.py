@@ -72,7 +72,7 @@ _ACTION_WORDS = {str(word).replace("-", "") for word in KINDS["action"].outer_fa
 
 def _kind_hint(kind: str | None, faces: list[Any]) -> str:
     could_be_larger = kind is None and any(isinstance(face, int) and 6 < face <= 20 for face in faces)
-    return " If this is another kind of die, name it with --kind." * could_be_larger
+    return " If this is another kind of die, name it with --kind." if could_be_larger else ""
 
 
 def dice_in_cell(cell: str, kind: str | None, most: int | None = None) -> tuple[Die, ...]:

@@ -63,9 +63,9 @@ def _pip(x: int, y: int) -> str:
 def _ending(game: Definition) -> str:
     end = game.end
     ways = [
-        f"when someone has {counted(end.score, 'point')}" * bool(end.score),
-        f"after {counted(end.rounds, 'round')}" * bool(end.rounds),
-        f"after {counted(end.rolls, 'roll')}" * bool(end.rolls),
+        f"when someone has {counted(end.score, 'point')}" if end.score else "",
+        f"after {counted(end.rounds, 'round')}" if end.rounds else "",
+        f"after {counted(end.rolls, 'roll')}" if end.rolls else "",
         *(f"on “{trigger.title}”" for trigger in game.triggers if trigger.finish),
         "when you choose “End the game”",
     ]

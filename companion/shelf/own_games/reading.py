@@ -140,7 +140,8 @@ def _trigger(table: object, number: int, dice: tuple[str, ...]) -> Trigger:
     if len(counting := [key for key in ("streak", "nth", "every") if key in settings]) > 1:
         raise Mistake(f"{counting[0]} and {counting[1]} cannot go together", (*place, counting[1]))
     for key, value in settings.items():
-        used = re.findall(r"\{(\w+)\}", value) if key == "say" else [str(value).lstrip("-")] * (key in ("score", "pot"))
+        amounts = [str(value).lstrip("-")] if key in ("score", "pot") else []
+        used = re.findall(r"\{(\w+)\}", value) if key == "say" else amounts
         for name in (key, *used):
             if lack := _lacking(name, dice):
                 raise Mistake(f"{name} needs {lack}", (*place, key))

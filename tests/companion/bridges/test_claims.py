@@ -14,7 +14,7 @@ from tests.support import Listener, Mosquitto, eventually
 
 @contextlib.asynccontextmanager
 async def linked(evening, broker, name):
-    connection = link.Link(evening.tracker, BrokerAddress.parse(broker.url), name)
+    connection = link.MqttBridge(evening.tracker, BrokerAddress.parse(broker.url), name)
     task = asyncio.create_task(connection.run())
     try:
         await until(lambda: connection.is_ready)
