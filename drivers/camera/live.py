@@ -10,12 +10,14 @@ from typing import cast
 import cv2
 import numpy as np
 
-from drivers.camera.devices import cure, describe, open_capture
+from drivers.camera.devices import Capture, cure, describe, open_capture
 from drivers.camera.frames import Newest, Shot, Trouble, Wants
 from drivers.refusal import Refusal
 from vision.pictures import Picture
 
 RETRY_SECONDS = 1.0
+UNWANTED_SECONDS = 0.005
+"""A pause after a frame that is passed over. On Windows, grab() does not wait for a frame, and the loop would spin."""
 STALLED_SECONDS = 4.0
 OPENING_SECONDS = 20.0
 FROZEN_SECONDS = 3.0
@@ -23,7 +25,7 @@ FROZEN_SECONDS = 3.0
 FROZEN_STREAM_SECONDS = 60.0
 """A stream's encoder may well repeat a quiet table exactly."""
 
-Opener = Callable[[int | str], cv2.VideoCapture]
+Opener = Callable[[int | str], Capture]
 
 
 class LiveCamera:
@@ -95,7 +97,7 @@ class _Grabber(threading.Thread):
                 capture.release()
         self._slot.put(self._trouble(problem))
 
-    def _grab(self, capture: cv2.VideoCapture) -> str:
+    def _grab(self, capture: Capture) -> str:
         """Returns what went wrong."""
         is_stream = isinstance(self._address, str) and "://" in self._address
         if is_stream and capture.get(cv2.CAP_PROP_FRAME_COUNT) > 1:
@@ -106,6 +108,7 @@ class _Grabber(threading.Thread):
             now = time.monotonic()
             self._deadline = now + STALLED_SECONDS
             if not self._wants(now):
+                time.sleep(UNWANTED_SECONDS)
                 continue
             succeeded, picture = capture.retrieve()
             if not succeeded:

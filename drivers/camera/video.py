@@ -11,6 +11,7 @@ from typing import cast
 
 import cv2
 
+from drivers.camera.containers import is_cut_short
 from drivers.camera.frames import Shot, Trouble, Wants
 from drivers.refusal import Refusal
 from vision.pictures import Picture
@@ -18,6 +19,7 @@ from vision.pictures import Picture
 MAX_MEGAPIXELS = 36
 SLIDE_SECONDS = 0.6
 """A frame that is shown this long is a picture at rest, though no second frame bears it out."""
+_DAMAGED_FRAMES = 1000
 _TEXT_CODECS = {b"ansi", b"bint", b"xbin"}
 
 
@@ -80,10 +82,10 @@ class VideoFile:
                 raise Refusal(f"{self._path}: This is a picture, not a video. `doubledice read` reads pictures.")
             raise Refusal(f"{self._path}: This is not a video, or it is damaged or cut short.")
         yield from _held(last, second + step)
-        if second + step < 0.9 * expected * step - 1:
-            raise Refusal(
-                f"{self._path}: The video is damaged or cut short at {second:.1f} s of {expected * step:.1f}."
-            )
+        ends_early = second + step < 0.9 * expected * step - 1
+        # A decoder that stops at damage takes up again behind it.
+        if ends_early and (is_cut_short(self._path) or any(self._capture.grab() for _ in range(_DAMAGED_FRAMES))):
+            raise Refusal(f"{self._path}: The video is damaged or cut short at {second:.1f} s.")
 
 
 def _held(shot: Shot | None, until: float) -> list[Shot]:

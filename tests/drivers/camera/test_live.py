@@ -1,12 +1,14 @@
 import itertools
+import sys
 import threading
 import time
 
+import cv2
 import numpy as np
 import pytest
 
-from drivers.camera import live
-from drivers.camera.devices import _listed_cameras, describe, live_address
+from drivers.camera import devices, live
+from drivers.camera.devices import check_camera, describe, find_cameras, live_address
 from drivers.camera.frames import Shot, Trouble
 from drivers.camera.live import LiveCamera
 from drivers.refusal import Refusal
@@ -99,9 +101,70 @@ def test_what_is_live_and_what_is_a_file():
     assert list(map(live_address, sources)) == [0, 2, "rtsp://cam.test/1", "/dev/video2", None, None, None]
 
 
-def test_linux_lists_each_camera_once(tmp_path):
-    for number, (index, name) in enumerate([(0, "Lid"), (1, "Lid"), (0, "Tray")]):
-        (tmp_path / f"video{number}").mkdir()
-        (tmp_path / f"video{number}" / "index").write_text(f"{index}\n")
-        (tmp_path / f"video{number}" / "name").write_text(f"{name}\n")
-    assert _listed_cameras(tmp_path) == {0: "Lid", 2: "Tray"}
+def test_a_camera_whose_grab_never_waits_is_not_spun(webcam):
+    grabs = itertools.count()
+    webcam.grab = lambda: next(grabs) >= 0
+    began = time.monotonic()
+    frames = LiveCamera(0, opener=webcam.open).frames(lambda now: now > began + 0.2, threading.Event())
+    webcam.retrieve = lambda: (False, None)
+    assert isinstance(next(frames), Trouble)
+    assert next(grabs) < 100
+    frames.close()
+
+
+@pytest.mark.parametrize(("system", "place"), [("win32", 2), ("linux", 0)])
+def test_mjpeg_is_asked_for_after_the_size_on_windows_alone(webcam, monkeypatch, listed, system, place):
+    asked = []
+    webcam.set = lambda setting, _: asked.append(setting)
+    monkeypatch.setattr(cv2, "VideoCapture", lambda *_: webcam)
+    monkeypatch.setattr(sys, "platform", system)
+    devices.open_capture(0)
+    assert asked.index(cv2.CAP_PROP_FOURCC) == place
+
+
+@pytest.fixture
+def listed(tmp_path, monkeypatch):
+    """Puts devices, each an index and a name, where Linux lists them."""
+    monkeypatch.setattr(devices, "LINUX_DEVICES", tmp_path)
+    monkeypatch.setattr(sys, "platform", "linux")
+
+    def add(*nodes):
+        for number, (index, name) in enumerate(nodes):
+            (tmp_path / f"video{number}").mkdir()
+            (tmp_path / f"video{number}" / "index").write_text(f"{index}\n")
+            (tmp_path / f"video{number}" / "name").write_text(f"{name}\n")
+
+    return add
+
+
+def test_linux_lists_each_camera_once_and_no_codec(listed):
+    listed((0, "Lid"), (1, "Lid"), (0, "rp1-cfe-csi2_ch0"), (0, "rp1-cfe-fe_image0"), (0, "pispbe-input"))
+    assert find_cameras() == {0: "Lid", 2: "Raspberry Pi camera"}
+
+
+RPICAM_VID = """
+import sys
+option = lambda name: sys.argv[sys.argv.index(name) + 1]
+assert [option(name) for name in ("--camera", "--codec", "--output", "--timeout")] == ["0", "yuv420", "-", "0"]
+area = int(option("--width")) * int(option("--height"))
+while True:
+    sys.stdout.buffer.write(bytes([76]) * area + bytes([85]) * (area // 4) + bytes([255]) * (area // 4))
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a Raspberry Pi runs Linux")
+def test_a_raspberry_pi_camera_is_read_through_its_own_program(listed, tmp_path, monkeypatch):
+    listed((0, "bcm2835-isp-output0"), (0, "unicam-image"))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(Refusal, match=r"Camera 1 cannot be opened.*apt install rpicam-apps"):
+        next(LiveCamera(1, must_open=True).frames(lambda _: True, threading.Event()))
+
+    (program := tmp_path / "rpicam-vid").write_text(f"#!{sys.executable}\nraise SystemExit(1)")
+    program.chmod(0o755)
+    assert "rpicam-hello" in check_camera()[1]
+
+    program.write_text(f"#!{sys.executable}{RPICAM_VID}")
+    assert check_camera() == (True, "Cameras that give pictures: 1 (Raspberry Pi camera, 1280x720).")
+    frames = LiveCamera(1).frames(lambda _: True, threading.Event())
+    assert next(frames).picture[360, 640].tolist() == pytest.approx([0, 0, 255], abs=2)
+    frames.close()
