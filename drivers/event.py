@@ -50,6 +50,8 @@ class RollEvent:
     crops: tuple[str | None, ...] = ()
     """For each die, a small JPEG in base64 or None. Shown when a person must confirm the reading."""
     simulated: bool = False
+    kept: tuple[Die, ...] | None = None
+    """All the dice that lie there unthrown, those kept earlier in the turn too. None if the driver cannot tell."""
 
     def to_json(self) -> dict[str, Any]:
         optional = {
@@ -60,6 +62,7 @@ class RollEvent:
             "text": self.text,
             "crops": list(self.crops) if any(self.crops) else None,
             "simulated": self.simulated or None,
+            "kept": None if self.kept is None else [die.to_json() for die in self.kept],
         }
         given = {name: value for name, value in optional.items() if value is not None}
         return {"v": VERSION, "id": self.id, "source": self.source, "dice": [d.to_json() for d in self.dice], **given}
@@ -133,6 +136,7 @@ def event_from_json(data: object) -> RollEvent:
             text=data["text"] if isinstance(data.get("text"), str) else None,
             crops=_crops(data, len(dice)),
             simulated=_flag(data, "simulated"),
+            kept=_kept(data.get("kept")),
         )
     except DiceError as error:
         raise EventError(str(error), roll_id) from None
@@ -166,6 +170,17 @@ def _age(data: dict[str, Any]) -> float | None:
     if age is not None and (isinstance(age, bool) or not isinstance(age, int | float) or not 0 <= age < 1e15):
         raise DiceError(f'"age_ms" must be a number of milliseconds, 0 or more, not {shown(age)}.')
     return age
+
+
+def _kept(kept: object) -> tuple[Die, ...] | None:
+    if kept is None:
+        return None
+    if not isinstance(kept, list):
+        raise DiceError(f'"kept" must be a list of dice, not {shown(kept)}.')
+    try:
+        return dice_from_json(kept) if kept else ()
+    except DiceError as error:
+        raise DiceError(f'In "kept": {error}') from None
 
 
 def _crops(data: dict[str, Any], count: int) -> tuple[str | None, ...]:

@@ -10,6 +10,7 @@ from typing import Any, Protocol, Self
 
 import aiomqtt
 
+from drivers.awaited import Awaited
 from drivers.dice import DiceError, Die, dice_from_json
 from drivers.event import RollEvent, now_text
 from drivers.mqtt import BrokerAddress
@@ -29,8 +30,10 @@ class Sink(Protocol):
     """What a driver needs of the outside world. Both methods may be called from any thread."""
 
     source: str
-    table_state: dict[str, Any]
-    """The latest message on `state`, or {}."""
+
+    @property
+    def awaited(self) -> Awaited:
+        """What the game awaits, as last heard."""
 
     def publish(self, event: RollEvent, **extra: Any) -> None:
         """Take one throw. `extra` fields are for printed events only."""
@@ -44,7 +47,7 @@ class Printer:
 
     def __init__(self, source: str) -> None:
         self.source = source
-        self.table_state: dict[str, Any] = {}
+        self.awaited = Awaited()
         self._said: str | None = None
 
     def publish(self, event: RollEvent, **extra: Any) -> None:
@@ -66,7 +69,7 @@ class Publisher:
         self.broker = broker
         self.table = checked_name(table, "table")
         self.source = checked_name(source, "source")
-        self.table_state: dict[str, Any] = {}
+        self.awaited = Awaited()
         self.on_correction: Callable[[str, tuple[Die, ...]], None] | None = None
         """Called with a roll's id and its dice when a person confirms or corrects it; no dice if they void it."""
         self._outbox = Outbox(data, table, source)
@@ -165,7 +168,7 @@ class Publisher:
     def _hear(self, message: aiomqtt.Message) -> None:
         data = json_object(message.payload)
         if message.topic.value == topic(self.table, "state"):
-            self.table_state = data
+            self.awaited = Awaited.from_state(data)
         elif message.topic.value == topic(self.table, "correction") and self.on_correction:
             with contextlib.suppress(DiceError):
                 self.on_correction(str(data.get("id")), () if data.get("voided") else dice_from_json(data.get("dice")))

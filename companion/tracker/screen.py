@@ -4,7 +4,7 @@ from collections.abc import Container
 from dataclasses import dataclass
 from typing import Any
 
-from companion.engine import Refused, Seat
+from companion.engine import Refused, Roll, Seat
 from companion.engine.play import roll_awaited
 from companion.store import lines, rolls
 from companion.store.rolls import OFFERED, LoggedRoll
@@ -12,6 +12,7 @@ from companion.tracker.match import Match
 from companion.tracker.table import LiveTable
 from companion.tracker.taps.base import Actor
 from companion.tracker.taps.moves import may_redo, may_undo
+from drivers.awaited import Awaited
 from drivers.dice import dice_text
 
 HISTORY_LINES = 60
@@ -58,13 +59,20 @@ def _awaiting(match: Match) -> dict[str, Any] | None:
     if not play.waiting:
         return None
     first = next(iter(play.waiting.values()))
-    roll = next(filter(None, map(roll_awaited, play.waiting.values())), None)
+    asked = list(filter(None, map(roll_awaited, play.waiting.values())))
     return {
         "text": play.together.text if play.together else "A secret choice" if first.secret else first.text,
         "players": [play.table.names[seat] for seat in play.waiting if seat is not None],
-        "dice": list(roll.kinds) if roll else None,
-        "shake": bool(roll and roll.is_shake),
+        **(_awaited(asked).to_json() if asked else Awaited().to_json() | {"dice": None}),
     }
+
+
+def _awaited(asked: list[Roll]) -> Awaited:
+    """The first seat's dice. Any other seat's may come first, and a triple die serves as a sonar die."""
+    first = asked[0]
+    taken = dict.fromkeys(kind for roll in asked for kind in (*roll.kinds, *roll.others))
+    serving = [*taken, "triple_d6"] if "sonar" in taken and "triple_d6" not in taken else list(taken)
+    return Awaited(first.kinds, tuple(kind for kind in serving if kind not in first.kinds), first.is_shake)
 
 
 def screen(table: LiveTable, viewer: Viewer, phones_here: Container[str]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import contextlib
 import threading
 from dataclasses import dataclass
 
+from drivers.awaited import Awaited
 from drivers.camera.album import Album
 from drivers.camera.events import as_event
 from drivers.camera.frames import Source, Trouble
@@ -75,17 +76,17 @@ class CameraDriver:
                     self._sink.report("online", kind="camera")
                 if setup != self.setup:
                     setup, watcher = self.setup, self._watcher()
-                if throw := watcher.see(item.picture, item.time, shake=self._awaits_shake()):
+                if throw := watcher.see(item.picture, item.time, shake=self._awaited.shake):
                     self.publish(throw)
                 self.picture, self.dice = item.picture, watcher.dice
-        if not self._stopped.is_set() and (throw := watcher.finish(shake=self._awaits_shake())):
+        if not self._stopped.is_set() and (throw := watcher.finish(shake=self._awaited.shake)):
             self.publish(throw)
 
     def publish(self, throw: Throw) -> tuple[RollEvent, str | None]:
         """Returns the event, and what the table was told along with it."""
         dice, problem = list(throw.dice), None
         if self.setup.stand_in:
-            dice, problem = self.setup.stand_in.pair(dice, throw.others if self._awaits_shake() else ())
+            dice, problem = self.setup.stand_in.pair(dice, throw.others if self._awaited.shake else ())
         event = as_event(dice, throw.picture, self._sink.source, simulated=self._simulated)
         self._sink.publish(event, **({"t": round(throw.time, 3)} if self._timed else {}))
         message = problem or next(iter(advise(throw.picture, throw.dice)), None)
@@ -101,6 +102,7 @@ class CameraDriver:
     def _watcher(self) -> ThrowWatcher:
         return ThrowWatcher(self.read, self.setup.tray)
 
-    def _awaits_shake(self) -> bool:
-        awaiting = self._sink.table_state.get("awaiting")
-        return isinstance(awaiting, dict) and awaiting.get("shake") is True
+    @property
+    def _awaited(self) -> Awaited:
+        """What will come to lie under the camera."""
+        return self._sink.awaited.with_pairs() if self.setup.stand_in else self._sink.awaited

@@ -194,8 +194,7 @@ class Throws:
 
     def _outer_half(self, die: KnownDie, inner: Rest) -> Rest | None:
         outer = self._halves.lying(die.id)
-        awaiting = inner.source.sink.table_state.get("awaiting")
-        if isinstance(awaiting, dict) and awaiting.get("shake"):
+        if inner.source.sink.awaited.shake:
             outer = outer or Rest(inner.source, die.id, self.faces[die.id], inner.at, inner.heard)
             outer.set_by_hand = True
         return outer

@@ -5,6 +5,7 @@ import logging
 import time
 from typing import Any
 
+from drivers.awaited import Awaited
 from drivers.camera.driver import CameraDriver, Setup
 from drivers.camera.frames import Source
 from drivers.event import RollEvent
@@ -25,7 +26,6 @@ class Post:
     def __init__(self, publisher: Publisher, reader: Reader, setup: Setup, *, simulated: bool = False) -> None:
         self.source = publisher.source
         self.table = publisher.table
-        self.table_state: dict[str, Any] = {}
         self.driver = CameraDriver(reader, self, setup, simulated=simulated)
         self.status: str = "connecting"
         self.message: str | None = None
@@ -33,6 +33,11 @@ class Post:
         self._publisher = publisher
         self._test_until = 0.0
         self._watching: asyncio.Task[None] | None = None
+
+    @property
+    def awaited(self) -> Awaited:
+        """A test throw has nothing to do with the game."""
+        return Awaited() if self.is_testing else self._publisher.awaited
 
     @property
     def is_testing(self) -> bool:
@@ -67,7 +72,6 @@ class Post:
     async def _watch(self, frames: Source) -> None:
         running = asyncio.create_task(asyncio.to_thread(self.driver.run, frames))
         while not running.done():
-            self.table_state = self._publisher.table_state
             self._tell_table()
             await asyncio.wait([running], timeout=0.25)
         try:

@@ -6,6 +6,7 @@ import json
 import subprocess
 import threading
 
+from drivers.awaited import Awaited
 from drivers.dice import dice_text
 from drivers.sensors.bag import Bag
 from drivers.sensors.wishes import Wishes
@@ -15,7 +16,7 @@ from tests.support import COMMAND, ROOT, eventually
 
 class Recorder:
     def __init__(self, source="test"):
-        self.source, self.table_state = source, {}
+        self.source, self.awaited = source, Awaited()
         self.events, self.status, self.said = [], {}, set()
         self.has_ended = False
 

@@ -7,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import cv2
 import numpy as np
 
+from drivers.awaited import Awaited
 from drivers.camera.fed import SAMPLES
 from drivers.dice import dice_text
 from vision.pictures import jpeg, open_picture
@@ -36,7 +37,7 @@ class Kept:
     source = "tray"
 
     def __init__(self):
-        self.table_state, self.events, self.reports = {}, [], []
+        self.awaited, self.events, self.reports = Awaited(), [], []
 
     def publish(self, event, **extra):
         self.events.append(event)

@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 
+from drivers.awaited import Awaited
 from drivers.camera.album import Album
 from drivers.camera.driver import CameraDriver, Setup, load_reader
 from drivers.camera.live import LiveCamera
@@ -27,7 +28,7 @@ def reader():
 
 def played(reader, video, *, state=None, **setup):
     sink = Kept()
-    sink.table_state = state or {}
+    sink.awaited = Awaited.from_state(state or {})
     CameraDriver(reader, sink, Setup(**setup)).run(VideoFile(video, paced=False))
     return sink
 
@@ -100,7 +101,7 @@ def test_stand_in_dice_go_out_as_one_and_a_lone_half_is_explained(reader):
     driver.publish(Throw((white, red), (), sample(1), 0))
     driver.publish(Throw((white,), (red,), sample(1), 0))
     assert "No red die was thrown" in sink.reports[-1][1]
-    sink.table_state = {"awaiting": {"shake": True}}
+    sink.awaited = Awaited(shake=True)
     driver.publish(Throw((white,), (red,), sample(1), 0))
     assert sink.thrown == ["3/4", "4", "3/4"]
 
@@ -108,7 +109,7 @@ def test_stand_in_dice_go_out_as_one_and_a_lone_half_is_explained(reader):
 def test_a_correction_of_stand_in_dice_labels_each_as_the_plain_die_it_is(reader, tmp_path):
     red, white = (Reading(Faces("d6", n), hue, (n / 9, 0.5), 99, 0.99, True) for hue, n in (("red", 3), ("white", 4)))
     sink, album = Kept(), Album(tmp_path)
-    sink.table_state = {"awaiting": {"shake": True}}
+    sink.awaited = Awaited(shake=True)
     driver = CameraDriver(reader, sink, Setup(stand_in=StandIn("red", "white")), album=album)
     for thrown, lying, expected in [((white, red), (), [5, 2]), ((white,), (red,), [5, 3])]:
         event, _ = driver.publish(Throw(thrown, lying, sample(1), 0))

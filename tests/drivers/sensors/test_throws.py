@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from drivers.awaited import Awaited
 from drivers.sensors.bag import Bag, KnownDie
 from drivers.sensors.meaning import Meaning
 from drivers.sensors.pairing import PairingByRoll
@@ -93,7 +94,7 @@ def test_a_missing_half_is_asked_for_and_never_guessed(table, script, throws, me
 
 def test_in_a_shake_the_outer_die_is_set_by_hand(table):
     table.bag.pair("a", "b")
-    table.sink.table_state = {"awaiting": {"shake": True}}
+    table.sink.awaited = Awaited(shake=True)
     assert table.play("a b b4 a=6") == ["6/4"]
     assert table.sink.events[0].dice[0].set_by_hand
 
