@@ -50,7 +50,7 @@ class _Device:
         self._availability = availability
         self._components: dict[str, dict[str, Any]] = {}
         self._values: dict[str, str] = {}
-        self._triggers = {name for game in all_games().values() for name in game.minigames}
+        self._triggers = {name for game in all_games().values() for name in game.triggers}
 
     def _entity(self, platform: str, key: str, name: str, **settings: Any) -> None:
         # Availability is given to each entity, because a battery's differs.
@@ -66,7 +66,7 @@ class _Device:
         """Every retained message by its topic, discovery first."""
         table = tracker.look_at(self.table)
         state = public_state(table)
-        self._triggers.update(table.match.play.game.minigames if table.match else ())
+        self._triggers.update(table.match.play.game.triggers if table.match else ())
         self._entity("event", "roll", "Roll", event_types=ROLL_EVENTS, icon="mdi:dice-multiple")
         self._entity("event", "trigger", "Trigger", event_types=sorted(self._triggers), icon="mdi:flash")
         self._sensor("game", "Game", state.get("title"), icon="mdi:cards-playing")

@@ -28,7 +28,7 @@ def games(as_json: Json = False, data: Data = None) -> None:
     from companion.shelf.own_games.folder import game_files
 
     listing: list[dict[str, Any]] = [
-        {"id": game.id, "title": game.title, "players": list(game.players), "minigames": list(game.minigames)}
+        {"id": game.id, "title": game.title, "players": list(game.players), "minigames": list(game.triggers)}
         for game in (all_games() if as_json else games_at(data_folder(data))).values()
     ]
     if as_json:

@@ -16,17 +16,18 @@ def check(
     data: Data = None,
 ) -> None:
     """Check a game file of your own, and show each trigger's odds."""
-    from companion.shelf.own_games.folder import game_files, load
+    from companion.shelf.own_games.folder import definition_in, game_files, id_for
     from companion.shelf.own_games.odds import odds_of
 
     on_shelf = None if file.is_file() else game_files(data_folder(data)).get(str(file).lower())
-    game = load(on_shelf.path if on_shelf else file)
-    odds = odds_of(game.definition)
+    game_id, path = (on_shelf.id, on_shelf.path) if on_shelf else (id_for(file.stem), file)
+    game = definition_in(path)
+    odds = odds_of(game)
     if as_json:
-        print(json.dumps({"id": game.id, "title": game.title, "triggers": [asdict(trigger) for trigger in odds]}))
+        print(json.dumps({"id": game_id, "title": game.title, "triggers": [asdict(trigger) for trigger in odds]}))
         return
-    print(f"The game {game.id} has no mistakes.")
-    if odds and not game.definition.dice:
+    print(f"The game {game_id} has no mistakes.")
+    if odds and not game.dice:
         print("It takes any dice. These odds are for one double d6.")
     for trigger in odds:
         print(f"  {trigger.id:20} {trigger.text}")

@@ -8,7 +8,7 @@ from typing import Any, get_origin
 from companion.engine import Game, PickOne, PickSeveral, Prompt, Refused, Roll, Split, Text
 from companion.engine.play import Input
 from companion.engine.referee import Referee, decide, find_minigame, read_dice
-from companion.shelf import content_of
+from companion.shelf import box_of
 from drivers.refusal import Refusal
 
 MAX_CASE_BYTES = 4 * 1024 * 1024
@@ -26,7 +26,7 @@ def _answer(game: Game[Any], minigame: str, line: bytes) -> dict[str, Any]:
             line = sys.stdin.buffer.readline(MAX_CASE_BYTES)
         return {"error": f"A case has at most {MAX_CASE_BYTES // 2**20} MB."}
     try:
-        return {"result": decide(game, content_of(game.package), minigame, json.loads(line))}
+        return {"result": decide(game, box_of(game).content(), minigame, json.loads(line))}
     except Refused as refusal:
         return {"error": str(refusal)}
     except (json.JSONDecodeError, UnicodeDecodeError) as error:
@@ -74,7 +74,7 @@ def _set_up(game: Game[Any], minigame: str) -> Referee:
                 is_list = get_origin(field.annotation) in (list, tuple) and not typed.startswith("[")
                 setup[field.alias or name] = list(map(_value, _words(typed))) if is_list else _value(typed)
         try:
-            return Referee(game, content_of(game.package), minigame, setup)
+            return Referee(game, box_of(game).content(), minigame, setup)
         except Refused as refusal:
             print(refusal)
 

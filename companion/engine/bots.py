@@ -57,7 +57,7 @@ class Tally:
 
 def simulate(game: Game[Any], template: Setup, games: int, at_random: Container[Seat] = ()) -> Tally:
     """Play whole games with this set-up, each with its own seed drawn from the template's."""
-    tally = Tally(wins=[0] * len(template.names), minigames=Counter(dict.fromkeys(game.minigames, 0)))
+    tally = Tally(wins=[0] * len(template.names), minigames=Counter(dict.fromkeys(game.triggers, 0)))
     chance = Chance(template.seed)
     for _ in range(games):
         setup = Setup(

@@ -90,6 +90,24 @@ class MiniGame(Generic[C, M]):
     sound: Sound = "chime"
 
 
+@dataclass(frozen=True)
+class Call:
+    """A trigger that is announced, and leaves nothing to referee."""
+
+    title: str
+    colour: str
+    sound: Sound
+
+
+@dataclass(frozen=True)
+class Box:
+    """What comes with a game's rules: its content as the JSON that a play keeps, its guide, and its art as SVG."""
+
+    content: Callable[[], str]
+    guide: Callable[[], dict[str, Any]]
+    art: Callable[[], str]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Game(Generic[C]):
     id: str
@@ -99,16 +117,24 @@ class Game(Generic[C]):
     minutes: tuple[int, int]
     dice: Mapping[str, int]
     """How many of each kind it uses."""
-    package: str
+    package: str = ""
     """The package that holds content.toml, guide.toml and art.svg: pass `__name__`."""
+    box: Box | None = None
+    """Those three, for a game that has no package."""
     content: type[C]
     """The dataclass that content.toml is read into. A play keeps the content it began with."""
     house_rules: Sequence[HouseRule] = ()
     full: Rules[C, Any, Any] | None
     dice_only: Rules[C, Any, Any]
     minigames: Mapping[str, MiniGame[C, Any]] = field(default_factory=dict)
+    calls: Mapping[str, Call] = field(default_factory=dict)
     printables: Callable[[C], Sequence[Sheet]] = lambda _: ()
     colour: str = "#3b5b92"
+
+    @property
+    def triggers(self) -> dict[str, MiniGame[C, Any] | Call]:
+        """All that an announcement can name."""
+        return {**self.minigames, **self.calls}
 
     def options(self, chosen: Mapping[str, Any]) -> dict[str, Any]:
         """Every house rule's value: the one chosen, or else the rule as written."""

@@ -15,12 +15,12 @@ from typing import Any
 
 import companion.games
 from companion.engine import Game, Refused
-from companion.engine.game import adapter
+from companion.engine.game import Box, adapter
 from companion.engine.play import Setup, read_content
 from companion.engine.stand_ins import STAND_INS
 from companion.shelf.own_games.definition import Definition
 from companion.shelf.own_games.folder import game_files, own_games
-from companion.shelf.own_games.game import FREE_PLAY_ID, OwnGame, own_game
+from companion.shelf.own_games.game import FREE_PLAY_ID, own_game
 from drivers.text import is_storable, shown
 
 ENTRY_POINTS = "doubledice.games"
@@ -42,7 +42,7 @@ def all_games() -> dict[str, Game[Any]]:
     for entry_point in (*ours, *metadata.entry_points(group=ENTRY_POINTS)):
         try:
             game = entry_point.load()
-            content_of(game.package)
+            box_of(game).content()
             games.setdefault(game.id, game)
         except Exception as error:
             log.warning("The game %s is left out, because it does not load: %r", entry_point.name, error)
@@ -80,6 +80,14 @@ def game_of_play(game_id: str, setup: Setup) -> Game[Any]:
     return find_game(game_id)
 
 
+def box_of(game: Game[Any]) -> Box:
+    return game.box or Box(
+        content=lambda: content_of(game.package),
+        guide=lambda: tomllib.loads(game_file(game.package, "guide.toml")),
+        art=lambda: game_file(game.package, "art.svg"),
+    )
+
+
 def game_file(package: str, name: str) -> str:
     return (resources.files(package) / name).read_text(encoding="utf-8")
 
@@ -108,7 +116,7 @@ def new_setup(
     return Setup(
         names=_checked_names(names),
         seed=secrets.randbits(63) if seed is None else seed,
-        content=game.stored_content if isinstance(game, OwnGame) else content_of(game.package),
+        content=box_of(game).content(),
         dice_only=dice_only or game.full is None,
         options=game.options(game.preselected() | dict(options or {})),
         stand_ins=tuple(sorted(set(stand_ins))),

@@ -1,18 +1,16 @@
 """The games on offer, and the games that have been played."""
 
 import asyncio
-import tomllib
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, HTTPException, Response
+from fastapi import APIRouter, Depends, HTTPException, Response
 
-from companion.engine import Game
+from companion.engine import Game, Refused
 from companion.engine.game import adapter
 from companion.engine.play import read_content
 from companion.engine.stand_ins import STAND_INS
 from companion.records.history.bgstats import bgstats_link
-from companion.shelf import content_of, find_game, game_file, games_at
-from companion.shelf.own_games.game import OwnGame
+from companion.shelf import box_of, find_game, game_of_play, games_at
 from companion.store import lines, plays, rolls
 from companion.store.plays import StoredPlay
 from companion.tracker.screen import public_state
@@ -29,7 +27,7 @@ def _card(game: Game[Any]) -> dict[str, Any]:
     return {
         **{name: getattr(game, name) for name in ("id", "title", "blurb", "colour", "players", "minutes")},
         "full": game.full is not None,
-        "own": isinstance(game, OwnGame),
+        "own": not game.package,
         "dice": [
             {"kind": kind, "label": KINDS[kind].label, "count": count, "stand_in": STAND_INS.get(kind)}
             for kind, count in game.dice.items()
@@ -44,7 +42,7 @@ def _card(game: Game[Any]) -> dict[str, Any]:
         ],
         "minigames": {
             name: {"title": minigame.title, "colour": minigame.colour, "sound": minigame.sound}
-            for name, minigame in game.minigames.items()
+            for name, minigame in game.triggers.items()
         },
     }
 
@@ -67,25 +65,32 @@ def router(hub: Hub) -> APIRouter:
     def games() -> Response:
         return reply([_card(game) for game in games_at(hub.data).values()])
 
+    async def named_game(game_id: str, play: int = 0) -> Game[Any]:
+        """As that play has it, or else the shelf. A game that has left the shelf is as it was last played."""
+        kept = plays.find(db, play)
+        if kept is None or kept.game != game_id:
+            try:
+                return await asyncio.to_thread(find_game, game_id, hub.data)
+            except Refused:
+                if not (kept := next((old for old in plays.latest(db, PLAYS_LISTED) if old.game == game_id), None)):
+                    raise
+        return game_of_play(game_id, kept.setup)
+
+    @routes.get("/games/{game_id}")
+    def card(game: Annotated[Game[Any], Depends(named_game)]) -> Response:
+        return reply(_card(game))
+
     @routes.get("/games/{game_id}/guide")
-    def guide(game_id: str) -> Response:
-        game = find_game(game_id, hub.data)
-        return reply(
-            game.guide() if isinstance(game, OwnGame) else tomllib.loads(game_file(game.package, "guide.toml"))
-        )
+    def guide(game: Annotated[Game[Any], Depends(named_game)]) -> Response:
+        return reply(box_of(game).guide())
 
     @routes.get("/games/{game_id}/art.svg")
-    def art(game_id: str) -> Response:
-        game = find_game(game_id, hub.data)
-        drawing = game.art() if isinstance(game, OwnGame) else game_file(game.package, "art.svg")
-        return Response(drawing, media_type="image/svg+xml")
+    def art(game: Annotated[Game[Any], Depends(named_game)]) -> Response:
+        return Response(box_of(game).art(), media_type="image/svg+xml")
 
     @routes.get("/games/{game_id}/sheets")
-    def sheets(game_id: str) -> Response:
-        game = find_game(game_id, hub.data)
-        if isinstance(game, OwnGame):
-            return reply([])
-        return reply(game.printables(read_content(adapter(game.content), content_of(game.package))))
+    def sheets(game: Annotated[Game[Any], Depends(named_game)]) -> Response:
+        return reply(game.printables(read_content(adapter(game.content), box_of(game).content())))
 
     # The routes below are async so that they run on the tracker's own thread, which its connection belongs to.
 

@@ -46,6 +46,8 @@ def test_each_board_is_drawn_whole_and_needs_no_scrolling_on_a_table_screen(site
 
 def test_each_kit_fits_its_pages_and_each_guide_marks_our_rulings(site):
     page = site.open("/guide?game=nothing")
+    expect(page.get_by_role("alert")).to_contain_text("no game called 'nothing'")
+    page.goto(site.address("/guide"))
     expect(page.get_by_role("alert")).to_contain_text("must name a game")
     for game in GAMES:
         page.goto(site.address(f"/guide?game={game}"))

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from companion.engine import Refused
-from companion.shelf.own_games.game import FREE_PLAY, OwnGame, own_game
+from companion.engine import Game, Refused
+from companion.shelf.own_games.definition import Definition
+from companion.shelf.own_games.game import FREE_PLAY, own_game
 from companion.shelf.own_games.reading import read_game, slug
 from companion.shelf.own_games.toml_text import MAX_BYTES, decoded
 from drivers.files import write_privately
@@ -14,12 +15,14 @@ from drivers.files import write_privately
 EXAMPLES = Path(__file__).parent / "examples"
 MOST_FILES = 200
 
+_read_once = lru_cache(maxsize=MOST_FILES)(read_game)
+
 
 @dataclass(frozen=True)
 class GameFile:
     id: str
     path: Path
-    game: OwnGame | None
+    game: Definition | None
     mistake: str | None
 
 
@@ -34,17 +37,16 @@ def text_of(path: Path) -> str:
         return decoded(file.read(4 * MAX_BYTES + 1))
 
 
-def load(path: Path) -> OwnGame:
+def definition_in(path: Path) -> Definition:
     text = text_of(path)
     try:
-        return _game_in(id_for(path.stem), text)
+        return _read_once(text)
     except Refused as mistake:
         raise Refused(f"{path.name}: {mistake}") from None
 
 
-@lru_cache(maxsize=MOST_FILES)
-def _game_in(game_id: str, text: str) -> OwnGame:
-    return own_game(game_id, read_game(text))
+def load(path: Path) -> Game[Definition]:
+    return own_game(id_for(path.stem), definition_in(path))
 
 
 def _paths(folder: Path) -> dict[str, Path]:
@@ -57,15 +59,15 @@ def game_files(data: Path) -> dict[str, GameFile]:
     files = {}
     for game_id, path in (_paths(EXAMPLES) | _paths(data / "games")).items():
         try:
-            files[game_id] = GameFile(game_id, path, load(path), None)
+            files[game_id] = GameFile(game_id, path, definition_in(path), None)
         except (Refused, OSError) as mistake:
             files[game_id] = GameFile(game_id, path, None, str(mistake))
     return files
 
 
-def own_games(data: Path) -> dict[str, OwnGame]:
-    games = {game_id: file.game for game_id, file in game_files(data).items() if file.game and game_id != FREE_PLAY.id}
-    return {FREE_PLAY.id: FREE_PLAY} | games
+def own_games(data: Path) -> dict[str, Game[Definition]]:
+    files = (file for file in game_files(data).values() if file.id != FREE_PLAY.id)
+    return {FREE_PLAY.id: FREE_PLAY} | {file.id: own_game(file.id, file.game) for file in files if file.game}
 
 
 def is_saved(data: Path, game_id: str) -> bool:

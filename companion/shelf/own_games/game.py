@@ -1,11 +1,10 @@
 """An own game as the shelf and the engine know it: a `Game` whose content, guide and picture come from its file."""
 
 from collections import Counter
-from dataclasses import dataclass
 from typing import Any
 
-from companion.engine import Game, HouseRule, MiniGame, RefereeSetup, Refused, counted
-from companion.engine.game import adapter
+from companion.engine import Game, HouseRule, counted
+from companion.engine.game import Box, Call, adapter
 from companion.shelf.own_games.definition import Definition
 from companion.shelf.own_games.odds import odds_of
 from companion.shelf.own_games.rules import RULES
@@ -21,34 +20,25 @@ _STAR = (
 _PIPS = [(0, 0), (-11, -11), (11, 11), (11, -11), (-11, 11), (-11, 0), (11, 0)]
 
 
-@dataclass(frozen=True, kw_only=True)
-class OwnGame(Game[Definition]):
-    definition: Definition
+def _guide(game: Definition) -> dict[str, Any]:
+    turn = "A turn is one roll." if game.turn == "one roll" else "Roll as often as you like, then pass the turn."
+    sections = [{"title": "How to play", "text": game.rules.split("\n\n") if game.rules else [turn]}]
+    for trigger, odds in zip(game.triggers, odds_of(game), strict=True):
+        said = [f"“{trigger.say}”"] if trigger.say else []
+        sections.append({"title": trigger.title, "text": [*said, f"Odds: {odds.text}."]})
+    dice = " and ".join(f"{count} × {KINDS[kind].label}" for kind, count in Counter(game.dice).items()) or "Any dice"
+    double = " A double die serves as two d6, or by its outer die as one." if set(game.dice) == {"d6"} else ""
+    return {"dice": f"{dice}.{double}", "sections": [*sections, {"title": "The end", "text": [_ending(game)]}]}
 
-    @property
-    def stored_content(self) -> str:
-        return adapter(Definition).dump_json(self.definition).decode()
 
-    def guide(self) -> dict[str, Any]:
-        game = self.definition
-        turn = "A turn is one roll." if game.turn == "one roll" else "Roll as often as you like, then pass the turn."
-        sections = [{"title": "How to play", "text": game.rules.split("\n\n") if game.rules else [turn]}]
-        for trigger, odds in zip(game.triggers, odds_of(game), strict=True):
-            said = [f"“{trigger.say}”"] if trigger.say else []
-            sections.append({"title": trigger.title, "text": [*said, f"Odds: {odds.text}."]})
-        dice = " and ".join(f"{count} × {KINDS[kind].label}" for kind, count in self.dice.items()) or "Any dice"
-        double = " A double die serves as two d6, or by its outer die as one." if set(game.dice) == {"d6"} else ""
-        return {"dice": f"{dice}.{double}", "sections": [*sections, {"title": "The end", "text": [_ending(game)]}]}
-
-    def art(self) -> str:
-        """Two dice, whose faces tell one own game from another, and a star for each trigger."""
-        mark = sum(self.id.encode())
-        cover = _die(mark % 6 + 1, "translate(56 54) rotate(-14)") + _die(
-            mark // 6 % 6 + 1, "translate(108 46) rotate(11)"
-        )
-        symbols = [f'<symbol id="cover" viewBox="0 0 160 100">{cover}</symbol>']
-        symbols += [f'<symbol id="{name}" viewBox="0 0 100 100">{_STAR}</symbol>' for name in self.minigames]
-        return f'<svg xmlns="http://www.w3.org/2000/svg">{"".join(symbols)}</svg>'
+def _art(game_id: str, calls: dict[str, Call]) -> str:
+    """Two dice, whose faces tell one own game from another, and a star for each call."""
+    mark = sum(game_id.encode())
+    left = _die(mark % 6 + 1, "translate(56 54) rotate(-14)")
+    right = _die(mark // 6 % 6 + 1, "translate(108 46) rotate(11)")
+    symbols = [f'<symbol id="cover" viewBox="0 0 160 100">{left}{right}</symbol>']
+    symbols += [f'<symbol id="{name}" viewBox="0 0 100 100">{_STAR}</symbol>' for name in calls]
+    return f'<svg xmlns="http://www.w3.org/2000/svg">{"".join(symbols)}</svg>'
 
 
 def _die(face: int, placed: str) -> str:
@@ -72,32 +62,25 @@ def _ending(game: Definition) -> str:
     return f"The game ends {', or '.join(filter(None, ways))}. The {end.winner} score wins."
 
 
-def _no_referee(*_: object) -> dict[str, Any]:
-    raise Refused("A trigger of an own game is only called. There is nothing to referee.")
-
-
-def own_game(game_id: str, game: Definition) -> OwnGame:
-    return OwnGame(
+def own_game(game_id: str, game: Definition) -> Game[Definition]:
+    called = (trigger for trigger in game.triggers if trigger.is_called)
+    calls = {trigger.id: Call(trigger.title, trigger.colour or game.colour, trigger.sound) for trigger in called}
+    return Game(
         id=game_id,
         title=game.title,
         blurb=game.blurb,
         players=game.players,
         minutes=(0, 0),
         dice=Counter(game.dice),
-        package=__package__,
+        box=Box(
+            lambda: adapter(Definition).dump_json(game).decode(), lambda: _guide(game), lambda: _art(game_id, calls)
+        ),
         content=Definition,
         house_rules=_FREE_PLAY_CHOICES if game_id == FREE_PLAY_ID else (),
         full=None,
         dice_only=RULES,
-        minigames={
-            trigger.id: MiniGame(
-                trigger.title, RefereeSetup, _no_referee, colour=trigger.colour or game.colour, sound=trigger.sound
-            )
-            for trigger in game.triggers
-            if trigger.is_called
-        },
+        calls=calls,
         colour=game.colour,
-        definition=game,
     )
 
 

@@ -117,7 +117,7 @@ def test_any_file_is_refused_in_words_or_can_be_played(game, dice, triggers, end
     playable = own_game("x", definition)
     play = Play(playable, new_setup(playable, "ABCDEFGHIJKL"[: definition.players[0]], seed=1))
     play_out(play, Chance(1), limit=30)
-    assert play.view(None).panels and playable.guide()["sections"]
+    assert play.view(None).panels and playable.box.guide()["sections"]
 
 
 @given(
@@ -136,7 +136,7 @@ def test_a_damaged_file_gives_no_traceback(place, cut, junk):
 def test_the_examples_are_sound_and_every_trigger_can_go_off(tmp_path):
     files = game_files(tmp_path)
     assert [file.mistake for file in files.values()] == [None] * 3
-    assert all(odds.chance for file in files.values() for odds in odds_of(file.game.definition))
+    assert all(odds.chance for file in files.values() for odds in odds_of(file.game))
 
 
 def test_the_command(tmp_path):

@@ -1,12 +1,12 @@
 /** /guide?game=ID: how to play. */
 
-import { get, link } from "../api.js";
+import { link } from "../api.js";
 import { drawDie } from "../dice.js";
 import { el } from "../dom.js";
 import { glyph } from "../glyphs.js";
 import { drawAbout } from "../shelf/about.js";
 import { cover } from "../view/art.js";
-import { namedGame, showPage } from "./page.js";
+import { aboutGame, namedGame, showPage } from "./page.js";
 
 /** @typedef {{ credit?: string, dice?: string, rulings?: string[], sections?: { title: string, text: string[] }[] }} Guide */
 
@@ -33,7 +33,7 @@ function bullets(texts) {
 showPage(async () => {
   const game = await namedGame();
   /** @type {Guide} */
-  const { credit, dice, rulings = [], sections = [] } = await get(`/api/games/${game.id}/guide`);
+  const { credit, dice, rulings = [], sections = [] } = await aboutGame("/guide");
   const standIns = game.dice
     .filter((die) => die.stand_in)
     .map((die) => `No ${die.label}? A double die stands in: ${die.stand_in}.`);

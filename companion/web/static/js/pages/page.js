@@ -25,12 +25,20 @@ export async function showPage(build) {
   patch(byId("app"), content);
 }
 
-/** The game that the page's address names, with its pictures loaded. */
+/**
+ * What the server has on the game that the page's address names, as its play has it if that is named too.
+ * @param {"" | "/guide"} part
+ */
+export function aboutGame(part) {
+  const id = query.get("game");
+  if (!id) throw new Error("The address must name a game, as in ?game=free-play.");
+  return get(link(`/api/games/${encodeURIComponent(id)}${part}`, { play: query.get("play") }));
+}
+
+/** That game, with its pictures loaded. */
 export async function namedGame() {
-  /** @type {import("../types.js").Game[]} */
-  const games = await get("/api/games");
-  const game = games.find(({ id }) => id === query.get("game"));
-  if (!game) throw new Error(`The address must name a game, as in ?game=${games[0]?.id}.`);
+  /** @type {import("../types.js").Game} */
+  const game = await aboutGame("");
   await loadArt(game.id);
   document.title = `${game.title} · ${PAGE_TITLE}`;
   return game;

@@ -88,7 +88,13 @@ export function openMenu() {
       el(
         "div",
         { class: "choices" },
-        play && el("a", { class: "button", href: link("/guide", { game: play.game }) }, glyph("book"), "How to play"),
+        play &&
+          el(
+            "a",
+            { class: "button", href: link("/guide", { game: play.game, play: play.id }) },
+            glyph("book"),
+            "How to play",
+          ),
         play &&
           isTable &&
           el("a", { class: "button", href: link("/print", { game: play.game }) }, glyph("print"), "Print and play"),

@@ -1,6 +1,6 @@
 /** What this device knows of the table. The server's latest Screen is the only truth; nothing here changes a game. */
 
-import { get } from "../api.js";
+import { get, link } from "../api.js";
 import { redrawDialogs } from "../dialog.js";
 import { byId, el, patch } from "../dom.js";
 import { loadArt } from "../view/art.js";
@@ -14,6 +14,8 @@ export const session = {
   connected: false,
   /** @type {Game[]} */
   games: [],
+  /** @type {Game | undefined} The one in play, as it was when it began. The shelf's may have been edited or removed. */
+  game: undefined,
 };
 
 /** @type {Screen | undefined} */
@@ -34,9 +36,10 @@ export function join(device, page) {
   /** @param {Screen} screen */
   const receive = (screen) => {
     const before = latest;
-    const isNews = !session.connected || screen.play?.game !== before?.play?.game;
+    const isNews = !session.connected || screen.play?.id !== before?.play?.id;
     latest = screen;
     session.connected = true;
+    if (screen.play?.id !== before?.play?.id) session.game = session.games.find(({ id }) => id === screen.play?.game);
     if (isNews) loadGames(screen);
     page.hear(screen, before);
     redraw();
@@ -52,6 +55,10 @@ export function join(device, page) {
 /** @param {Screen} screen */
 async function loadGames({ play }) {
   const art = play && loadArt(play.game).then(redraw);
+  if (play) {
+    const game = await get(link(`/api/games/${encodeURIComponent(play.game)}`, { play: play.id })).catch(() => null);
+    if (game && play.id === latest?.play?.id) session.game = game;
+  }
   session.games = await get("/api/games").catch(() => session.games);
   redraw();
   await art;
@@ -86,6 +93,6 @@ export function lookAs(seat) {
  */
 export function miniGame({ play }, id) {
   if (play?.stage?.id === id) return play.stage;
-  const known = session.games.find((game) => game.id === play?.game)?.minigames[id];
+  const known = session.game?.minigames[id];
   return known ?? { title: "", colour: "#3b5b92", sound: "chime" };
 }

@@ -5,14 +5,14 @@ import { openDialog } from "../dialog.js";
 import { el, typed } from "../dom.js";
 import { glyphButton } from "../glyphs.js";
 import { toast } from "../toast.js";
-import { currentScreen, redraw, session } from "./session.js";
+import { redraw, session } from "./session.js";
 import { hasOwnSound, playSound, setOwnSound } from "./sounds.js";
 import { loudness, setLoudness } from "./voice.js";
 
 export function openSoundSettings() {
   openDialog("Sound", () => {
     const { on, speech, volume } = loudness();
-    const game = session.games.find(({ id }) => id === currentScreen().play?.game);
+    const { game } = session;
     const triggers = Object.entries(game?.minigames ?? {});
     /** @param {Event} event */
     const setVolume = (event) => setLoudness({ volume: Number(typed(event)) });
