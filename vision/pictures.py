@@ -51,7 +51,7 @@ _DAMAGE = (OSError, ValueError, TypeError, SyntaxError, EOFError, RuntimeError, 
 # Pillow's own guard warns below our limit, and does not say how large the picture is.
 Image.MAX_IMAGE_PIXELS = None
 # Freed blocks of its usual 16 MB stay with the thread that used them. Blocks this large go back to the system.
-Image.core.set_block_size(64 * 2**20)
+Image.core.set_block_size(64 * 2**20)  # type: ignore[attr-defined]
 
 
 class PictureError(ValueError):

@@ -16,6 +16,7 @@ from companion.tracker.inbox import Arrival, Inbox
 from companion.tracker.news import News
 from companion.tracker.screen import public_state
 from companion.tracker.tracker import MAX_TABLES, CannotWrite, Tracker
+from drivers.correction import Correction
 from drivers.event import EventError, new_id, parse_payload
 from drivers.mqtt import BrokerAddress
 from drivers.mqtt_client import Client
@@ -205,10 +206,8 @@ class MqttBridge:
                 topic(news.table, "announce"),
                 {"id": new_id(), "text": text, "trigger": said.trigger, "roll": said.roll},
             )
-        for roll in news.settled:
-            if not roll.hidden:
-                verdict = {"voided": True} if roll.status == "voided" else {"dice": [d.to_json() for d in roll.dice]}
-                self._queue(topic(news.table, "correction"), {"id": roll.id, **verdict})
+        for correction in _corrections(news):
+            self._queue(topic(news.table, "correction"), correction.to_json())
         if news.table in self.tracker.tables:
             self._mark_changed(news.table)
 
@@ -256,3 +255,13 @@ def _id_of(payload: bytes, error: Exception) -> str | None:
         return error.roll_id
     roll_id = json_object(payload[:MAX_STATUS_BYTES]).get("id")
     return roll_id[:200] if isinstance(roll_id, str) else None
+
+
+def _corrections(news: News) -> list[Correction]:
+    left = {roll.id: () if roll.status == "voided" else roll.dice for roll in news.settled}
+    hidden = {roll.id for roll in news.settled if roll.hidden}
+    return [
+        Correction(roll_id, left.get(roll_id, ()), news.dropped.get(roll_id, ()))
+        for roll_id in left | news.dropped
+        if roll_id not in hidden
+    ]

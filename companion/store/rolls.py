@@ -15,7 +15,7 @@ Status = Literal["applied", "logged", "unsure", "surplus", "stray", "late", "und
 OFFERED: tuple[Status, ...] = ("unsure", "surplus", "stray", "late")
 """Rolls that wait for a person."""
 
-_COLUMNS = "table_name, id, at, source, dice, reading, status, why, player, game, play, simulated, hidden"
+_COLUMNS = "table_name, id, at, source, dice, reading, status, why, player, game, play, simulated, hidden, kept"
 _MARKS = ", ".join("?" * len(_COLUMNS.split()))
 
 
@@ -35,6 +35,7 @@ class LoggedRoll:
     simulated: bool = False
     hidden: bool = False
     seq: int = 0
+    kept: tuple[Die, ...] | None = None
 
 
 def stored(dice: Iterable[Die]) -> str:
@@ -70,7 +71,7 @@ def _loaded(dice: str) -> tuple[Die, ...]:
 def _values(roll: LoggedRoll) -> tuple[Any, ...]:
     dice = stored(roll.dice), roll.reading and stored(roll.reading)
     use = roll.status, roll.why, roll.player, roll.game, roll.play, roll.simulated, roll.hidden
-    return roll.table, roll.id, roll.at, roll.source, *dice, *use
+    return roll.table, roll.id, roll.at, roll.source, *dice, *use, None if roll.kept is None else stored(roll.kept)
 
 
 def from_row(row: sqlite3.Row) -> LoggedRoll:
@@ -89,6 +90,7 @@ def from_row(row: sqlite3.Row) -> LoggedRoll:
         simulated=bool(row["simulated"]),
         hidden=bool(row["hidden"]),
         seq=row["seq"],
+        kept=row["kept"] and _loaded(row["kept"]),
     )
 
 
@@ -143,6 +145,13 @@ def reveal(db: sqlite3.Connection, play: int) -> None:
 def crop(db: sqlite3.Connection, seq: int, die: int) -> bytes | None:
     row = db.execute("SELECT jpeg FROM crops WHERE roll = ? AND die = ?", (seq, die)).fetchone()
     return row[0] if row else None
+
+
+def remove_crop(db: sqlite3.Connection, seq: int, die: int) -> None:
+    """That die has left the roll, and those after it move up."""
+    db.execute("DELETE FROM crops WHERE roll = ? AND die = ?", (seq, die))
+    for later in sorted(place for place in cropped_dice(db, seq) if place > die):
+        db.execute("UPDATE crops SET die = die - 1 WHERE roll = ? AND die = ?", (seq, later))
 
 
 def cropped_dice(db: sqlite3.Connection, seq: int) -> set[int]:

@@ -96,4 +96,7 @@ MIGRATIONS = [
     CREATE INDEX lines_of_play ON lines (play, seq);
     CREATE INDEX lines_by_position ON lines (play, position);
     """,
+    """
+    ALTER TABLE rolls ADD COLUMN kept TEXT; -- the dice that lay there unthrown; NULL if unknown
+    """,
 ]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from companion.store.lines import Line
 from companion.store.rolls import LoggedRoll
+from drivers.dice import Die
 
 
 @dataclass
@@ -13,6 +14,8 @@ class News:
     """Newly logged. Some may be hidden, unsure or simulated."""
     settled: list[LoggedRoll] = field(default_factory=list)
     """Confirmed, corrected or voided by a person."""
+    dropped: dict[str, tuple[Die, ...]] = field(default_factory=dict)
+    """By roll: readings of which a person said that they are no die. A roll with nothing else is not in `settled`."""
     announcements: list[Line] = field(default_factory=list)
     asides: list[Line] = field(default_factory=list)
     """Spoken at the table but not published, since they are about the reading and not the game."""

@@ -94,7 +94,7 @@ class LiveTable:
 
     def log(self, event: RollEvent) -> LoggedRoll:
         roll = LoggedRoll(self.name, event.id, event.at or now_text(), event.source, self._as_awaited(event))
-        roll.player, roll.simulated = event.player, event.simulated
+        roll.player, roll.simulated, roll.kept = event.player, event.simulated, event.kept
         if match := self.playing:
             roll.game, roll.play = match.stored.game, match.stored.id
             if (owner := self._owner(roll)) is not None:
@@ -179,6 +179,10 @@ class LiveTable:
     def settled(self, roll: LoggedRoll) -> None:
         rolls.save(self.db, roll)
         self._news.settled.append(roll)
+
+    def dropped(self, roll: LoggedRoll, no_dice: tuple[Die, ...]) -> None:
+        if no_dice:
+            self._news.dropped[roll.id] = no_dice
 
     def _aside(self, text: str, then: str) -> None:
         if match := self.playing:

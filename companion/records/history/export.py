@@ -16,7 +16,7 @@ from drivers.text import tidy
 Format = Literal["jsonl", "csv"]
 
 ROLLS_IN_A_PIECE = 500
-_READ = "id, at, table_name, source, game, player, dice, reading, status = 'voided' AS voided, simulated"
+_READ = "id, at, table_name, source, game, player, dice, reading, status = 'voided' AS voided, simulated, kept"
 _quoted = json.JSONEncoder().encode
 
 
@@ -30,13 +30,14 @@ def export(db: sqlite3.Connection, selection: Selection, form: Format) -> Iterat
 
 def _json_line(row: sqlite3.Row) -> str:
     """The dice are stored as JSON, and go out as they are."""
-    roll_id, at, table, source, game, player, dice, reading, voided, simulated = row
+    roll_id, at, table, source, game, player, dice, reading, voided, simulated, kept = row
     fields = (
         f'"v":{VERSION},"id":{_quoted(roll_id)},"source":{_quoted(source)}',
         at and f'"at":{_quoted(at)}',
         f'"dice":{dice},"table":{_quoted(table)}',
         player and f'"player":{_quoted(player)}',
         game and f'"game":{_quoted(game)}',
+        kept and f'"kept":{kept}',
         reading and f'"reading":{reading}',
         voided and '"voided":true',
         simulated and '"simulated":true',

@@ -19,6 +19,10 @@ class Settle(Tap):
     roll: Label
     text: str | None = None
     keep: list[int] | None = Field(None, max_length=MAX_DICE)
+    drop: set[int] = Field(default_factory=set, max_length=MAX_DICE)
+    """The places of readings that are no die at all."""
+    aside: set[int] = Field(default_factory=set, max_length=MAX_DICE)
+    """The places of dice that were kept, and not thrown."""
     force: bool = False
 
     def perform(self, table: LiveTable, actor: Actor) -> None:
@@ -27,7 +31,9 @@ class Settle(Tap):
         self._check_right(table, actor, roll)
         was = replace(roll)
         self._mark(roll)
-        if self.do == "dismiss":
+        if self.do in ("use", "correct") and (self.drop or self.aside):
+            self._take_out(table, roll, was)
+        if roll.status == "dismissed" and (self.do == "dismiss" or self._is_all_of(was)):
             rolls.save(table.db, roll)
             return
         match = table.match if table.match and table.match.stored.id == roll.play else None
@@ -57,11 +63,32 @@ class Settle(Tap):
             roll.status = "voided"
         else:
             true_dice = self._typed(roll)
-            if roll.status in ("applied", "logged") and not _differ(true_dice, roll.dice):
+            if roll.status in ("applied", "logged") and not (_differ(true_dice, roll.dice) or self.drop or self.aside):
                 raise Stale
             _confirm(roll, true_dice)
             if roll.status == "voided":
                 roll.status = "logged" if roll.play is None else "undone"
+
+    def _is_all_of(self, roll: LoggedRoll) -> bool:
+        return len(self.drop | self.aside) == len(roll.dice)
+
+    def _take_out(self, table: LiveTable, roll: LoggedRoll, was: LoggedRoll) -> None:
+        """Remove what was no die, and what was not thrown. A roll with nothing left is dismissed."""
+        places = range(len(was.dice))
+        if len(roll.dice) != len(places) or self.drop & self.aside or not (self.drop | self.aside) <= set(places):
+            raise Refused("Name each die by its place in the roll as it stands, and only once.")
+        table.dropped(roll, tuple(was.dice[place] for place in sorted(self.drop)))
+        if self.aside:
+            roll.kept = (*(roll.kept or ()), *(roll.dice[place] for place in sorted(self.aside)))
+        if self._is_all_of(was):
+            if was.status not in OFFERED:
+                raise Refused("That would leave no die. Void the roll instead.")
+            roll.dice, roll.reading, roll.status, roll.why = was.dice, was.reading, "dismissed", None
+            return
+        roll.reading = roll.reading or was.dice
+        for place in sorted(self.drop | self.aside, reverse=True):
+            roll.dice = roll.dice[:place] + roll.dice[place + 1 :]
+            rolls.remove_crop(table.db, roll.seq, place)
 
     def _revise(self, match: Match, actor: Actor, roll: LoggedRoll, misread: tuple[Die, ...]) -> None:
         revision = match.revision(roll, misread)
@@ -83,7 +110,7 @@ class Settle(Tap):
             raise Forbidden("That is another player's roll.")
 
     def _typed(self, roll: LoggedRoll) -> tuple[Die, ...]:
-        if self.text is None and self.do == "correct":
+        if self.text is None and self.do == "correct" and not (self.drop or self.aside):
             raise Refused("Say what the dice showed.")
         return roll.dice if self.text is None else parse_dice(self.text, roll.dice[0].kind)
 

@@ -1,9 +1,16 @@
 """Correcting, voiding and confirming rolls, where they meet undo, later turns, double taps and phones."""
 
+import json
+
 import pytest
 
+from companion.engine import Refused
+from companion.records.history.export import export
+from companion.records.history.selection import Selection
+from companion.store import rolls
 from companion.tracker.match import WouldLose
 from companion.tracker.taps.base import Forbidden, Stale
+from drivers.dice import dice_text, parse_dice
 from tests.companion.tracker.evening import phone
 from tests.companion.tracker.test_rolls import unsure
 from tests.companion.tracker.test_taps import NAMES, seat_phones
@@ -80,3 +87,33 @@ async def test_taking_back_a_secret_answer_twice_changes_nothing(evening):
     with pytest.raises(Stale):
         evening.tap("withdraw", seat=0)
     assert evening.match.version == version
+
+
+async def test_no_die_drops_that_die_alone_and_the_others_keep_their_crops(evening):
+    evening.start(dice_only=True).throw(unsure("6/6") + unsure("3/5"), "r", crops=("AAAA", "BBBB"))
+    roll = evening.tap("use", roll="r", text="6/6 3/4", drop=[0]).roll("r")
+    assert (dice_text(roll.dice), dice_text(roll.reading), evening.triggers) == ("3/4", "6/6 3/5", ["hurricane"])
+    assert [rolls.crop(evening.tracker.db, roll.seq, place) for place in (0, 1)] == [b"\x04\x10A", None]
+
+
+async def test_a_roll_with_no_die_left_is_dismissed_and_can_still_be_used(evening):
+    evening.start(dice_only=True).throw(unsure("3/4"), "r")
+    assert (evening.tap("use", roll="r", drop=[0]).roll("r").status, evening.triggers) == ("dismissed", [])
+    assert evening.tap("use", roll="r").triggers == ["hurricane"]
+
+
+async def test_a_kept_die_moves_to_the_rolls_kept_and_into_the_log(evening):
+    evening.throw(unsure("5") + parse_dice("2"), "r", kept=parse_dice("6"))
+    evening.throw("1", "none kept", kept=()), evening.throw("1", "unknown")
+    roll = evening.tap("use", roll="r", aside=[0]).roll("r")
+    assert (dice_text(roll.dice), dice_text(roll.kept), roll.status) == ("2", "6 5", "logged")
+    lines = map(json.loads, "".join(export(evening.tracker.db, Selection(), "jsonl")).splitlines())
+    assert [line.get("kept") and len(line["kept"]) for line in lines] == [2, [], None]
+
+
+@pytest.mark.parametrize("places", [{"drop": [2]}, {"drop": [0], "aside": [0]}, {"drop": [0], "text": "1"}])
+async def test_places_that_name_no_die_change_nothing(evening, places):
+    before = evening.throw(unsure("5") + unsure("2"), "r")
+    with pytest.raises(Refused, match="by its place"):
+        evening.tap("use", roll="r", **places)
+    assert evening.roll("r") == before

@@ -214,6 +214,8 @@ export interface Roll {
   player: string | null;
   simulated: boolean;
   crops: boolean[];
+  /** What a person is asked about each die. */
+  asks: ("confirm" | "faces" | "kind" | "kept" | null)[];
   status: "applied" | "logged" | "unsure" | "surplus" | "stray" | "late" | "undone" | "dismissed" | "voided";
   why: string | null;
   hidden: boolean;
