@@ -32,6 +32,10 @@ class Kind:
     outer_faces: tuple[Outer, ...]
     inner_dice: int = 0
     inner_sides: int = 6
+    prefix: str = ""
+    """What stands before the faces in text, so that they are not read as another kind's."""
+    prefix_up_to: int | None = None
+    """An outer or inner face above this tells the kind by itself."""
 
 
 def _numbers(sides: int) -> tuple[int, ...]:
@@ -39,13 +43,28 @@ def _numbers(sides: int) -> tuple[int, ...]:
 
 
 KINDS = {
-    **{f"d{sides}": Kind(f"d{sides}", _numbers(sides)) for sides in (4, 6, 8, 10, 12, 20)},
+    **{f"d{n}": Kind(f"d{n}", _numbers(n), prefix="" if n == 6 else f"d{n}:") for n in (4, 6, 8, 10, 12, 20)},
     "double_d6": Kind("double die", _numbers(6), 1),
-    "double_d10": Kind("double d10", _numbers(10), 1, 10),
+    "double_d10": Kind("double d10", _numbers(10), 1, 10, prefix="d10:", prefix_up_to=6),
     "triple_d6": Kind("triple die", _numbers(6), 3),
-    "sonar": Kind("sonar die", (None,), 3),
+    "sonar": Kind("sonar die", (None,), 3, prefix="DOT/"),
     "action": Kind("action die", WORDS, 1),
 }
+PLAIN_KINDS = tuple(name for name, kind in KINDS.items() if not kind.inner_dice)
+KIND_SPELLINGS = {"doubledice": "double_d6"} | {
+    re.sub("[ _]", "", spelling): name for name, kind in KINDS.items() for spelling in (name, kind.label)
+}
+
+
+def kind_named(text: str) -> str:
+    """The kind that a person means by "Double D10" or "triple die"."""
+    if kind := KIND_SPELLINGS.get("".join(filter(str.isalnum, text.lower()))):
+        return kind
+    raise _no_such_kind(text)
+
+
+def _no_such_kind(name: str) -> DiceError:
+    return DiceError(f"There is no kind of die called {shown(name)}. The kinds are {', '.join(KINDS)}.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,13 +105,16 @@ class Die:
         """What the die shows, without how it was read."""
         return Die(self.kind, self.outer, self.inner, self.bearings)
 
+    @property
+    def faces_text(self) -> str:
+        """The die as text, where its kind is known."""
+        inner = [f"{face}@{way}" for face, way in zip(self.inner, self.bearings, strict=False)] or map(str, self.inner)
+        return "/".join(str(part) for part in (self.outer, ",".join(inner)) if part not in (None, ""))
+
     def __str__(self) -> str:
-        if not self.inner:
-            return str(self.outer) if self.kind == "d6" else f"{self.kind}:{self.outer}"
-        if self.kind == "sonar":
-            return "DOT/" + ",".join(f"{face}@{way}" for face, way in zip(self.inner, self.bearings, strict=True))
-        looks_like_d6 = self.kind == "double_d10" and max(self.faces) <= 6
-        return f"{'d10:' if looks_like_d6 else ''}{self.outer}/{','.join(map(str, self.inner))}"
+        kind = KINDS.get(self.kind) or Kind(self.kind, (), prefix=f"{self.kind}:")
+        tells_its_kind = kind.prefix_up_to is not None and max(self.faces) > kind.prefix_up_to
+        return self.faces_text if tells_its_kind else kind.prefix + self.faces_text
 
     def to_json(self) -> dict[str, Any]:
         optional = {
@@ -118,7 +140,7 @@ def checked(die: Die) -> Die:
     """Return the die if it can exist, and raise DiceError if not."""
     kind = KINDS.get(die.kind)
     if kind is None:
-        raise DiceError(f"There is no kind of die called {shown(die.kind)}. The kinds are {', '.join(KINDS)}.")
+        raise _no_such_kind(die.kind)
     if isinstance(die.outer, bool | float) or die.outer not in kind.outer_faces:
         raise DiceError(f"A {die.kind} has no outer face {shown(die.outer)}: {_outer_range(kind)}.")
     if len(die.inner) != kind.inner_dice:
@@ -268,7 +290,7 @@ def _kind_of(prefix: str | None, outer: Outer, inner: tuple[int, ...], expect: s
             raise DiceError(f"{shown(outer)} is not a face. Write numbers, such as 3/4, or one of {', '.join(WORDS)}.")
         return "action"
     if not inner:
-        return expect if expect in KINDS and not KINDS[expect].inner_dice else "d6"
+        return expect if expect in PLAIN_KINDS else "d6"
     if len(inner) > 1:
         return "triple_d6"
     beyond_six = any(isinstance(face, int) and face > 6 for face in (outer, *inner))

@@ -49,5 +49,5 @@ def stand_in(table: Table[Any], seat: Seat, key: str, text: str, kind: str) -> F
         for face in (*first_two, third):
             bearings.append(BEARINGS[(yield from one_of(8, f"for the bearing of the {face}"))])
         die = Die(kind, None, (*first_two, third), tuple(bearings))
-    table.note(f"As a {KINDS[kind].label}, that reads {str(die).removeprefix('d10:').removeprefix('DOT/')}.")
+    table.note(f"As a {KINDS[kind].label}, that reads {die.faces_text}.")
     return die

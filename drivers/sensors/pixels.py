@@ -3,6 +3,7 @@
 import struct
 from dataclasses import dataclass, replace
 
+from drivers.dice import PLAIN_KINDS
 from drivers.sensors.meaning import IGNORED, Event, Meaning, invalid
 
 SERVICE = "a6b90001-7a5a-43f2-a962-350c8edc9b5b"
@@ -55,7 +56,7 @@ class Profile:
         return self.firmware is not None and self.firmware < time
 
     def face(self, index: int) -> int | None:
-        if self.kind not in ("d4", "d6", "d8", "d10", "d12", "d20") or index >= int(self.kind[1:]):
+        if self.kind not in PLAIN_KINDS or index >= int(self.kind[1:]):
             return None
         if self.kind == "d10":
             return index or 10

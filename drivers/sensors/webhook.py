@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from drivers.dice import KINDS, Die, checked
+from drivers.dice import PLAIN_KINDS, Die, checked
 from drivers.refusal import Refusal
 from drivers.sensors import pixels
 from drivers.sensors.bag import KnownDie, tidy_name
@@ -61,8 +61,8 @@ def _kind(die_type: object) -> str:
     if die_type is None:
         raise Refusal("The request does not say what die it is. Set the format to JSON, or add kind=d6 to the address.")
     kind = str(die_type).lower().removesuffix("pipped")
-    if kind not in KINDS or KINDS[kind].inner_dice:
-        raise Refusal(f"A {shown(die_type)} die cannot be used. The kinds are d4, d6, d8, d10, d12 and d20.")
+    if kind not in PLAIN_KINDS:
+        raise Refusal(f"A {shown(die_type)} die cannot be used. The kinds are {', '.join(PLAIN_KINDS)}.")
     return kind
 
 

@@ -7,7 +7,9 @@ import wave
 import pytest
 from playwright.sync_api import expect
 
-from companion.engine.prompts import Text
+from companion.engine import Chance
+from companion.engine.prompts import Text, random_die
+from drivers.dice import KINDS
 from tests.browser.clicking import DOUBLE_TAP_SECONDS, Group, Hand
 from tests.browser.parts import NAMES, prepare, serious_findings
 from tests.support import eventually
@@ -310,3 +312,12 @@ def test_a_trigger_plays_the_users_own_sound_until_muted(site, table):
     site.do(table, "roll", text="1/5")
     expect(page.locator(".call")).to_contain_text("Pirates")
     assert len(page.evaluate("sounded")) == len(spoken(page)) == 1
+
+
+def test_the_page_writes_each_kind_of_die_as_the_server_does(site, table):
+    chance = Chance(1)
+    dice = [random_die(kind, chance) for kind in KINDS for _ in range(40)]
+    written = site.open("/history", table).evaluate(
+        "async (dice) => dice.map((await import('/static/js/dice.js')).dieText)", [die.to_json() for die in dice]
+    )
+    assert written == list(map(str, dice))

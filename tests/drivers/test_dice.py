@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from companion.engine import Chance
 from companion.engine.prompts import random_die
-from drivers.dice import KINDS, DiceError, Die, dice_text, die_from_json, parse_dice
+from drivers.dice import BEARINGS, KINDS, WORDS, DiceError, Die, dice_text, die_from_json, kind_named, parse_dice
 from drivers.event import EventError, RollEvent, parse_payload
+from vision import reading
 
 any_die = st.builds(random_die, st.sampled_from(list(KINDS)), st.integers(0, 2**32).map(Chance))
 any_json = st.recursive(
@@ -87,3 +88,16 @@ def test_any_field_may_hold_anything_and_the_event_is_storable_or_refused(in_eve
 def test_any_bytes_are_a_roll_or_a_refusal(payload):
     with contextlib.suppress(EventError):
         assert parse_payload(payload).dice
+
+
+def test_what_the_camera_reads_are_kinds_words_and_bearings_of_the_dice_types():
+    assert set(reading.KINDS) <= KINDS.keys()
+    assert sorted(reading.WORDS) == sorted(WORDS)
+    assert reading.BEARINGS == BEARINGS
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_a_kind_is_known_by_its_name_or_its_label_however_spelled(name):
+    assert kind_named(f" {name.upper().replace('_', '-')} ") == kind_named(KINDS[name].label.title()) == name
+    with pytest.raises(DiceError, match="no kind of die called"):
+        kind_named(f"{name}1")

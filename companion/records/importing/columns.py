@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from companion.records.history.cells import COLUMNS
+from drivers.dice import PLAIN_KINDS
 
 _ALSO_CALLED = {
     "outer": "outer_die outer_face outer_value outer_roll outer_d6 outside shell big_die large_die",
@@ -22,7 +23,6 @@ _ALSO_CALLED = {
 }
 THROWN = ("face", "value", "result", "rolled", "roll", "rolls", "dice", "throw", "die")
 """Columns that may hold a whole throw as text, likeliest first."""
-PLAIN_KINDS = ("d4", "d6", "d8", "d10", "d12", "d20")
 SEVERAL_DICE = (*(f"die{number}" for number in range(1, 10)), *PLAIN_KINDS)
 """Columns that each hold one die of the row's throw."""
 INNER_DICE = ("inner1", "inner2", "inner3")

@@ -5,26 +5,16 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from companion.store.rolls import names_of, stored
-from drivers.dice import KINDS, MAX_LABEL, Die
+from drivers.dice import MAX_LABEL, Die, kind_named
 from drivers.refusal import Refusal
-from drivers.text import shown, tidy
+from drivers.text import tidy
 from drivers.topics import checked_name
 
 DateOrder = Literal["day-first", "month-first"]
 
-_KIND_SPELLINGS = {name.replace("_", ""): name for name in KINDS} | {
-    kind.label.replace(" ", ""): name for name, kind in KINDS.items()
-}
-
 
 class BadRow(Refusal, ValueError):
     """A row that cannot become a roll. The reader adds where it is."""
-
-
-def kind_named(text: str) -> str:
-    if kind := _KIND_SPELLINGS.get("".join(filter(str.isalnum, text.lower()))):
-        return kind
-    raise BadRow(f"There is no kind of die called {shown(text)}. The kinds are {', '.join(KINDS)}.")
 
 
 @dataclass
@@ -77,7 +67,4 @@ def new_job(kind: str | None, die: str | None, table: str, dates: DateOrder | No
     """Check what a person has said about a file."""
     if len(die or "") > MAX_LABEL:
         raise Refusal(f"A die's name has at most {MAX_LABEL} characters.")
-    try:
-        return Job(kind_named(kind) if kind else None, tidy(die or "") or None, checked_name(table, "table"), dates)
-    except BadRow as cause:
-        raise Refusal(str(cause)) from None
+    return Job(kind_named(kind) if kind else None, tidy(die or "") or None, checked_name(table, "table"), dates)

@@ -9,21 +9,13 @@ from itertools import islice
 from typing import Any
 
 from companion.records.history.cells import DIE_COLUMNS, THROW_COLUMNS, unguarded
-from companion.records.importing.columns import (
-    INNER_DICE,
-    PLAIN_KINDS,
-    SEVERAL_DICE,
-    THROWN,
-    Header,
-    counts_rows,
-    likeliest_throws,
-)
+from companion.records.importing.columns import INNER_DICE, SEVERAL_DICE, THROWN, Header, counts_rows, likeliest_throws
 from companion.records.importing.dates import Dates, with_colon
-from companion.records.importing.entry import BadRow, Dice, Entry, Job, kind_named, refusal_at
+from companion.records.importing.entry import BadRow, Dice, Entry, Job, refusal_at
 from companion.records.importing.faces import dice_in_cell, die_in_cells, whole_number
 from companion.records.importing.json_lines import checked_text, load_json, reading_in, table_named
 from companion.store.rolls import seconds_of
-from drivers.dice import MAX_DICE, DiceError, Die, die_from_json
+from drivers.dice import MAX_DICE, PLAIN_KINDS, DiceError, Die, die_from_json, kind_named
 from drivers.text import shown, tidy
 
 Row = tuple[int, Sequence[str]]

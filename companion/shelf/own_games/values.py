@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from companion.shelf.own_games.definition import MOST_PLAYERS, NUMBERS, PLACEHOLDERS, Amount, Spans
-from drivers.dice import KINDS
+from drivers.dice import KIND_SPELLINGS, KINDS
 from drivers.text import shown, tidy
 
 LARGEST = 1_000_000
@@ -14,8 +14,7 @@ MOST_LISTED = 100
 
 Reader = Callable[[Any], Any]
 
-_KINDS = {kind.replace("_", ""): kind for kind, shape in KINDS.items() if 1 in shape.outer_faces}
-_KINDS |= {"doubledie": "double_d6", "doubledice": "double_d6", "tripledie": "triple_d6"}
+_KINDS = {spelling: kind for spelling, kind in KIND_SPELLINGS.items() if 1 in KINDS[kind].outer_faces}
 
 
 def _as_number(value: object) -> int | None:
@@ -128,7 +127,7 @@ def dice(value: object) -> tuple[str, ...]:
     for part in (part for item in listed(value) for part in re.split(r"[+,]| and ", str(item).lower())):
         match = re.fullmatch(r"([0-9]{0,3})[x×]?(.*)", re.sub(r"[\s_-]", "", part))
         if match is None or match[2] not in _KINDS or not int(match[1] or 1):
-            names = ", ".join(dict.fromkeys(_KINDS.values()))
+            names = ", ".join(kind for kind in KINDS if kind in _KINDS.values())
             raise ValueError(f'must be "any", or dice such as "2d6" or "d6 + d20" ({names}), not {shown(part.strip())}')
         kinds += [_KINDS[match[2]]] * int(match[1] or 1)
     if len(kinds) > MOST_DICE:

@@ -1,10 +1,9 @@
 /** Every kind of die, drawn as the die it is and said in words. Set its size with the CSS variable --die. */
 
 import { el, svg } from "./dom.js";
+import { BEARINGS, KINDS } from "./kinds.js";
 
 /** @import { Die, Point } from "./types.js" */
-
-export const BEARINGS = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 
 const INK = "#16222e";
 const CORE = "#c22f26";
@@ -44,10 +43,9 @@ const SOLIDS = {
  * @param {Die} die
  */
 export function dieText(die) {
-  if (!die.inner.length) return die.kind === "d6" ? `${die.outer}` : `${die.kind}:${die.outer}`;
-  if (die.kind === "sonar")
-    return `DOT/${die.inner.map((face, place) => `${face}@${die.bearings?.[place]}`).join(",")}`;
-  return `${die.kind === "double_d10" ? "d10:" : ""}${die.outer}/${die.inner.join(",")}`;
+  const { prefix, prefix_up_to } = KINDS[die.kind];
+  const tellsItsKind = prefix_up_to !== null && Math.max(Number(die.outer), ...die.inner) > prefix_up_to;
+  return (tellsItsKind ? "" : prefix) + facesText(die, "@", ",");
 }
 
 /**
@@ -55,10 +53,17 @@ export function dieText(die) {
  * @param {Die} die
  */
 export function dieCaption(die) {
-  return dieText(die)
-    .replace(/^(d\d+:|DOT\/)/, "")
-    .replaceAll("@", "")
-    .replaceAll(",", " ");
+  return facesText(die, "", " ");
+}
+
+/**
+ * @param {Die} die
+ * @param {string} at what stands before a bearing
+ * @param {string} between what parts the inner dice
+ */
+function facesText({ outer, inner, bearings }, at, between) {
+  const inside = inner.map((face, place) => (bearings?.[place] ? `${face}${at}${bearings[place]}` : face));
+  return [outer, inside.join(between)].filter(Boolean).join("/");
 }
 
 /** @param {Die} die */

@@ -3,8 +3,8 @@
 import { causeOf, get, link, request } from "../api.js";
 import { openDialog } from "../dialog.js";
 import { el, patch } from "../dom.js";
+import { KINDS } from "../kinds.js";
 
-const KINDS = ["double_d6", "double_d10", "triple_d6", "d4", "d6", "d8", "d10", "d12", "d20"];
 const PROGRESS_MS = 400;
 /** The server words its advice for the command line. */
 const IN_THIS_DIALOG = {
@@ -33,7 +33,7 @@ export function openImport(onImported) {
     { class: "stack" },
     el("p", null, "An export from here, a Pixels CSV, or a sheet (CSV, TSV, XLSX) with the columns outer and inner."),
     el("label", { class: "field" }, "File", el("input", file)),
-    list("Kind of die", "kind", KINDS),
+    list("Kind of die", "kind", Object.keys(KINDS)),
     el("label", { class: "field" }, "Name of the die, if the file has none", el("input", { name: "die" })),
     list("Dates such as 03/04/2026", "dates", ["day-first", "month-first"]),
     status,

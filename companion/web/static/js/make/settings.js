@@ -1,11 +1,14 @@
 /** The settings of a game file, as the form offers them. docs/own-games.md describes each. */
 
+import { KINDS } from "../kinds.js";
+
 /**
  * @typedef {{ label: string, hint?: string, choices?: Record<string, string>, suggestions?: string[], first?: string,
  *   shape?: "wide" | "paragraphs" | "colour" }} Setting `first` is the value with which it is added.
  * @typedef {Record<string, Setting>} Settings
  */
 
+const NUMBERED_KINDS = Object.keys(KINDS).filter((kind) => KINDS[kind].outer_faces.includes(1));
 const AMOUNTS = ["sum", "outer", "inner", "highest", "lowest", "percentile", "-sum"];
 const SOUNDS = ["chime", "fanfare", "horn", "drum", "clash", "shout", "splash", "sonar", "storm", "doom"];
 const YES_OR_NO = { true: "Yes", false: "No" };
@@ -13,7 +16,7 @@ const YES_OR_NO = { true: "Yes", false: "No" };
 /** @type {Settings} */
 export const GAME = {
   title: { label: "Title" },
-  dice: { label: "Dice", suggestions: ["double_d6", "2d6", "d6", "d20", "double_d10", "triple_d6", "any"] },
+  dice: { label: "Dice", suggestions: [...NUMBERED_KINDS, "2d6", "any"] },
   players: { label: "Players", hint: "1-12" },
   turn: { label: "A turn lasts", choices: { "": "One roll", "until passed": "Until the player passes" } },
   start_score: { label: "Starting score", hint: "0" },

@@ -1,7 +1,8 @@
 /** The keypad's faces: any die can be entered here, the common ones by a single tap. */
 
-import { BEARINGS, dieCaption, dieInWords, drawDie } from "../dice.js";
+import { dieCaption, dieInWords, drawDie } from "../dice.js";
 import { el } from "../dom.js";
+import { BEARINGS, KINDS } from "../kinds.js";
 import { redraw } from "./session.js";
 
 /** @import { Die } from "../types.js" */
@@ -11,28 +12,14 @@ function numbers(sides) {
   return Array.from({ length: sides }, (_, place) => place + 1);
 }
 
-const WORDS = ["GUESS", "SEARCH", "TRADE", "BOAT", "SUBMARINE", "JET-PACK"];
-
-/** @type {Record<string, { label: string, outer: (number | string)[], inner: number[] }>} */
-export const KINDS = {
-  double_d6: { label: "Double die", outer: numbers(6), inner: numbers(6) },
-  double_d10: { label: "Double d10", outer: numbers(10), inner: numbers(10) },
-  triple_d6: { label: "Triple die", outer: numbers(6), inner: numbers(6) },
-  sonar: { label: "Sonar die", outer: [], inner: numbers(6) },
-  action: { label: "Action die", outer: WORDS, inner: numbers(6) },
-  ...Object.fromEntries(
-    [4, 6, 8, 10, 12, 20].map((sides) => [`d${sides}`, { label: `d${sides}`, outer: numbers(sides), inner: [] }]),
-  ),
-};
-
 /**
  * @param {string} kind
  * @returns {Die}
  */
 export function plainest(kind) {
-  const count = kind === "sonar" || kind === "triple_d6" ? 3 : Math.min(1, KINDS[kind].inner.length);
+  const { outer_faces, inner_dice } = KINDS[kind];
   const bearings = kind === "sonar" ? ["N", "SE", "SW"] : undefined;
-  return { kind, outer: KINDS[kind].outer[0] ?? null, inner: Array(count).fill(1), bearings };
+  return { kind, outer: outer_faces[0], inner: Array(inner_dice).fill(1), bearings };
 }
 
 /**
@@ -42,9 +29,9 @@ export function plainest(kind) {
  */
 export function drawFaces(die, enter, { outer, marked } = {}) {
   if (die.inner.length > 1) return dieByParts(die, enter);
-  const kind = KINDS[die.kind];
-  const inners = kind.inner.length ? kind.inner.map((face) => [face]) : [[]];
-  const keys = (outer ? [outer] : kind.outer).flatMap((face) =>
+  const { outer_faces, inner_dice, inner_sides } = KINDS[die.kind];
+  const inners = inner_dice ? numbers(inner_sides).map((face) => [face]) : [[]];
+  const keys = (outer ? [outer] : outer_faces).flatMap((face) =>
     inners.map((inner) => {
       const key = { kind: die.kind, outer: face, inner };
       const caption = dieCaption(key);
@@ -58,9 +45,9 @@ export function drawFaces(die, enter, { outer, marked } = {}) {
       );
     }),
   );
-  const columns = kind.inner.length || (kind.outer.length % 5 ? Math.min(6, kind.outer.length) : 5);
+  const columns = inner_dice ? inner_sides : outer_faces.length % 5 ? Math.min(6, outer_faces.length) : 5;
   return [
-    kind.inner.length > 0 &&
+    inner_dice > 0 &&
       !outer &&
       el("p", { class: "muted small" }, "A row for each outer face, a column for each inner one."),
     el("div", { class: "faces", "data-kind": die.kind, style: { "--columns": columns } }, keys),

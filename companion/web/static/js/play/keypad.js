@@ -4,8 +4,9 @@ import { link } from "../api.js";
 import { openDialog } from "../dialog.js";
 import { dieText, drawDice, drawDie } from "../dice.js";
 import { el, typed } from "../dom.js";
+import { KINDS } from "../kinds.js";
 import { act, spendTap } from "./act.js";
-import { drawFaces, KINDS, plainest } from "./faces.js";
+import { drawFaces, plainest } from "./faces.js";
 import { currentScreen, redraw } from "./session.js";
 
 /** @import { Die, Prompt, Roll } from "../types.js" */

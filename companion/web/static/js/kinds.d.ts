@@ -1,0 +1,13 @@
+/** The server writes kinds.js from drivers/dice.py, which describes each field. */
+
+export interface Kind {
+  label: string;
+  outer_faces: (number | string | null)[];
+  inner_dice: number;
+  inner_sides: number;
+  prefix: string;
+  prefix_up_to: number | null;
+}
+
+export const KINDS: Record<string, Kind>;
+export const BEARINGS: string[];
