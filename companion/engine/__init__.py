@@ -14,7 +14,7 @@ from companion.engine.asking import (
 from companion.engine.chance import Chance
 from companion.engine.game import Agreement, Game, HouseRule, MiniGame, RefereeSetup, Rules
 from companion.engine.hexes import HEX_DIRECTIONS, Hex, hex_centre, hex_distance, hex_neighbours, hexagon
-from companion.engine.menu import Entry, Menu, Next, pick_player
+from companion.engine.menu import Entry, Menu, Next, pick_player, pick_players
 from companion.engine.prompts import (
     ROLL,
     Flow,
@@ -107,6 +107,7 @@ __all__ = [
     "pick_one",
     "pick_or_roll",
     "pick_player",
+    "pick_players",
     "pick_several",
     "put_in_order",
     "roll",

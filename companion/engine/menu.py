@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeAlias, TypeVar
 
-from companion.engine.asking import pick_one
+from companion.engine.asking import pick_one, pick_several
 from companion.engine.prompts import Flow, Option, Seat
-from companion.engine.rolling import DOUBLE_D6, pick_or_handful, pick_or_roll
+from companion.engine.rolling import DOUBLE_D6, one_throw, pick_or, pick_or_roll
 from companion.engine.table import Table
 from drivers.dice import Die
 
@@ -47,7 +47,9 @@ class Menu(Generic[C, S]):
     """Hears a throw of two to `most_dice` dice, or of `other_dice`. A follow-up shown by `ask` takes neither."""
 
     def turn(self, table: Table[C], state: S) -> Flow[None]:
-        heard: Next = yield from (self._listen if self.on_handful else self.ask)(table, state)
+        # A stand-in gives one die at a time, and every throw is taken for it.
+        hears_handfuls = self.on_handful and self.kind not in table.stand_ins
+        heard: Next = yield from (self._listen if hears_handfuls else self.ask)(table, state)
         while heard is not None:
             if isinstance(heard, Die):
                 flow = self.on_roll(table, state, heard)
@@ -65,10 +67,9 @@ class Menu(Generic[C, S]):
         return pick_or_roll(table, table.active, "menu", text or self.text, options, self.rolling, self.kind)
 
     def _listen(self, table: Table[C], state: S) -> Flow[Next]:
-        options, kinds = self._options(table, state, ()), [self.kind] * self.most_dice
-        heard = yield from pick_or_handful(
-            table, table.active, "menu", self.text, options, self.rolling, kinds, self.other_dice
-        )
+        kinds = [self.kind] * self.most_dice
+        handful = one_throw(table, table.active, "menu", self.rolling, kinds, others=self.other_dice)
+        heard = yield from pick_or(table.active, "menu", self.text, self._options(table, state, ()), handful)
         if isinstance(heard, str):
             return heard
         if [die.kind for die in heard] == [self.kind] or self.on_handful is None:
@@ -105,3 +106,13 @@ def pick_player(
 ) -> Flow[int]:
     """Ask the table, or one seat, to name a player."""
     return pick_one(seat, key, text, [Option(s, table.names[s]) for s in (table.seats if among is None else among)])
+
+
+def pick_players(
+    table: Table[Any], key: str, text: str, least: int, among: Sequence[int] | None = None
+) -> Flow[list[int]]:
+    """Ask the table to name some players, who are returned in seat order. Where it must be all, nothing is asked."""
+    seats = table.seats if among is None else among
+    if len(seats) > least:
+        seats = yield from pick_several(None, key, text, [Option(s, table.names[s]) for s in seats], least=least)
+    return sorted(seats)

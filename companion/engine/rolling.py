@@ -1,7 +1,7 @@
 """How rules ask for dice. They come in one throw or several, or from a double d6 that stands in for a rarer kind."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from companion.engine.asking import pick_one
@@ -11,27 +11,74 @@ from companion.engine.table import Table
 from drivers.dice import BEARINGS, Die
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 D6, DOUBLE_D6, DOUBLE_D10, TRIPLE_D6, SONAR, ACTION = "d6", "double_d6", "double_d10", "triple_d6", "sonar", "action"
 
 
-def roll(
-    table: Table[Any], seat: Seat, key: str, text: str, kinds: Sequence[str], *, by_companion: bool = False
+@dataclass(slots=True)
+class _PlainRoll(Roll):
+    """Where plain d6 are awaited and no double die is, a double die is two of them, or by its outer die the last."""
+
+    def accept(self, answer: Sequence[Die]) -> tuple[Die, ...]:
+        dice: list[Die] = []
+        spare = self.kinds.count(D6) - sum(die.kind in (D6, DOUBLE_D6) for die in answer)
+        for die in answer:
+            if die.kind == DOUBLE_D6:
+                dice += [Die(D6, face) for face in die.faces[: 2 if spare > 0 else 1]]
+                spare -= 1
+            else:
+                dice.append(die)
+        return Roll.accept(self, dice)
+
+
+def one_throw(
+    table: Table[Any],
+    seat: Seat,
+    key: str,
+    text: str,
+    kinds: Sequence[str],
+    *,
+    others: Sequence[str] = (),
+    thrown: Sequence[Die] = (),
+    by_companion: bool = False,
 ) -> Flow[tuple[Die, ...]]:
-    """One die for each entry of `kinds`, returned in that order. With no kinds, nothing is asked."""
-    stood_in = frozenset() if by_companion else table.stand_ins
+    """Some or all of these dice, or else of `others`. With no kinds, any throw will do."""
+    is_plain = D6 in kinds and DOUBLE_D6 not in (*kinds, *others) and not table.whole_rolls
+    prompt = _PlainRoll if is_plain else Roll
+    throw: tuple[Die, ...] = yield prompt(
+        seat, key, text, False, tuple(kinds), tuple(thrown), None, by_companion, tuple(others)
+    )
+    return throw
+
+
+def roll(
+    table: Table[Any],
+    seat: Seat,
+    key: str,
+    text: str,
+    kinds: Sequence[str],
+    *,
+    by_companion: bool = False,
+    guided: bool = True,
+) -> Flow[tuple[Die, ...]]:
+    """One die for each entry of `kinds`, returned in that order. With no kinds, nothing is asked.
+
+    The kinds that the table lacks are `guided`: they come last, die by die, from throws of a double d6.
+    """
+    stood_in = table.stand_ins if guided and not by_companion else frozenset()
     missing = [kind for kind in kinds if kind not in stood_in]
     dice: list[Die] = []
     while missing:
-        throw: tuple[Die, ...] = yield Roll(seat, key, text, False, tuple(missing), tuple(dice), None, by_companion)
+        throw = yield from one_throw(table, seat, key, text, missing, thrown=dice, by_companion=by_companion)
         if table.whole_rolls and len(throw) < len(missing):
             raise Refused(f"This roll needs {len(missing)} dice, not {len(throw)}.")
         for die in throw:
             dice.append(die if die.kind in missing else (yield from _as_sonar(table, seat, die)))
             missing.remove(dice[-1].kind)
-    guided = [kind for kind in kinds if kind in stood_in]
-    for number, kind in enumerate(guided, 1):
-        lead = f"{text} (die {number} of {len(guided)})" if len(guided) > 1 else text
+    lacking = [kind for kind in kinds if kind in stood_in]
+    for number, kind in enumerate(lacking, 1):
+        lead = f"{text} (die {number} of {len(lacking)})" if len(lacking) > 1 else text
         dice.append((yield from stand_in(table, seat, key, lead, kind)))
     if len(dice) < 2:
         return tuple(dice)
@@ -61,43 +108,24 @@ def pick_or_roll(
     kind: str = DOUBLE_D6,
 ) -> Flow[T | Die]:
     """A pick where throwing the die is itself a move. `rolling` names that move, as in "Explore"."""
-    throws = roll_one(table, seat, key, rolling, kind)
-    first = next(throws)
+    return pick_or(seat, key, text, options, roll_one(table, seat, key, rolling, kind))
+
+
+def pick_or(seat: Seat, key: str, text: str, options: Sequence[Option[T]], throwing: Flow[R]) -> Flow[T | R]:
+    """The option picked or, if dice are thrown instead, the result of the flow that begins with that throw."""
+    first = next(throwing)
     if not isinstance(first, Roll):
-        raise ValueError(f"a stand-in for a {kind} does not begin with a throw")
+        raise ValueError(f"the dice of the question {key!r} do not begin with a throw")
     answer = yield PickOne(seat, key, text, False, options, first)
     if not (type(answer) is tuple and answer and isinstance(answer[0], Die)):
         picked: T = answer
         return picked
     try:
         while True:
-            answer = yield throws.send(answer)
+            answer = yield throwing.send(answer)
     except StopIteration as finished:
-        die: Die = finished.value
-        return die
-
-
-def pick_or_handful(
-    table: Table[Any],
-    seat: Seat,
-    key: str,
-    text: str,
-    options: Sequence[Option[str]],
-    rolling: str,
-    kinds: Sequence[str],
-    others: Sequence[str] = (),
-) -> Flow[str | tuple[Die, ...]]:
-    """As `pick_or_roll`, for one throw of up to these dice, all of one kind, or else of up to `others`.
-
-    A stand-in gives one die at a time, and every throw is taken for it.
-    """
-    if kinds[0] in table.stand_ins:
-        heard = yield from pick_or_roll(table, seat, key, text, options, rolling, kinds[0])
-        return (heard,) if isinstance(heard, Die) else heard
-    answer: str | tuple[Die, ...] = yield PickOne(
-        seat, key, text, False, options, Roll(seat, key, rolling, False, tuple(kinds), others=tuple(others))
-    )
-    return answer
+        rolled: R = finished.value
+        return rolled
 
 
 def _as_sonar(table: Table[Any], seat: Seat, triple: Die) -> Flow[Die]:

@@ -1,6 +1,5 @@
 """For a group with its own board: reads the dice, runs challenges and battles, and scores the lists at the end."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from companion.engine import (
@@ -24,6 +23,7 @@ from companion.engine import (
     listed,
     pick_one,
     pick_player,
+    pick_players,
     pick_several,
     split,
 )
@@ -76,10 +76,7 @@ def _read_several(table: Table[Content], _: Tally, dice: tuple[Die, ...]) -> Non
 
 
 def _colony(table: Table[Content], _: Tally) -> Flow[Next]:
-    rivals: Sequence[int] = table.seats
-    if len(rivals) > 2:
-        options = [Option(seat, name) for seat, name in enumerate(table.names)]
-        rivals = sorted((yield from pick_several(None, "rivals", "Who wants the same island?", options, least=2)))
+    rivals = yield from pick_players(table, "rivals", "Who wants the same island?", 2)
     yield from roll_off(table, rivals)
     return None
 

@@ -27,7 +27,7 @@ from companion.engine import (
     listed,
     pick_one,
     pick_player,
-    pick_several,
+    pick_players,
     split,
     yes_or_no,
 )
@@ -126,11 +126,8 @@ def _spell_pause(sides: list[Side], ashore: bool) -> Flow[Callable[[], Flow[None
 
 
 def _naval(table: Table[Content], _: Chronicle) -> Flow[Next]:
-    seats = tuple(table.seats)
-    if len(seats) > 2:
-        options = [Option(seat, table.names[seat]) for seat in seats]
-        seats = yield from pick_several(None, "fleets", "Whose boats are at this island?", options, least=2)
-    sides = [Side(seat, table.names[seat], Force(1)) for seat in sorted(seats)]
+    seats = yield from pick_players(table, "fleets", "Whose boats are at this island?", 2)
+    sides = [Side(seat, table.names[seat], Force(1)) for seat in seats]
     for side in sides:
         yield from _muster(side, ashore=False)
     winner = yield from naval(Battle(table, sides, before_round=(yield from _spell_pause(sides, ashore=False))))

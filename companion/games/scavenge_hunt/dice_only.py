@@ -22,7 +22,7 @@ from companion.engine import (
     ask_number,
     pick_one,
     pick_player,
-    pick_several,
+    pick_players,
 )
 from companion.games.scavenge_hunt import minigames
 from companion.games.scavenge_hunt.content import LIST_SIZES, TIDE_AFTER, Content
@@ -64,13 +64,6 @@ def _read(table: Table[Content], _: Tally, die: Die) -> None:
     )
 
 
-def _who(table: Table[Content], key: str, question: str, least: int) -> Flow[list[int]]:
-    if least == len(table.names):
-        return list(table.seats)
-    options = [Option(seat, name) for seat, name in enumerate(table.names)]
-    return sorted((yield from pick_several(None, key, question, options, least=least)))
-
-
 def _holder(table: Table[Content], item: str, seats: Sequence[int]) -> Flow[int | None]:
     options = [Option(NOBODY, "None of them"), *(Option(seat, table.names[seat]) for seat in seats)]
     seat = yield from pick_one(None, item, f"Who has the {table.content.items[item].name}?", options)
@@ -78,7 +71,7 @@ def _holder(table: Table[Content], item: str, seats: Sequence[int]) -> Flow[int 
 
 
 def _race(table: Table[Content], tally: Tally) -> Flow[Next]:
-    seats = yield from _who(table, "runners", "Who races?", 2)
+    seats = yield from pick_players(table, "runners", "Who races?", 2)
     tracks = sorted((tile.track, tile.name) for tile in table.content.tiles if tile.track)
     options = [*(Option(length, f"{length}: {name}") for length, name in tracks), Option(0, "Another length")]
     length = yield from pick_one(None, "track", "How long is the track?", options)
@@ -89,7 +82,7 @@ def _race(table: Table[Content], tally: Tally) -> Flow[Next]:
 
 
 def _shouting(table: Table[Content], tally: Tally) -> Flow[Next]:
-    seats = yield from _who(table, "shouters", "Who shouts?", 2)
+    seats = yield from pick_players(table, "shouters", "Who shouts?", 2)
     winner, _ = yield from shouting(table, seats, (yield from _holder(table, "megaphone", seats)))
     _award(table, tally, winner)
     return None
@@ -101,7 +94,7 @@ def _award(table: Table[Content], tally: Tally, winner: int) -> None:
 
 
 def _tea(table: Table[Content], _: Tally) -> Flow[Next]:
-    yield from minigames.pink_steve(table, (yield from _who(table, "visitors", "Who visits Pink Steve?", 1)))
+    yield from minigames.pink_steve(table, (yield from pick_players(table, "visitors", "Who visits Pink Steve?", 1)))
     return None
 
 
@@ -124,7 +117,7 @@ def _end_turn(table: Table[Content], tally: Tally, *, item_moved: bool) -> None:
 
 
 def _list_complete(table: Table[Content], tally: Tally) -> Flow[Next]:
-    seats = tally.finishers = yield from _who(table, "finishers", "Who holds every item on their list?", 1)
+    seats = tally.finishers = yield from pick_players(table, "finishers", "Who holds every item on their list?", 1)
     if len(seats) == 1:
         table.finish(seats, "list complete")
     winner, _ = yield from shouting(table, seats, (yield from _holder(table, "megaphone", seats)), "The final shout")

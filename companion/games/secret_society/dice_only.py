@@ -1,7 +1,7 @@
 """For a group with its own board: calls each slam, and referees the Showdown and the Wiki-Tiki challenge."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from companion.engine import (
     ACTION,
@@ -12,10 +12,7 @@ from companion.engine import (
     Flow,
     Menu,
     Next,
-    Option,
     Panel,
-    PickOne,
-    Roll,
     Rules,
     Score,
     Seat,
@@ -24,7 +21,7 @@ from companion.engine import (
     View,
     counted,
     listed,
-    pick_several,
+    pick_players,
     roll,
     yes_or_no,
 )
@@ -46,19 +43,27 @@ class Tally:
 def _turn(table: Table[Content], tally: Tally) -> Flow[None]:
     """A table with action dice just slams them, all at once or one by one. Double dice are read out."""
     if ACTION in table.stand_ins:
-        yield from MENU.turn(table, tally)
-        return
-    entries = {entry.id: entry for entry in MENU.entries if entry.offered(table, tally)}
-    options = [Option(entry.id, entry.label, icon=entry.icon) for entry in entries.values()]
-    everyones = Roll(None, "menu", "Slam", False, (ACTION,) * len(table.names), others=(DOUBLE_D6,) * SHOWDOWN_DICE)
-    heard = yield PickOne(None, "menu", "Slam the action dice. For anything else, tap first", False, options, everyones)
-    if isinstance(heard, str):
-        yield from entries[heard].flow(table, tally) or ()
-    elif heard[0].kind == DOUBLE_D6:
-        _double_dice(table, tally, heard)
+        return MENU.turn(table, tally)
+    slamming = replace(
+        MENU,
+        text="Slam the action dice. For anything else, tap first",
+        rolling="Slam",
+        kind=ACTION,
+        most_dice=len(table.names),
+        other_dice=[DOUBLE_D6] * SHOWDOWN_DICE,
+        on_roll=lambda table, tally, die: _heard(table, tally, (die,)),
+        on_handful=_heard,
+    )
+    return slamming.turn(table, tally)
+
+
+def _heard(table: Table[Content], tally: Tally, dice: tuple[Die, ...]) -> Flow[Next]:
+    if dice[0].kind == DOUBLE_D6:
+        _double_dice(table, tally, dice)
     else:
-        rest = yield from roll(table, None, "slam", "Slam the other action dice", everyones.kinds[len(heard) :])
-        _call_slam(table, [*heard, *rest])
+        missing = [ACTION] * (len(table.names) - len(dice))
+        _call_slam(table, [*dice, *(yield from roll(table, None, "slam", "Slam the other action dice", missing))])
+    return None
 
 
 def _call_slam(table: Table[Content], dice: Sequence[Die]) -> None:
@@ -96,15 +101,8 @@ def _slam_by_name(table: Table[Content], _: Tally) -> Flow[Next]:
     return None
 
 
-def _pick_players(table: Table[Content], text: str, among: Sequence[int], least: int) -> Flow[list[int]]:
-    if len(among) == least:
-        return list(among)
-    options = [Option(seat, table.names[seat]) for seat in among]
-    return sorted((yield from pick_several(None, "players", text, options, least=least)))
-
-
 def _showdown(table: Table[Content], _: Tally) -> Flow[Next]:
-    yield from showdown(table, (yield from _pick_players(table, "Who is in the Showdown?", table.seats, 2)))
+    yield from showdown(table, (yield from pick_players(table, "players", "Who is in the Showdown?", 2)))
     return None
 
 
@@ -112,7 +110,7 @@ def _devices(table: Table[Content], tally: Tally) -> Flow[Next]:
     was_last_turn = bool(tally.qualified)
     others = [seat for seat in table.seats if seat not in tally.qualified]
     text = "Who else has finished a device, if anyone?" if was_last_turn else "Who has every part on their list?"
-    newcomers = yield from _pick_players(table, text, others, least=0 if was_last_turn else 1)
+    newcomers = yield from pick_players(table, "players", text, 0 if was_last_turn else 1, others)
     tally.qualified = sorted(tally.qualified + newcomers)
     if call_devices(table, newcomers, tally.qualified, was_last_turn):
         yield from _finale(table, tally, tally.qualified)
@@ -120,7 +118,7 @@ def _devices(table: Table[Content], tally: Tally) -> Flow[Next]:
 
 
 def _challenge(table: Table[Content], tally: Tally) -> Flow[Next]:
-    yield from _finale(table, tally, (yield from _pick_players(table, "Who takes the challenge?", table.seats, 2)))
+    yield from _finale(table, tally, (yield from pick_players(table, "players", "Who takes the challenge?", 2)))
     return None
 
 

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from typing import NoReturn
 
 from companion.engine import (
+    D6,
     Card,
+    Die,
     Fact,
     Flow,
     Option,
@@ -19,12 +21,13 @@ from companion.engine import (
     View,
     counted,
     leaders,
+    roll,
     split,
     yes_or_no,
 )
+from companion.engine.rolling import one_throw, pick_or
 from companion.shelf.own_games.conditions import Throw, within
 from companion.shelf.own_games.definition import Amount, Definition, Trigger, Turn
-from companion.shelf.own_games.throwing import throw_or_pick
 
 ROUNDS_SHOWN = 6
 MOST_BY_HAND = 9999
@@ -67,7 +70,7 @@ def _turn(table: OwnTable, sheet: Sheet) -> Flow[None]:
         passing = f"Pass to {table.names[table.left_of(table.active)]}" if len(table.names) > 1 else "Next round"
         options.insert(0, Option("pass", f"Hold {sheet.pot}" if sheet.pot else passing))
     text = "Roll" if not sheet.has_rolled else "Roll again, or hold" if sheet.pot else "Roll again"
-    heard = yield from throw_or_pick(table, text, table.content.dice, options)
+    heard = yield from pick_or(table.active, "menu", text, options, _throw(table, text))
     if not isinstance(heard, str):
         _rolled(table, sheet, Throw(heard))
     elif heard == "pass":
@@ -76,6 +79,13 @@ def _turn(table: OwnTable, sheet: Sheet) -> Flow[None]:
         yield from _enter_points(table, sheet)
     elif (yield from yes_or_no(table.active, "end", "End the game, with the scores as they stand?")):
         _finish(table, sheet, "agreement")
+
+
+def _throw(table: OwnTable, text: str) -> Flow[tuple[Die, ...]]:
+    if kinds := table.content.dice:
+        # A double die serves for plain dice as it falls, so a game of nothing else needs no guiding.
+        return roll(table, table.active, "throw", text, kinds, guided=set(kinds) != {D6})
+    return one_throw(table, table.active, "throw", text, ())
 
 
 def _enter_points(table: OwnTable, sheet: Sheet) -> Flow[None]:

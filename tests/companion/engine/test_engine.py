@@ -30,6 +30,7 @@ from companion.engine import (
 from companion.engine.history import Record, replay
 from companion.engine.play import Input, Play, RulesFault, Runner, Setup
 from companion.engine.prompts import Surplus
+from companion.engine.rolling import pick_or
 from companion.engine.table import Setting, Table
 from drivers.dice import Die, dice_text, parse_dice
 
@@ -85,6 +86,36 @@ def test_dice_come_in_several_throws_and_a_surplus_is_refused():
         play.submit(thrown("4"))
     play.submit(thrown("3/4 5/6"))
     assert play.state.heard == ["1/2 3/4 5/6 5"]
+
+
+@pytest.mark.parametrize("beside_a_pick", [False, True])
+@pytest.mark.parametrize(
+    ("kinds", "throws", "heard"),
+    [
+        ([D6], ["3/4"], "3"),
+        ([D6] * 3, ["3/4", "5/6"], "3 4 5"),
+        ([D6] * 3, ["3/4 5/6"], "3 4 5"),
+        ([D6, "d20", D6], ["d20:17 3/4"], "3 d20:17 4"),
+        ([DOUBLE_D6, D6], ["1/2", "3/4"], "1/2 3"),
+    ],
+)
+def test_a_double_die_is_two_plain_dice_or_the_last_one_unless_it_is_awaited(kinds, throws, heard, beside_a_pick):
+    def turn(table, notes):
+        throwing = roll(table, 0, "k", "Roll", kinds)
+        flow = pick_or(0, "k", "Roll or hold", [Option("hold", "Hold")], throwing) if beside_a_pick else throwing
+        notes.heard.append(dice_text((yield from flow)))
+
+    play = toy(turn)
+    for throw in throws:
+        play.submit(thrown(throw))
+    assert play.state.heard == [heard]
+
+
+def test_the_referee_takes_no_double_die_for_a_plain_one():
+    table = Table(Setting(("Ann",), None, {}), 0)
+    table.whole_rolls = True
+    with pytest.raises(Refused, match="not for 3/4"):
+        Runner(table, roll_one(table, 0, "k", "Roll", D6)).accept(thrown("3/4"))
 
 
 def test_a_shake_with_the_wrong_outer_face_says_what_to_set():
