@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Depends, HTTPException, Request, Response
+from fastapi import APIRouter, Body, Depends, Request, Response
 from pydantic import BaseModel, Field, field_validator
 
 from companion.engine import Refused
@@ -89,10 +89,8 @@ def router(hub: Hub) -> APIRouter:
     @routes.post("")
     def save(draft: Draft) -> Response:
         text = toml_text.written(draft.fields)
-        game_id = folder.id_for(draft.id or read_game(text).title)
+        game_id = folder.id_for(draft.id) if draft.id else folder.new_id(hub.data, read_game(text).title)
         check_own_id(game_id)
-        if draft.id is None and folder.is_saved(hub.data, game_id):
-            raise HTTPException(409, "You have a game of that name already. Edit that one, or choose another title.")
         with explained(hub.data / "games"):
             return reply({"id": game_id, "path": str(folder.save(hub.data, game_id, text))})
 

@@ -25,3 +25,33 @@ def test_a_running_game_keeps_its_guide_and_art_whatever_becomes_of_its_file(sit
         expect(page.locator("#art-fleeting-six")).to_be_attached()
     page.goto(site.address("/guide?game=never-played", table))
     expect(page.get_by_role("alert")).to_contain_text("There is no game called")
+
+
+def test_no_save_replaces_a_game_without_a_question(site):
+    page, folder = site.open("/make"), site.server.data / "games"
+    status, dialog = page.locator("#editing"), page.get_by_role("dialog")
+
+    def save(title, answer=None, *, ends_as=None):
+        page.get_by_label("Title").fill(title)
+        page.get_by_role("button", name="Save to the shelf").click(click_count=1 if answer else 2)
+        if answer:
+            dialog.get_by_role("button", name=answer).click()
+        if answer != "Cancel":
+            expect(status).to_have_text(f"You are editing “{ends_as or title}”, which is on your shelf.")
+
+    def titles():
+        return sorted(game["title"] for game in page.evaluate("fetch('/api/own-games').then((r) => r.json())"))
+
+    examples = titles()
+    save("Игра 2")
+    save("Кости 2", "Cancel")
+    page.reload()
+    expect(status).to_have_text("You are editing “Игра 2”, which is on your shelf. Your changes are not saved yet.")
+    save("Кости 2", "Keep both")
+    page.reload()
+    expect(status).to_have_text("This is a new game.")
+    save("pig", "Keep both", ends_as="pig 2")
+    save("Hog", "Replace it")
+    save("Boar", "Replace it")
+    assert titles() == sorted([*examples, "Игра 2", "Кости 2", "Boar"])
+    assert '"pig 2"' in (folder / "pig-2.toml.bak").read_text() and "Hog" in (folder / "pig-2.toml.2.bak").read_text()

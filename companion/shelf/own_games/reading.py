@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, get_args
 
 from companion.engine import Refused
@@ -121,15 +122,11 @@ def _game(document: dict[str, Any]) -> Definition:
     tables = tables if isinstance(tables, list) else [tables]
     if len(tables) > MOST_TRIGGERS:
         raise Mistake(f"a game has at most {MOST_TRIGGERS} triggers", ("trigger", MOST_TRIGGERS))
-    triggers: dict[str, Trigger] = {}
-    for number, table in enumerate(tables):
-        trigger = _trigger(table, number, settings["dice"])
-        if triggers.setdefault(trigger.id, trigger) is not trigger:
-            raise Mistake(f"an earlier trigger has the id {trigger.id} too", ("trigger", number, "id"))
+    triggers = [_trigger(table, number, settings["dice"]) for number, table in enumerate(tables)]
     end = End(**_settings(settings.pop("end", {}), _END, ("end",)))
     if end.score and end.score <= settings.get("start_score", 0):
         raise Mistake("score must be above start_score, or the game ends at once", ("end", "score"))
-    return Definition(**settings, triggers=tuple(triggers.values()), end=end)
+    return Definition(**settings, triggers=_named(triggers), end=end)
 
 
 def _trigger(table: object, number: int, dice: tuple[str, ...]) -> Trigger:
@@ -148,10 +145,23 @@ def _trigger(table: object, number: int, dice: tuple[str, ...]) -> Trigger:
     if "faces" in settings:
         throws = [throw for item in settings["faces"] for throw in str(item).split("|")]
         settings["faces"] = tuple(_faces(throw, dice, (*place, "faces")) for throw in throws)
-    settings.setdefault("id", slug(settings.get("title", "")) or f"trigger-{number + 1}")
-    settings["title"] = settings.get("title") or re.sub("[-_]", " ", settings["id"]).capitalize()
+    settings = {"id": "", "title": ""} | settings
     numbers = {name: settings.pop(name) for name in NUMBERS if name in settings}
     return Trigger(**settings, numbers=numbers)
+
+
+def _named(triggers: list[Trigger]) -> tuple[Trigger, ...]:
+    """Each with an id and a title. Titles such as "+5" and "-5" give one id, so the later takes its number too."""
+    ids, named = [trigger.id for trigger in triggers], []
+    for number, trigger in enumerate(triggers):
+        if trigger.id and trigger.id in ids[:number]:
+            raise Mistake(f"an earlier trigger has the id {trigger.id} too", ("trigger", number, "id"))
+        name = trigger.id or slug(trigger.title) or f"trigger-{number + 1}"
+        while not trigger.id and name in ids:
+            name += f"-{number + 1}"
+        ids[number] = name
+        named.append(replace(trigger, id=name, title=trigger.title or re.sub("[-_]", " ", name).capitalize()))
+    return tuple(named)
 
 
 def _lacking(name: str, dice: tuple[str, ...]) -> str | None:

@@ -1,7 +1,7 @@
 /** /make: a form that writes a game file, and shows its odds and mistakes as one types. */
 
 import { causeOf, get, link, post, request } from "../api.js";
-import { confirmed } from "../dialog.js";
+import { confirmed, openDialog } from "../dialog.js";
 import { byId, el, patch } from "../dom.js";
 import { mountHeader } from "../header.js";
 import { recall, remember } from "../prefs.js";
@@ -23,12 +23,18 @@ const FIRST_FIELDS = {
   end: { score: "50" },
 };
 
-/** The work in hand, which outlives a reload. `id` is that of the saved game which it replaces. */
-let work = recall("making", { draft: draftOf(FIRST_FIELDS), id: /** @type {string | null} */ (null), isSaved: true });
+/**
+ * The work in hand. It outlives a reload until it is saved. `from` is the shelf's game that it was opened as.
+ * @type {{ draft: Draft, from?: { id: string, title: string } | null, isSaved: boolean }}
+ */
+let work = { draft: draftOf(FIRST_FIELDS), isSaved: true };
+const left = recall("making", work);
+if (!left.isSaved) work = left;
 /** @type {Checked} */
 let checked = { text: "", odds: [], mistake: null, place: [] };
 /** @type {string | null} */
 let savedAs = null;
+let isSaving = false;
 let timer = 0;
 let latestRequest = 0;
 
@@ -43,7 +49,7 @@ function draftOf(fields) {
 
 function body() {
   const { game, triggers, end } = work.draft;
-  return { id: work.id, fields: { format: 1, ...game, trigger: triggers, end } };
+  return { fields: { format: 1, ...game, trigger: triggers, end } };
 }
 
 async function check() {
@@ -65,11 +71,11 @@ function changed() {
 
 /**
  * @param {Fields} fields
- * @param {string | null} id
+ * @param {typeof work.from} from
  */
-async function open(fields, id) {
+async function open(fields, from) {
   if (!work.isSaved && !(await confirmed("Leave this game?", "Its changes are not saved.", "Leave it"))) return;
-  [work, savedAs] = [{ draft: draftOf(fields), id, isSaved: true }, null];
+  [work, savedAs] = [{ draft: draftOf(fields), from, isSaved: true }, null];
   remember("making", work);
   await check();
 }
@@ -85,30 +91,80 @@ async function openFile(event) {
   input.value = "";
 }
 
+/**
+ * @param {Shelved} other
+ * @returns {Promise<"both" | "replace" | null>}
+ */
+async function askBeforeReplacing({ title, example }) {
+  /** @type {"both" | "replace" | null} */
+  let answer = null;
+  await openDialog(`Replace “${title}”?`, (close) => {
+    const choose = (/** @type {typeof answer} */ choice) => () => {
+      answer = choice;
+      close();
+    };
+    const fate = example
+      ? "That is an example. If yours replaces it, it comes back when you remove yours."
+      : "It is on your shelf. If you replace it, its file is kept beside the new one, with .bak after its name.";
+    const buttons = [
+      el("button", { class: "primary", onclick: choose("both") }, "Keep both"),
+      el("button", { class: "danger", onclick: choose("replace") }, "Replace it"),
+      el("button", { onclick: close }, "Cancel"),
+    ];
+    return [el("p", null, fate), el("div", { class: "row" }, buttons)];
+  });
+  return answer;
+}
+
 async function save() {
   try {
-    const { id, path } = await post("/api/own-games", body());
-    [work.id, work.isSaved, savedAs] = [id, true, path];
+    clearTimeout(timer);
+    await check();
+    if (checked.mistake) return toast(checked.mistake);
+    /** @type {Shelved[]} */
+    const games = await get("/api/own-games");
+    const { game } = work.draft;
+    const namesake = () => games.find(({ title }) => title.toLowerCase() === game.title.trim().toLowerCase());
+    const opened = games.find(({ id }) => id === work.from?.id);
+    if (opened && work.isSaved) return toast("It is on the shelf already, just as it is here.");
+    const other = opened ?? namesake();
+    const answer = other ? await askBeforeReplacing(other) : "both";
+    if (!answer) return;
+    const stem = game.title.trim().slice(0, 55);
+    for (let number = 2; answer === "both" && namesake(); number++) game.title = `${stem} ${number}`;
+    const { id, path } = await post("/api/own-games", { ...body(), id: answer === "replace" ? other?.id : null });
+    [work.from, work.isSaved, savedAs] = [{ id, title: game.title }, true, path];
     remember("making", work);
-    draw();
-    await drawShelf();
+    await Promise.all([check(), drawShelf()]);
   } catch (error) {
     toast(causeOf(error));
   }
 }
 
+/** A second tap while the first is under way would meet the game that the first has just saved. */
+async function saveOnce() {
+  if (isSaving) return;
+  isSaving = true;
+  await save();
+  isSaving = false;
+}
+
 async function remove() {
   const explanation = "Games in progress go on. The file is kept in its folder, with .bak after its name.";
-  if (!(await confirmed("Take this game off the shelf?", explanation, "Take it off"))) return;
-  await post("/api/own-games/remove", { id: work.id }).catch((error) => toast(causeOf(error)));
-  work.id = null;
-  changed();
+  if (!(await confirmed(`Take “${work.from?.title}” off the shelf?`, explanation, "Take it off"))) return;
+  try {
+    await post("/api/own-games/remove", { id: work.from?.id });
+    work.from = null;
+    changed();
+  } catch (error) {
+    toast(causeOf(error));
+  }
   await drawShelf();
 }
 
 function download() {
   const href = URL.createObjectURL(new Blob([checked.text], { type: "application/toml" }));
-  el("a", { href, download: `${work.id ?? work.draft.game.title}.toml` }).click();
+  el("a", { href, download: `${work.from?.id ?? work.draft.game.title}.toml` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
@@ -117,7 +173,8 @@ async function drawShelf() {
   const games = await get("/api/own-games").catch(() => []);
   const buttons = games.map(
     ({ id, title, example, fields }) =>
-      fields && el("button", { onclick: () => open(fields, example ? null : id) }, example ? title : `Edit ${title}`),
+      fields &&
+      el("button", { onclick: () => open(fields, example ? null : { id, title }) }, example ? title : `Edit ${title}`),
   );
   const file = el("input", { type: "file", accept: ".toml", class: "visually-hidden", onchange: openFile });
   patch(
@@ -135,6 +192,8 @@ async function drawShelf() {
 }
 
 function draw() {
+  const what = work.from ? `You are editing “${work.from.title}”, which is on your shelf.` : "This is a new game.";
+  byId("editing").textContent = work.isSaved ? what : `${what} Your changes are not saved yet.`;
   const saved = [`Saved as ${savedAs}. `, el("a", { href: link("/") }, "Play it at the table.")];
   patch(
     byId("maker"),
@@ -154,9 +213,9 @@ function draw() {
       el(
         "div",
         { class: "row" },
-        el("button", { type: "button", class: "primary", onclick: save }, "Save to the shelf"),
+        el("button", { type: "button", class: "primary", onclick: saveOnce }, "Save to the shelf"),
         el("button", { type: "button", onclick: download }, "Download"),
-        work.id && el("button", { type: "button", class: "danger", onclick: remove }, "Remove"),
+        work.from && el("button", { type: "button", class: "danger", onclick: remove }, "Remove"),
       ),
     ),
   );
