@@ -14,14 +14,15 @@ from drivers.awaited import Awaited
 from drivers.dice import DiceError, Die, dice_from_json
 from drivers.event import RollEvent, now_text
 from drivers.mqtt import BrokerAddress
+from drivers.mqtt_client import Client
 from drivers.outbox import Outbox
+from drivers.reconnecting import stay_connected
 from drivers.refusal import Refusal
 from drivers.status import HEARTBEAT_SECONDS
 from drivers.tasks import cancel, wait_for
 from drivers.topics import checked_name, json_object, topic
 
 RESEND_SECONDS = 1.0
-RECONNECT_SECONDS = (0.1, 0.2, 0.5, 1.0, 2.0)
 
 log = logging.getLogger(__name__)
 
@@ -45,13 +46,17 @@ class Sink(Protocol):
 class Printer:
     """The sink of `--print`: an event a line, and troubles on standard error."""
 
-    def __init__(self, source: str) -> None:
-        self.source = source
+    def __init__(self, source: str, on_failure: Callable[[OSError], object]) -> None:
+        """`on_failure` hears when nobody reads any more. A driver's callback is no place for an exception."""
+        self.source, self._on_failure = source, on_failure
         self.awaited = Awaited()
         self._said: str | None = None
 
     def publish(self, event: RollEvent, **extra: Any) -> None:
-        print(json.dumps(event.to_json() | extra), flush=True)
+        try:
+            print(json.dumps(event.to_json() | extra), flush=True)
+        except OSError as error:
+            self._on_failure(error)
 
     def report(self, status: str, message: str | None = None, **fields: Any) -> None:
         if message and message != self._said:
@@ -79,19 +84,21 @@ class Publisher:
         self._send_now = asyncio.Event()
         self._status_changed = asyncio.Event()
         self._acknowledged = asyncio.Event()
-        self._client: aiomqtt.Client | None = None
+
+    def open(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._task = asyncio.create_task(stay_connected(self.broker, self._serve, self._last_words, self._note_trouble))
+
+    async def close(self) -> None:
+        await cancel(self._task)
+        self._outbox.close()
 
     async def __aenter__(self) -> Self:
-        self._loop = asyncio.get_running_loop()
-        self._task = asyncio.create_task(self._stay_connected())
+        self.open()
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        if self._client is not None:
-            with contextlib.suppress(aiomqtt.MqttError):
-                await self._client.publish(self._status_topic, self._farewell, qos=1, retain=True, timeout=1)
-        await cancel(self._task)
-        self._outbox.close()
+        await self.close()
 
     def publish(self, event: RollEvent, **extra: Any) -> None:
         """The roll is on disk when this returns."""
@@ -121,33 +128,25 @@ class Publisher:
     def _status_topic(self) -> str:
         return topic(self.table, f"source/{self.source}")
 
-    @property
-    def _farewell(self) -> str:
-        return json.dumps({"name": self.source, "status": "offline", "kind": self._status.get("kind")})
+    def _last_words(self, on_purpose: bool) -> tuple[str, str]:
+        gone = {"name": self.source, "status": "offline", "kind": self._status.get("kind"), "stopped": on_purpose}
+        return self._status_topic, json.dumps(gone)
 
     def _wake_if_idle(self) -> None:
         if self._in_flight is None:
             self._send_now.set()
 
-    async def _stay_connected(self) -> None:
-        failures = 0
-        while True:
-            try:
-                will = aiomqtt.Will(self._status_topic, self._farewell, qos=1, retain=True)
-                async with self.broker.client(will) as client, asyncio.TaskGroup() as tasks:
-                    await client.subscribe([(topic(self.table, leaf), 1) for leaf in ("ack", "state", "correction")])
-                    self._client, self._trouble, failures = client, None, 0
-                    tasks.create_task(self._send_rolls(client))
-                    tasks.create_task(self._send_status(client))
-                    async for message in client.messages:
-                        self._hear(message)
-            except* aiomqtt.MqttError as errors:
-                if self._trouble is None:
-                    self._trouble = self.broker.explain(errors.exceptions[0])
-                    log.warning("%s Rolls are kept until it does.", self._trouble)
-            self._client = None
-            await asyncio.sleep(RECONNECT_SECONDS[min(failures, len(RECONNECT_SECONDS) - 1)])
-            failures += 1
+    async def _serve(self, client: Client, tasks: asyncio.TaskGroup) -> None:
+        client.on_message = self._hear
+        await client.subscribe([(topic(self.table, leaf), 1) for leaf in ("ack", "state", "correction")])
+        self._trouble = None
+        tasks.create_task(self._send_rolls(client))
+        tasks.create_task(self._send_status(client))
+
+    def _note_trouble(self, error: Exception) -> None:
+        if self._trouble is None:
+            self._trouble = self.broker.explain(error)
+            log.warning("%s Rolls are kept until it does.", self._trouble)
 
     async def _send_rolls(self, client: aiomqtt.Client) -> None:
         while True:

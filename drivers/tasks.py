@@ -2,7 +2,8 @@
 
 import asyncio
 import contextlib
-from collections.abc import Coroutine
+import signal
+from collections.abc import Coroutine, Iterator
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -12,6 +13,21 @@ def run(main: Coroutine[Any, Any, T]) -> T:
     """`asyncio.run` on a loop that aiomqtt can use: Windows' default loop cannot watch a socket."""
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
         return runner.run(main)
+
+
+@contextlib.contextmanager
+def stop_signal() -> Iterator[asyncio.Event]:
+    """Set by Ctrl+C or SIGTERM. `signal.signal` rather than the loop's own handlers, which Windows lacks."""
+    stopping, loop = asyncio.Event(), asyncio.get_running_loop()
+    before = {
+        number: signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield stopping
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 async def wait_for(event: asyncio.Event, seconds: float | None) -> bool:

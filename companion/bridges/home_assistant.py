@@ -1,7 +1,6 @@
 """Home Assistant, by MQTT discovery: each table is a device, with events for rolls and triggers, and a few sensors."""
 
 import asyncio
-import contextlib
 import hashlib
 import json
 import logging
@@ -19,12 +18,13 @@ from companion.tracker.screen import public_state
 from companion.tracker.tracker import Tracker
 from drivers.dice import dice_text
 from drivers.mqtt import BrokerAddress
+from drivers.mqtt_client import Client
+from drivers.reconnecting import stay_connected
 from drivers.topics import topic
 
 PREFIX = "homeassistant"
 MAX_TABLES = 50
 MAX_UNSENT_EVENTS = 200
-RETRY_SECONDS = 2.0
 UNKNOWN = "None"
 """The payload that leaves a sensor without a value."""
 ROLL_EVENTS = ("roll", "confirmed", "corrected", "voided")
@@ -160,30 +160,20 @@ class HomeAssistant:
             self._hear(News(table))
 
     async def run(self) -> None:
-        while True:
-            # The tracker's own connection tells the table when the broker is away.
-            with contextlib.suppress(aiomqtt.MqttError):
-                async with self.broker.client(aiomqtt.Will(self._availability, "offline", 1, retain=True)) as client:
-                    await self._serve(client)
-            await asyncio.sleep(RETRY_SECONDS)
+        # The tracker's own connection tells the table when the broker is away.
+        await stay_connected(self.broker, self._begin, lambda _: (self._availability, "offline"))
 
-    async def _serve(self, client: aiomqtt.Client) -> None:
+    async def _begin(self, client: Client, tasks: asyncio.TaskGroup) -> None:
         self._unsent.clear()  # What happened while the broker was away must not flash the lights now.
         self._send_all_again()
-        try:
-            await client.subscribe(f"{PREFIX}/status", qos=1)
-            await client.publish(self._availability, "online", qos=1, retain=True)
-            async with asyncio.TaskGroup() as tasks:
-                tasks.create_task(self._send(client))
-                async for message in client.messages:
-                    if message.payload == b"online":
-                        self._send_all_again()
-        except ExceptionGroup as errors:
-            raise errors.exceptions[0] from None
-        except asyncio.CancelledError:
-            with contextlib.suppress(aiomqtt.MqttError):
-                await client.publish(self._availability, "offline", qos=1, retain=True, timeout=1)
-            raise
+        client.on_message = self._hear_home_assistant
+        await client.subscribe(f"{PREFIX}/status", qos=1)
+        await client.publish(self._availability, "online", qos=1, retain=True)
+        tasks.create_task(self._send(client))
+
+    def _hear_home_assistant(self, message: aiomqtt.Message) -> None:
+        if message.payload == b"online":
+            self._send_all_again()
 
     async def _send(self, client: aiomqtt.Client) -> None:
         while True:

@@ -1,7 +1,6 @@
 """The tracker's side of MQTT: rolls in; acknowledgements, announcements and state out."""
 
 import asyncio
-import contextlib
 import json
 import logging
 import time
@@ -20,7 +19,7 @@ from drivers.correction import Correction
 from drivers.event import EventError, new_id, parse_payload
 from drivers.mqtt import BrokerAddress
 from drivers.mqtt_client import Client
-from drivers.publisher import RECONNECT_SECONDS
+from drivers.reconnecting import stay_connected
 from drivers.refusal import Refusal
 from drivers.status import HEARTBEAT_SECONDS
 from drivers.tasks import wait_for
@@ -52,45 +51,30 @@ class MqttBridge:
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._log_rolls())
-            await self._stay_connected()  # Not a task of the group, which would cancel it only once.
+            # Not a task of the group, which would cancel it only once.
+            await stay_connected(self.broker, self._begin, lambda _: (self._presence, ""), self._lose_broker)
 
-    async def _stay_connected(self) -> None:
-        failures = 0
-        while True:
-            try:
-                async with self.broker.client(aiomqtt.Will(self._presence, b"", qos=1, retain=True)) as client:
-                    failures = 0
-                    await self._serve(client)
-            except* aiomqtt.MqttError as errors:
-                if "broker" not in self.tracker.troubles:
-                    self.tracker.set_trouble("broker", self.broker.explain(errors.exceptions[0], "Trying again."))
-            self.is_ready, self._client = False, None
-            await asyncio.sleep(RECONNECT_SECONDS[min(failures, len(RECONNECT_SECONDS) - 1)])
-            failures += 1
+    def _lose_broker(self, error: Exception) -> None:
+        self.is_ready, self._client = False, None
+        if "broker" not in self.tracker.troubles:
+            self.tracker.set_trouble("broker", self.broker.explain(error, "Trying again."))
 
-    async def _serve(self, client: Client) -> None:
+    async def _begin(self, client: Client, tasks: asyncio.TaskGroup) -> None:
         self._client, client.on_message = client, self._hear
         self.claims.forget()
         self._sent_states.clear()
         self._heard_itself.clear()
         tables = self.tracker.only or ("+",)
-        try:
-            async with asyncio.TaskGroup() as tasks:
-                tasks.create_task(client.until_disconnected())
-                await client.subscribe([(topic("+", "tracker/+"), 0), *((topic(t, "state"), 0) for t in tables)])
-                tasks.create_task(self._beat(client))
-                # Its own heartbeat comes back after everything retained: by then it knows who holds what.
-                await wait_for(self._heard_itself, 2.0)
-                await client.subscribe([(topic(t, leaf), 1) for t in tables for leaf in ("roll", "source/+")])
-                tasks.create_task(self._send_states())
-                self.is_ready = True
-                self.tracker.set_trouble("broker", None)
-                for name in self.tracker.tables:
-                    self._mark_changed(name)
-        except asyncio.CancelledError:
-            with contextlib.suppress(aiomqtt.MqttError):
-                await client.publish(self._presence, b"", qos=1, retain=True, timeout=1)
-            raise
+        await client.subscribe([(topic("+", "tracker/+"), 0), *((topic(t, "state"), 0) for t in tables)])
+        tasks.create_task(self._beat(client))
+        # Its own heartbeat comes back after everything retained: by then it knows who holds what.
+        await wait_for(self._heard_itself, 2.0)
+        await client.subscribe([(topic(t, leaf), 1) for t in tables for leaf in ("roll", "source/+")])
+        tasks.create_task(self._send_states())
+        self.is_ready = True
+        self.tracker.set_trouble("broker", None)
+        for name in self.tracker.tables:
+            self._mark_changed(name)
 
     async def _beat(self, client: aiomqtt.Client) -> None:
         while True:

@@ -11,14 +11,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from companion.cli.options import Broker, Data, Json, Print, TableName, broker_address, data_folder
+from companion.cli.options import Broker, Data, Json, Print, TableName
+from companion.cli.sources import run_source
 from drivers.refusal import Refusal
 
 if TYPE_CHECKING:
     from drivers.camera.album import Album
-    from drivers.camera.driver import CameraDriver, Setup
-    from drivers.camera.frames import Source
-    from drivers.publisher import Publisher
+    from drivers.stations.station import Stations
     from vision.reading import Reading
 
 Kinds = Annotated[
@@ -26,6 +25,9 @@ Kinds = Annotated[
 ]
 North = Annotated[
     float, typer.Option("--north", metavar="DEGREES", help="For sonar dice: clockwise from the top of the picture.")
+]
+Save = Annotated[
+    Path | None, typer.Option("--save", metavar="DIR", help="Keep each throw's picture, readings and corrections here.")
 ]
 
 ANNOTATED_PIXELS = 2400
@@ -48,7 +50,7 @@ def read(
     from vision.reader.advice import advise
     from vision.reader.overlay import annotated
 
-    wanted, north = _kinds(kinds), _north(north)
+    wanted, north = kinds_in(kinds), _north(north)
     if annotate:
         annotate.mkdir(parents=True, exist_ok=True)
     reader = load_reader()
@@ -111,66 +113,37 @@ def camera(
     stand_in: Annotated[
         str | None, typer.Option(metavar="OUTER,INNER", help="Two colours of ordinary dice that make one double die.")
     ] = None,
-    save: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Keep each throw's picture, readings and corrections here.")
-    ] = None,
+    save: Save = None,
 ) -> None:
     """Watch a camera, a stream or a video, and publish one event for each throw."""
-    from drivers.camera.album import Album
     from drivers.camera.devices import live_address
-    from drivers.camera.driver import CameraDriver, load_reader
-    from drivers.camera.live import LiveCamera
-    from drivers.camera.video import VideoFile
-    from drivers.publisher import Printer, Publisher
-    from drivers.tasks import run
-    from drivers.topics import checked_name
+    from drivers.camera.driver import load_reader
+    from drivers.stations.camera import Camera, frames_of
+    from drivers.stations.camera_choice import Choice
 
-    setup = _setup(tray, north, stand_in, kinds)
-    address = live_address(source)
-    frames: Source
-    if address is None:
-        frames, usual_name = VideoFile(Path(source), paced=not print_events), "video"
-    else:
-        frames = LiveCamera(address, must_open=print_events)
-        usual_name = f"camera-{address}" if isinstance(address, int) else "stream"
-    name = checked_name(usual_name if name is None else name, "source")
-    album = Album(save) if save else None
-    if print_events:
-        CameraDriver(load_reader(), Printer(name), setup, album=album, timed=address is None).run(frames)
-    else:
-        publisher = Publisher(broker_address(broker, data), table, name, data_folder(data))
-        run(_publish(CameraDriver(load_reader(), publisher, setup, album=album), frames, publisher, album))
+    pieces = {"tray": tray, "stand_in": stand_in}
+    listed = {flag: _words(text) for flag, text in pieces.items() if text is not None}
+    choice = Choice().changed({**listed, "north": _north(north), "kinds": kinds_in(kinds)})
+    frames, address = frames_of(source, printing=print_events), live_address(source)
+    usual_name = "video" if address is None else f"camera-{address}" if isinstance(address, int) else "stream"
+
+    def start(stations: "Stations") -> None:
+        album, reader = album_in(save), load_reader()
+        station = stations.open(table, usual_name if name is None else name, "camera")
+        Camera(station, reader, choice, album, timed=print_events and address is None).watch(frames)
+
+    run_source(start, print_events, broker, data)
 
 
-async def _publish(driver: "CameraDriver", frames: "Source", publisher: "Publisher", album: "Album | None") -> None:
-    import asyncio
+def album_in(folder: Path | None) -> "Album | None":
+    if folder is None:
+        return None
+    from drivers.camera.album import Album
 
-    publisher.on_correction = album.correct if album else None
-    async with publisher:
-        watching = asyncio.create_task(asyncio.to_thread(driver.run, frames))
-        try:
-            await asyncio.wait([watching])
-        finally:
-            driver.stop()
-            await asyncio.wait([watching])
-        # A video that breaks off is refused only now, once the throws before the break are safe.
-        await publisher.drained()
-        watching.result()
+    return Album(folder)
 
 
-def _setup(tray: str | None, north: float, stand_in: str | None, kinds: list[str] | None) -> "Setup":
-    from drivers.camera.driver import Setup
-    from vision.watching.standin import StandIn
-    from vision.watching.tray import WHOLE_PICTURE, Tray
-
-    try:
-        area = WHOLE_PICTURE if tray is None else Tray.of(_words(tray))
-        return Setup(area, _north(north), None if stand_in is None else StandIn.of(_words(stand_in)), _kinds(kinds))
-    except ValueError as error:
-        raise Refusal(str(error)) from None
-
-
-def _kinds(option: list[str] | None) -> tuple[str, ...] | None:
+def kinds_in(option: list[str] | None) -> tuple[str, ...] | None:
     from drivers.text import shown
     from vision.reading import KINDS
 

@@ -1,22 +1,18 @@
 """`doubledice ble`, `serial` and `decode`: sensor dice."""
 
 import codecs
-import contextlib
 import io
 import json
 import sys
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TextIO
+from typing import Annotated, TextIO
 
 import typer
 
-from companion.cli.options import Broker, Data, Json, Print, TableName, broker_address, data_folder
+from companion.cli.options import Broker, Data, Json, Print, TableName, data_folder
+from companion.cli.sources import run_source
 from drivers.refusal import Refusal
-
-if TYPE_CHECKING:
-    from drivers.publisher import Sink
-    from drivers.stations.session import Session
 
 Name = Annotated[list[str] | None, typer.Option("--name", metavar="DIE=NAME", help="Name a die.")]
 Player = Annotated[list[str] | None, typer.Option("--player", metavar="DIE=NAME", help="Give a die to a player.")]
@@ -45,15 +41,15 @@ def ble(
     DIE is a die's id or name, or a part of either. Flags may be repeated, and what they say is remembered.
     """
     from drivers.sensors.bag import Bag
-    from drivers.sensors.wishes import Wishes
-    from drivers.stations.session import Session
+    from drivers.sensors.flags import DieFlags
+    from drivers.stations.die_commands import DieCommand
 
     folder = data_folder(data)
     bag = Bag(folder)
-    wishes = Wishes(bag, shells=shell or (), names=name or (), players=player or (), pairs=pair or ())
-    session = Session(bag, table, wishes, calibrate=calibrate)
+    flags = DieFlags(bag, shells=shell or (), names=name or (), players=player or (), pairs=pair or ())
+    command = DieCommand(bag, table, source, flags, calibrate=calibrate)
     claims = None if print_ else folder / "locks"
-    _listen(lambda sink: session.ble(sink, only or (), claims), session, source, print_, broker, table, data)
+    run_source(lambda stations: command.ble(stations, only or (), claims), print_, broker, data)
 
 
 def serial(
@@ -73,45 +69,19 @@ def serial(
     """Publish the throws of a board on a serial port: lines such as 3/4, or the home-built die's."""
     from drivers.dice import KINDS
     from drivers.sensors.bag import Bag
-    from drivers.sensors.wishes import Wishes
+    from drivers.sensors.flags import DieFlags
     from drivers.serial.ports import board_at, find_board
-    from drivers.stations.session import Session
+    from drivers.stations.die_commands import DieCommand
     from drivers.text import shown
 
     if kind is not None and kind not in KINDS:
         raise Refusal(f"There is no kind of die called {shown(kind)}. The kinds are {', '.join(KINDS)}.")
     bag = Bag(data_folder(data))
-    wishes = Wishes(bag, names=name or (), players=player or (), pairs=pair or ())
+    flags = DieFlags(bag, names=name or (), players=player or (), pairs=pair or ())
     found = find_board(bag.boards) if port is None else board_at(port)
     board = found.model_copy(update={"baud": baud or found.baud, "kind": kind or found.kind, "table": table})
-    session = Session(bag, table, wishes, calibrate=calibrate)
-    _listen(lambda sink: session.serial(sink, board), session, source, print_, broker, table, data)
-
-
-def _listen(
-    listen: Callable[["Sink"], Awaitable[None]],
-    session: "Session",
-    source: str,
-    printing: bool,
-    broker: str | None,
-    table: str,
-    data: Path | None,
-) -> None:
-    from drivers.publisher import Publisher
-    from drivers.tasks import run
-    from drivers.topics import checked_name
-
-    async def main() -> None:
-        if printing:
-            await listen(session.printer(source))
-            return
-        async with Publisher(broker_address(broker, data), table, source, data_folder(data)) as publisher:
-            await listen(publisher)
-
-    checked_name(table, "table")
-    checked_name(source, "source")
-    with contextlib.suppress(KeyboardInterrupt):
-        run(main())
+    command = DieCommand(bag, table, source, flags, calibrate=calibrate)
+    run_source(lambda stations: command.serial(stations, board), print_, broker, data)
 
 
 def decode(

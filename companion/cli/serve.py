@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from companion.cli.camera import Kinds, Save, album_in, kinds_in
 from companion.cli.games import HouseRules, house_rules
 from companion.cli.options import Broker, Data, data_folder
 from drivers.refusal import Refusal
@@ -54,6 +55,8 @@ def serve(
     no_browser: NoBrowser = False,
     lan: Lan = False,
     camera: Annotated[str | None, typer.Option(metavar="SOURCE", help="A camera's number, a URL or a file.")] = None,
+    kinds: Kinds = None,
+    save: Save = None,
     game: Annotated[
         str | None, typer.Option(metavar="ID", help="Open this game or .toml file, unless one is under way.")
     ] = None,
@@ -68,6 +71,7 @@ def serve(
     """Run the tracker, the table screen and, without --broker, the built-in broker."""
     from companion.server import serving
     from drivers.mqtt import BrokerAddress
+    from drivers.stations.camera_choice import CameraFlags
     from drivers.tasks import run
     from drivers.topics import checked_name
 
@@ -81,7 +85,7 @@ def serve(
         tables=tuple(dict.fromkeys(checked_name(name, "table") for name in tables or ())),
         lan=lan,
         browser=not no_browser and _has_a_screen(),
-        camera=camera,
+        camera=CameraFlags(camera, kinds_in(kinds), album_in(save)),
         home_assistant=home_assistant,
         speak=speak,
         start=None if game is None else _start(data_folder(data), game, players, dice_only, rules),

@@ -3,14 +3,13 @@
 import asyncio
 import contextlib
 import itertools
-import signal
 import socket
 import sys
 import threading
 import uuid
 import webbrowser
 from collections.abc import AsyncIterator, Coroutine, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +30,9 @@ from companion.web.app import make_app
 from companion.web.hub import Hub
 from drivers.mqtt import BrokerAddress
 from drivers.refusal import Refusal
-from drivers.tasks import cancel
+from drivers.stations.camera_choice import CameraFlags
+from drivers.stations.served import ServedSources
+from drivers.tasks import cancel, stop_signal
 
 BACKUP_CHECK_SECONDS = 600
 NOTICE_SECONDS = 600
@@ -47,7 +48,7 @@ class Settings:
     tables: tuple[str, ...] = ()
     lan: bool = False
     browser: bool = True
-    camera: str | None = None
+    camera: CameraFlags = field(default_factory=CameraFlags)
     speak: bool = False
     home_assistant: bool = False
     start: Start | None = None
@@ -58,7 +59,7 @@ class Settings:
 async def serve(settings: Settings) -> Settings | None:
     """Run until told to stop. If someone leaves the demo, returns the settings with the ports that it was using."""
     async with contextlib.AsyncExitStack() as stack:
-        stopping = stack.enter_context(_stop_signal())
+        stopping = stack.enter_context(stop_signal())
         stack.enter_context(sole_use(settings.data))
 
         def open_port(port: int, flag: str, or_any: bool = settings.any_free_port) -> socket.socket:
@@ -74,7 +75,8 @@ async def serve(settings: Settings) -> Settings | None:
         tracker = _open_tracker(settings, stack)
         broker = settings.broker or await _start_broker(mqtt, network, stack)
         link = MqttBridge(tracker, broker, tracker_id(settings.data))
-        hub = Hub(settings.data, broker, tracker, network, lambda: link.is_ready, settings.camera, settings.demo)
+        sources = ServedSources(settings.data, broker, tracker.home, settings.camera, demo=settings.demo)
+        hub = Hub(settings.data, broker, tracker, network, lambda: link.is_ready, sources, settings.demo)
         if settings.speak:
             tracker.listeners.append((speaker := Speaker(tracker.home)).hear)
             stack.callback(speaker.hush)
@@ -86,6 +88,7 @@ async def serve(settings: Settings) -> Settings | None:
         if settings.start:
             await _open_game(hub, settings.start)
 
+        await stack.enter_async_context(sources)
         app = make_app(hub)
         await stack.enter_async_context(_web_server(app, page))
         if secure:
@@ -172,21 +175,6 @@ def _greet(hub: Hub, *, built_in: bool) -> None:
     print(*lines, "Press Ctrl+C to stop.", sep="\n", flush=True)
 
 
-@contextlib.contextmanager
-def _stop_signal() -> Iterator[asyncio.Event]:
-    """`signal.signal` rather than the loop's own handlers, which Windows lacks."""
-    stopping, loop = asyncio.Event(), asyncio.get_running_loop()
-    before = {
-        number: signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
-        for number in (signal.SIGINT, signal.SIGTERM)
-    }
-    try:
-        yield stopping
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
-
-
 @contextlib.asynccontextmanager
 async def _running(job: Coroutine[Any, Any, None]) -> AsyncIterator["asyncio.Task[None]"]:
     task = asyncio.create_task(job)
@@ -206,7 +194,7 @@ class _Uvicorn(uvicorn.Server):
 async def _web_server(app: Any, listener: socket.socket, certificate: Path | None = None) -> AsyncIterator[None]:
     config = uvicorn.Config(
         app,
-        lifespan="off" if certificate else "on",
+        lifespan="off",
         ssl_certfile=certificate,
         log_config=None,
         log_level="error",

@@ -1,10 +1,7 @@
 """The Dice page's routes, and the webhook for the Pixels app."""
 
 import asyncio
-import contextlib
 import json
-import logging
-from collections.abc import AsyncIterator
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Depends, HTTPException, Request
@@ -14,114 +11,80 @@ from companion.web.access import host_only
 from companion.web.hub import Hub
 from drivers.refusal import Refusal
 from drivers.sensors.bag import KnownDie
-from drivers.sensors.source import LiveDie
+from drivers.sensors.receiver import LiveDie
 from drivers.serial import ports
-from drivers.stations.dice import Station
+from drivers.stations.sensor_dice import SensorDice
 
 WEBHOOK_BYTES = 16 * 1024
 WEBHOOK_SECONDS = 10
 
 Text = Annotated[str, Body(embed=True, max_length=500)]
 
-log = logging.getLogger(__name__)
-
-
-class _Desk:
-    """Holds the station. If the dice bag cannot be read, `serve` goes on, and each request tries again."""
-
-    def __init__(self, hub: Hub) -> None:
-        self._hub = hub
-        self._station: Station | None = None
-
-    async def station(self) -> Station:
-        if self._station is None:
-            self._station = Station(self._hub)
-            await self._station.start()
-        return self._station
-
-    def table(self, table: str | None) -> str:
-        name = table or self._hub.table
-        self._hub.tracker.check_name(name)
-        return name
-
-    @contextlib.asynccontextmanager
-    async def lifespan(self, _: object) -> AsyncIterator[None]:
-        try:
-            await self.station()
-        except Refusal as refusal:
-            log.warning("Sensor dice cannot start. %s", refusal)
-        try:
-            yield
-        finally:
-            if self._station:
-                await self._station.close()
-
 
 def router(hub: Hub) -> APIRouter:
-    desk = _Desk(hub)
-    routes = APIRouter(lifespan=desk.lifespan)
-    for part in (_dice_routes(desk), _board_routes(desk)):
+    routes = APIRouter()
+    for part in (_dice_routes(hub), _board_routes(hub)):
         routes.include_router(part, prefix="/api/sensors", dependencies=[Depends(host_only)])
 
     @routes.post("/api/pixels")
     async def pixels_webhook(request: Request, table: str | None = None) -> dict[str, Any]:
         body = await _small_object(request)
-        return await (await desk.station()).take_webhook(body, request.query_params, desk.table(table))
+        return hub.sources.sensor_dice().take_webhook(body, request.query_params, hub.table_named(table))
 
     return routes
 
 
-def _dice_routes(desk: _Desk) -> APIRouter:
+def _dice_routes(hub: Hub) -> APIRouter:
     routes = APIRouter()
 
     @routes.get("")
     async def state(table: str | None = None) -> dict[str, Any]:
-        return _view(await desk.station(), desk.table(table))
+        return _view(hub.sources.sensor_dice(), hub.table_named(table))
 
     @routes.post("/search")
     async def search() -> None:
-        (await desk.station()).search()
+        hub.sources.sensor_dice().search()
 
     @routes.post("/add")
     async def add(die: Text, table: str | None = None) -> None:
-        await (await desk.station()).add(die, desk.table(table))
+        hub.sources.sensor_dice().add(die, hub.table_named(table))
 
     @routes.post("/forget")
     async def forget(die: Text) -> None:
-        await (await desk.station()).forget(die)
+        await hub.sources.sensor_dice().forget(die)
 
     @routes.post("/name")
     async def rename(die: Text, name: Text) -> None:
-        (await desk.station()).bag.rename(die, name)
+        hub.sources.sensor_dice().bag.rename(die, name)
 
     @routes.post("/player")
     async def give(die: Text, player: Text) -> None:
-        (await desk.station()).bag.give(die, player)
+        hub.sources.sensor_dice().bag.give(die, player)
 
     @routes.post("/shell")
     async def set_shell(die: Text, kind: Text) -> None:
-        (await desk.station()).bag.set_shell(die, kind)
+        hub.sources.sensor_dice().bag.set_shell(die, kind)
 
     @routes.post("/command")
     async def command(die: Text, command: Annotated[Literal["blink", "calibrate"], Body()]) -> None:
-        (await desk.station()).command(die, command)
+        hub.sources.sensor_dice().command(die, command)
 
     @routes.post("/pair")
     async def pair(outer: Text, inner: Text) -> None:
-        (await desk.station()).bag.pair(outer, inner)
+        hub.sources.sensor_dice().bag.pair(outer, inner)
 
     @routes.post("/unpair")
     async def unpair(die: Text) -> None:
-        (await desk.station()).bag.unpair(die)
+        hub.sources.sensor_dice().bag.unpair(die)
 
     @routes.post("/pair-by-rolling")
     async def pair_by_rolling(on: Annotated[bool, Body(embed=True)], table: str | None = None) -> None:
-        (await desk.station()).pair_by_rolling(desk.table(table), on)
+        hub.sources.sensor_dice().pair_by_rolling(hub.table_named(table), on)
 
     return routes
 
 
-def _board_routes(desk: _Desk) -> APIRouter:
+def _board_routes(hub: Hub) -> APIRouter:
     routes = APIRouter()
 
     @routes.get("/ports")
@@ -133,36 +96,36 @@ def _board_routes(desk: _Desk) -> APIRouter:
     async def add_board(
         port: Text, baud: Annotated[int, Body(ge=50, le=12_000_000)] = 115200, table: str | None = None
     ) -> None:
-        await (await desk.station()).add_board(port.strip(), baud, desk.table(table))
+        await hub.sources.sensor_dice().add_board(port.strip(), baud, hub.table_named(table))
 
     @routes.post("/forget-board")
     async def forget_board(port: Text, table: str | None = None) -> None:
-        await (await desk.station()).forget_board(port, desk.table(table))
+        await hub.sources.sensor_dice().forget_board(port, hub.table_named(table))
 
     return routes
 
 
-def _view(station: Station, table: str) -> dict[str, Any]:
-    station.bag.refresh()
-    throws = station.throws(table)
+def _view(sensors: SensorDice, table: str) -> dict[str, Any]:
+    sensors.bag.refresh()
+    throws = sensors.throws.get(table)
     pairing = throws.pairing if throws else None
     return {
         "table": table,
-        "dice": [_die_view(station, die) for die in station.bag.dice.values() if die.table == table],
-        "messages": [source.message for source in station.sources(table) if source.message and source.is_open],
-        "bluetooth": station.bluetooth(),
+        "dice": [_die_view(sensors, die) for die in sensors.bag.dice.values() if die.table == table],
+        "messages": [one.message for one in sensors.receivers(table) if one.message and one.is_open],
+        "bluetooth": sensors.bluetooth(),
         "pairing": {"active": pairing.active, "prompt": pairing.prompt} if pairing else None,
         "boards": [
-            {"port": board.port, "trouble": None if source.is_open else source.message}
-            for board, source in station.boards(table)
+            {"port": board.port, "trouble": None if receiver.is_open else receiver.message}
+            for board, receiver in sensors.boards(table)
         ],
     }
 
 
-def _die_view(station: Station, die: KnownDie) -> dict[str, Any]:
-    links = [source.dice[die.id] for source in station.sources(die.table) if die.id in source.dice]
+def _die_view(sensors: SensorDice, die: KnownDie) -> dict[str, Any]:
+    links = [one.dice[die.id] for one in sensors.receivers(die.table) if die.id in one.dice]
     live = max(links, key=lambda link: link.link == "connected", default=LiveDie())
-    throws = station.throws(die.table)
+    throws = sensors.throws.get(die.table)
     return {
         **die.model_dump(include={"id", "name", "maker", "via", "kind", "player", "inner"}),
         "link": live.link,

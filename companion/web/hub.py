@@ -8,7 +8,7 @@ from pathlib import Path
 from companion.tracker.tracker import Tracker
 from companion.web.address import Network
 from drivers.mqtt import BrokerAddress
-from drivers.publisher import Publisher
+from drivers.stations.served import ServedSources
 
 
 @dataclass
@@ -18,7 +18,7 @@ class Hub:
     tracker: Tracker
     network: Network
     is_taking_rolls: Callable[[], bool]
-    camera: str | None = None
+    sources: ServedSources
     demo: bool = False
     leaving_demo: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -27,6 +27,6 @@ class Hub:
         """The table of a page that names none."""
         return self.tracker.home
 
-    def publisher(self, table: str, source: str) -> Publisher:
-        """A driver inside `serve` crosses MQTT like any other."""
-        return Publisher(self.broker, table, source, self.data)
+    def table_named(self, name: str | None) -> str:
+        self.tracker.check_name(name := name or self.table)
+        return name

@@ -13,7 +13,7 @@ from drivers.ble.dialect import NEVER, Advert
 from drivers.ble.peer import Peer, Radio
 from drivers.refusal import Refusal
 from drivers.sensors.bag import KnownDie, tidy_name
-from drivers.sensors.source import Source
+from drivers.sensors.receiver import Receiver
 from drivers.tasks import cancel
 
 MAX_PEERS = 256
@@ -26,7 +26,10 @@ log = logging.getLogger(__name__)
 
 class BleDriver:
     def __init__(
-        self, adopt: Callable[[KnownDie], Source | None], on_trouble: Callable[[str | None], None], claims: Path | None
+        self,
+        adopt: Callable[[KnownDie], Receiver | None],
+        on_trouble: Callable[[str | None], None],
+        claims: Path | None,
     ) -> None:
         """`on_trouble` hears why Bluetooth is unusable, or None when it works. `claims` is a folder for locks."""
         self._radio = Radio(adopt, claims)
@@ -38,7 +41,7 @@ class BleDriver:
 
     def nearby(self) -> list[KnownDie]:
         """The dice in range that nobody has adopted."""
-        strangers = (peer for peer, _ in self._peers.values() if peer.source is None and peer.is_nearby)
+        strangers = (peer for peer, _ in self._peers.values() if peer.receiver is None and peer.is_nearby)
         return [die for peer in strangers if (die := peer.introduction)]
 
     async def run(self, *, patient: bool = False) -> None:
@@ -93,7 +96,7 @@ class BleDriver:
         """In a hall, other people's dice come and go all day."""
         if len(self._peers) >= MAX_PEERS:
             for address, (peer, task) in list(self._peers.items()):
-                if peer.source is None and not peer.is_nearby:
+                if peer.receiver is None and not peer.is_nearby:
                     task.cancel()
                     del self._peers[address]
                     self.unusable.pop(address, None)

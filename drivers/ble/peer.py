@@ -19,7 +19,7 @@ from drivers.ble.claim import Claim
 from drivers.ble.dialect import NEVER, Advert, Dialect
 from drivers.sensors.bag import KnownDie, tidy_name
 from drivers.sensors.meaning import Meaning
-from drivers.sensors.source import Link, Source
+from drivers.sensors.receiver import LinkState, Receiver
 from drivers.tasks import wait_for
 
 CONNECT_SECONDS = 10.0
@@ -39,8 +39,8 @@ log = logging.getLogger(__name__)
 class Radio:
     """What the dice of one adapter share."""
 
-    adopt: Callable[[KnownDie], Source | None]
-    """The source that a die belongs to, or None to leave it alone. It is asked again and again."""
+    adopt: Callable[[KnownDie], Receiver | None]
+    """The receiver that a die belongs to, or None to leave it alone. It is asked again and again."""
     claims: Path | None
     connecting: asyncio.Lock = field(default_factory=asyncio.Lock)
 
@@ -49,7 +49,7 @@ class Peer:
     def __init__(self, radio: Radio, device: BLEDevice, dialect: Dialect) -> None:
         self.dialect = dialect
         self.seen_at = NEVER
-        self.source: Source | None = None
+        self.receiver: Receiver | None = None
         self._radio = radio
         self._device = device
         self._claim = Claim(radio.claims, device.address)
@@ -88,40 +88,40 @@ class Peer:
             self._client, self._unlinked_at = None, time.monotonic()
             self._wake.set()
 
-    def _adopt(self) -> Source | None:
+    def _adopt(self) -> Receiver | None:
         introduction = self.introduction
-        source = self._radio.adopt(introduction) if introduction else None
-        if source is not self.source:
+        receiver = self._radio.adopt(introduction) if introduction else None
+        if receiver is not self.receiver:
             self._show("away")
-            self.source = source
+            self.receiver = receiver
             if self._client is not None:
                 self._show("connected")
-        return source
+        return receiver
 
-    def _show(self, link: Link, advice: str | None = None) -> None:
-        if self.source and (die_id := self.dialect.die_id):
-            live = self.source.die(die_id)
+    def _show(self, link: LinkState, advice: str | None = None) -> None:
+        if self.receiver and (die_id := self.dialect.die_id):
+            live = self.receiver.die(die_id)
             if link == "connected":
                 live.send, live.commands = self._send, self.dialect.commands
-            self.source.set_link(die_id, link, advice)
+            self.receiver.set_link(die_id, link, advice)
 
     def _send(self, packet: bytes) -> None:
         self._outgoing.append(packet)
         self._wake.set()
 
     def _pass_on(self, meanings: list[Meaning]) -> None:
-        if self.source and self.dialect.die_id:
+        if self.receiver and self.dialect.die_id:
             for meaning in meanings:
-                self.source.hear(self.dialect.die_id, meaning)
+                self.receiver.hear(self.dialect.die_id, meaning)
 
     def _notified(self, client: BleakClient, packet: bytes) -> None:
         if client is not self._client:
             return
-        known = self.source.throws.bag.dice.get(self.dialect.die_id or "") if self.source else None
+        known = self.receiver.throws.bag.dice.get(self.dialect.die_id or "") if self.receiver else None
         if known and known.maker == "godice" and known.kind in godice.FACES:
             self.dialect.kind = known.kind
         meanings = self.dialect.notified(packet, time.monotonic())
-        if self.source is None:
+        if self.receiver is None:
             self._adopt()
         self._pass_on(meanings)
 
@@ -175,7 +175,7 @@ class Peer:
                         await client.disconnect()
 
     def _fail(self, error: Exception, began: float) -> None:
-        log.debug("Link to %s failed", self._device.address, exc_info=error)
+        log.debug("LinkState to %s failed", self._device.address, exc_info=error)
         self._failures += 1
         # Calling a die that sleeps keeps all the others waiting, so wait until it advertises again.
         was_slow = time.monotonic() - began > SLOW_FAILURE_SECONDS
@@ -209,11 +209,11 @@ class Peer:
             if time.monotonic() - asked_at > (ASK_SECONDS if self.dialect.is_identified else 1):
                 asked_at = time.monotonic()
                 self._outgoing.extendleft(self.dialect.questions())
-            if self.source and not self._has_blinked:
+            if self.receiver and not self._has_blinked:
                 self._has_blinked = True
                 self._outgoing.append(self.dialect.commands["blink"])
                 log.warning(
-                    "Connected %s (%s).", self.source.throws.name(self.dialect.die_id or ""), self.dialect.die_id
+                    "Connected %s (%s).", self.receiver.throws.name(self.dialect.die_id or ""), self.dialect.die_id
                 )
             while self._outgoing:
                 await _write(client, write, self._outgoing.popleft())

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from drivers.awaited import Awaited
 from drivers.camera.album import Album
 from drivers.camera.events import as_event
-from drivers.camera.frames import Source, Trouble
+from drivers.camera.frames import FrameSource, Trouble
 from drivers.event import RollEvent
 from drivers.publisher import Sink
 from drivers.refusal import Refusal
@@ -28,7 +28,7 @@ def load_reader() -> Reader:
 
 
 @dataclass(frozen=True)
-class Setup:
+class WatchOptions:
     tray: Tray = WHOLE_PICTURE
     north: float = 0.0
     """Degrees clockwise from the top of the picture."""
@@ -37,20 +37,20 @@ class Setup:
 
 
 class CameraDriver:
-    """`run` blocks, so give it a thread. Other threads may set `setup`, read `picture` and `dice`, and call `stop`."""
+    """`run` blocks, so give it a thread. Others may set `options`, read `picture` and `dice`, and call `stop`."""
 
     def __init__(
         self,
         reader: Reader,
         sink: Sink,
-        setup: Setup,
+        options: WatchOptions,
         *,
         album: Album | None = None,
         timed: bool = False,
         simulated: bool = False,
     ) -> None:
         """`timed`: give each event `t`, its second by the source's clock."""
-        self.setup = setup
+        self.options = options
         self.picture: Picture | None = None
         self.dice: list[Reading] = []
         self._reader, self._sink, self._album = reader, sink, album
@@ -60,22 +60,22 @@ class CameraDriver:
     def stop(self) -> None:
         self._stopped.set()
 
-    def run(self, source: Source) -> None:
+    def run(self, source: FrameSource) -> None:
         """Until the source ends or `stop` is called."""
-        self._sink.report("connecting", kind="camera")
-        setup = self.setup
+        self._sink.report("connecting")
+        options = self.options
         watcher = self._watcher()
         with contextlib.closing(source.frames(lambda time: watcher.wants(time), self._stopped)) as frames:
             for item in frames:
                 if isinstance(item, Trouble):
                     self.picture, self.dice = None, []
                     watcher.forget()
-                    self._sink.report("error", item.message, kind="camera")
+                    self._sink.report("error", item.message)
                     continue
                 if self.picture is None:
-                    self._sink.report("online", kind="camera")
-                if setup != self.setup:
-                    setup, watcher = self.setup, self._watcher()
+                    self._sink.report("online")
+                if options != self.options:
+                    options, watcher = self.options, self._watcher()
                 if throw := watcher.see(item.picture, item.time, shake=self._awaited.shake):
                     self.publish(throw)
                 self.picture, self.dice = item.picture, watcher.dice
@@ -85,24 +85,24 @@ class CameraDriver:
     def publish(self, throw: Throw) -> tuple[RollEvent, str | None]:
         """Returns the event, and what the table was told along with it."""
         dice, problem = list(throw.dice), None
-        if self.setup.stand_in:
-            dice, problem = self.setup.stand_in.pair(dice, throw.others if self._awaited.shake else ())
+        if self.options.stand_in:
+            dice, problem = self.options.stand_in.pair(dice, throw.others if self._awaited.shake else ())
         event = as_event(dice, throw.picture, self._sink.source, simulated=self._simulated)
         self._sink.publish(event, **({"t": round(throw.time, 3)} if self._timed else {}))
         message = problem or next(iter(advise(throw.picture, throw.dice)), None)
-        self._sink.report("online", message, kind="camera")
+        self._sink.report("online", message)
         if self._album:
-            joined = self.setup.stand_in if dice != list(throw.dice) else None
+            joined = self.options.stand_in if dice != list(throw.dice) else None
             self._album.keep(event.id, throw.picture, throw.dice, throw.others, joined)
         return event, message
 
     def read(self, frames: list[Picture]) -> list[Reading]:
-        return self._reader.read_still(frames, kinds=self.setup.kinds, north=self.setup.north)
+        return self._reader.read_still(frames, kinds=self.options.kinds, north=self.options.north)
 
     def _watcher(self) -> ThrowWatcher:
-        return ThrowWatcher(self.read, self.setup.tray)
+        return ThrowWatcher(self.read, self.options.tray)
 
     @property
     def _awaited(self) -> Awaited:
         """What will come to lie under the camera."""
-        return self._sink.awaited.with_pairs() if self.setup.stand_in else self._sink.awaited
+        return self._sink.awaited.with_pairs() if self.options.stand_in else self._sink.awaited

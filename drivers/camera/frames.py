@@ -23,7 +23,7 @@ class Trouble:
     message: str
 
 
-class Source(Protocol):
+class FrameSource(Protocol):
     def frames(self, wants: Wants, stop: threading.Event) -> Generator[Shot | Trouble]:
         """Ends when the frames do, or soon after `stop` is set."""
 

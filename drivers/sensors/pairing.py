@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from drivers.refusal import Refusal
 from drivers.sensors.bag import Bag
-from drivers.sensors.source import Source
+from drivers.sensors.receiver import Receiver
 
 HALF_SECONDS = 30.0
 """How long half a throw waits for the other half."""
@@ -19,7 +19,7 @@ PAIRING_SECONDS = 60.0
 class Rest:
     """One sensor die, come to rest after a throw."""
 
-    source: Source
+    receiver: Receiver
     die_id: str
     face: int
     at: float

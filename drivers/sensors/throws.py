@@ -14,7 +14,7 @@ from drivers.refusal import Refusal
 from drivers.sensors.bag import DOUBLES, Bag, KnownDie
 from drivers.sensors.meaning import Meaning
 from drivers.sensors.pairing import KEPT_SECONDS, Halves, PairingByRoll, Rest
-from drivers.sensors.source import Source
+from drivers.sensors.receiver import Receiver
 
 STRAGGLER_SECONDS = 4.0
 """How long dice at rest wait for one that is still rolling. Its ending may never come."""
@@ -39,7 +39,7 @@ class Throws:
     def __init__(self, bag: Bag, clock: Callable[[], float] = time.monotonic) -> None:
         self.bag = bag
         self.clock = clock
-        self.sources: list[Source] = []
+        self.receivers: list[Receiver] = []
         self.faces: dict[str, int] = {}
         """What each die shows, where that is known."""
         self.pairing: PairingByRoll | None = None
@@ -54,13 +54,13 @@ class Throws:
     def name(self, die_id: str) -> str:
         return self.bag.dice[die_id].name if die_id in self.bag.dice else die_id
 
-    def hear(self, source: Source, die_id: str, meaning: Meaning) -> None:
+    def hear(self, receiver: Receiver, die_id: str, meaning: Meaning) -> None:
         if die_id not in self.bag.dice:
             return
         if meaning.face or meaning.event in ("rolling", "handling"):
             self._lost.pop(die_id, None)
         if meaning.event == "settled" and meaning.face is not None:
-            self._settle(source, die_id, meaning.face, meaning)
+            self._settle(receiver, die_id, meaning.face, meaning)
         elif meaning.event == "rolling":
             self._close_gathering_of(die_id)
             self._rolling[die_id] = self.clock()
@@ -71,29 +71,29 @@ class Throws:
         elif meaning.event == "moved":
             self._lie(die_id, meaning.face)
         elif meaning.event == "crooked":
-            source.say(die_id, f"{self.name(die_id)} is cocked: roll it again.")
+            receiver.say(die_id, f"{self.name(die_id)} is cocked: roll it again.")
             self._lie(die_id, None)
         elif meaning.event == "identity" and meaning.face:
             self._lie(die_id, meaning.face)
 
-    def lose(self, source: Source, die_id: str) -> None:
+    def lose(self, receiver: Receiver, die_id: str) -> None:
         """The link to a die is down, so nobody knows what becomes of it."""
         self._lost[die_id] = self.clock()
         if die_id in self._rolling:
-            source.say(die_id, f"Lost {self.name(die_id)} while it moved. If its roll does not show, roll it again.")
+            receiver.say(die_id, f"Lost {self.name(die_id)} while it moved. If its roll does not show, roll it again.")
             self._lie(die_id, None)
 
-    def _settle(self, source: Source, die_id: str, face: int, meaning: Meaning) -> None:
+    def _settle(self, receiver: Receiver, die_id: str, face: int, meaning: Meaning) -> None:
         now, age = self.clock(), (meaning.age_ms or 0) / 1000
-        rest = Rest(source, die_id, face, now - age, now, meaning.roll_id, meaning.receipt)
+        rest = Rest(receiver, die_id, face, now - age, now, meaning.roll_id, meaning.receipt)
         if self._is_resent(rest):
             return
         if partner := self.absent_partners.get(die_id):
-            source.say(die_id, f"{self.name(die_id)} is not counted until its partner, {partner}, is found. Wake it.")
+            receiver.say(die_id, f"{self.name(die_id)} is not counted until its partner, {partner}, is found. Wake it.")
             self._acknowledge(rest)
             self._lie(die_id, face)
             return
-        source.unsay(die_id)
+        receiver.unsay(die_id)
         if rest.was_kept:
             self._take_kept(rest)
             return
@@ -194,8 +194,8 @@ class Throws:
 
     def _outer_half(self, die: KnownDie, inner: Rest) -> Rest | None:
         outer = self._halves.lying(die.id)
-        if inner.source.sink.awaited.shake:
-            outer = outer or Rest(inner.source, die.id, self.faces[die.id], inner.at, inner.heard)
+        if inner.receiver.sink.awaited.shake:
+            outer = outer or Rest(inner.receiver, die.id, self.faces[die.id], inner.at, inner.heard)
             outer.set_by_hand = True
         return outer
 
@@ -205,14 +205,14 @@ class Throws:
         age = self.clock() - max(rest.at for rest in rests)
         event = RollEvent(
             dice=tuple(self._die(*halves) for halves in dice),
-            source=last.source.sink.source,
+            source=last.receiver.sink.source,
             id=_event_id(rests),
             age_ms=round(age * 1000) if age > KEPT_SECONDS else None,
             player=self._owner(last.die_id),
         )
-        last.source.sink.publish(event)
+        last.receiver.sink.publish(event)
         for rest in rests:
-            rest.source.unsay(f"half of {rest.die_id}")
+            rest.receiver.unsay(f"half of {rest.die_id}")
         self._acknowledge(*rests)
 
     def _die(self, outer: Rest, inner: Rest | None = None) -> Die:
@@ -233,7 +233,7 @@ class Throws:
             if rest.roll_id and rest.roll_id in self._is_done:
                 self._is_done[rest.roll_id] = True
             if rest.receipt:
-                rest.source.send(rest.die_id, rest.receipt)
+                rest.receiver.send(rest.die_id, rest.receipt)
 
     def tick(self) -> None:
         """Do what is due by the clock."""
@@ -253,13 +253,13 @@ class Throws:
             self._acknowledge(rest)
             if rest.on_table:
                 notice = f"{self.name(rest.die_id)} was rolled without its partner: not counted."
-                rest.source.say(f"half of {rest.die_id}", notice)
+                rest.receiver.say(f"half of {rest.die_id}", notice)
         for rest in self._halves.waiting:
             self._ask_for_other_half(rest, now)
         if self.pairing:
             self.pairing.tick(now)
-        for source in self.sources:
-            source.report()
+        for receiver in self.receivers:
+            receiver.report()
 
     def _ask_for_other_half(self, rest: Rest, now: float) -> None:
         pair = self.bag.pair_of(rest.die_id)
@@ -269,14 +269,14 @@ class Throws:
         about, waited = f"half of {rest.die_id}", now - rest.heard
         if rest.on_table:
             if not rest.asked and waited > ASK_SECONDS:
-                rest.source.say(about, f"Roll the {role} die too ({missing.name}).")
+                rest.receiver.say(about, f"Roll the {role} die too ({missing.name}).")
                 rest.asked = True
         elif rest.was_kept:
             if not rest.asked and waited > ASK_KEPT_SECONDS:
-                rest.source.say(about, f"The {role} die ({missing.name}) missed a throw. Roll both again.")
+                rest.receiver.say(about, f"The {role} die ({missing.name}) missed a throw. Roll both again.")
                 rest.asked = True
         elif rest.asked:
-            rest.source.unsay(about)
+            rest.receiver.unsay(about)
             rest.asked = False
 
     def finish(self) -> None:
@@ -285,12 +285,15 @@ class Throws:
             self._close(owner)
 
     async def run(self) -> None:
-        while True:
-            await asyncio.sleep(TICK_SECONDS)
-            # A bag that has become unreadable must not stop the game: the dice go on as last read.
-            with contextlib.suppress(Refusal):
-                self.bag.refresh()
-            self.tick()
+        try:
+            while True:
+                await asyncio.sleep(TICK_SECONDS)
+                # A bag that has become unreadable must not stop the game: the dice go on as last read.
+                with contextlib.suppress(Refusal):
+                    self.bag.refresh()
+                self.tick()
+        finally:
+            self.finish()
 
 
 def _event_id(rests: list[Rest]) -> str:

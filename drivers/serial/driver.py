@@ -19,7 +19,7 @@ from drivers.event import RollEvent
 from drivers.refusal import Refusal
 from drivers.sensors import homebuilt
 from drivers.sensors.bag import Board, KnownDie
-from drivers.sensors.source import Source
+from drivers.sensors.receiver import Receiver
 from drivers.serial import ports
 from drivers.serial.lines import FIRMWARE_MARK, LineSplitter, plain_throw
 from drivers.text import shown
@@ -36,8 +36,8 @@ log = logging.getLogger(__name__)
 
 
 class SerialDriver:
-    def __init__(self, source: Source, board: Board, on_first_line: Callable[[], None] | None = None) -> None:
-        self.source = source
+    def __init__(self, receiver: Receiver, board: Board, on_first_line: Callable[[], None] | None = None) -> None:
+        self.receiver = receiver
         self.board = board
         self._on_first_line = on_first_line
         self._outgoing: deque[bytes] = deque(maxlen=256)
@@ -61,7 +61,7 @@ class SerialDriver:
                 else:
                     patient = True
                     await self._use(port)
-                self.source.failed(trouble)
+                self.receiver.set_trouble(trouble)
                 await asyncio.sleep(RETRY_SECONDS)
 
     async def _call(self, blocking: Callable[[], T]) -> T:
@@ -79,13 +79,13 @@ class SerialDriver:
     async def _use(self, port: serial.Serial) -> None:
         try:
             log.warning("Listening on %s.", port.name)
-            self.source.opened()
+            self.receiver.set_trouble(None)
             await self._read(port)
         finally:
             # While the old port is open, the system gives the board another name when it comes back.
             self._thread.submit(port.close)
             for die_id in self._greeted:
-                self.source.set_link(die_id, "away")
+                self.receiver.set_link(die_id, "away")
             self._greeted.clear()
             self._outgoing.clear()
 
@@ -101,7 +101,9 @@ class SerialDriver:
                 may_be_a_tail = False
             if splitter.dropped > dropped:
                 may_be_a_tail = False
-                self.source.say("line", "The board sent a line with no end, which was skipped. Is the baud rate right?")
+                self.receiver.say(
+                    "line", "The board sent a line with no end, which was skipped. Is the baud rate right?"
+                )
 
     def _exchange(self, port: serial.Serial) -> bytes | None:
         """Send what waits, and return what has come. None if the board is gone."""
@@ -121,39 +123,39 @@ class SerialDriver:
         try:
             throw = plain_throw(line, self.board.kind, may_be_a_tail=may_be_a_tail)
         except DiceError as error:
-            self.source.say("line", f"The board's line {shown(line.strip())} was refused. {error}")
+            self.receiver.say("line", f"The board's line {shown(line.strip())} was refused. {error}")
             return
         if throw:
             text, dice = throw
-            sink = self.source.sink
+            sink = self.receiver.sink
             sink.publish(RollEvent(dice, sink.source, text=None if self.board.kind else text))
-            self.source.unsay("line")
+            self.receiver.unsay("line")
             self._prove()
 
     def _take_from_firmware(self, line: str) -> None:
         meaning = homebuilt.decode_line(line)
         if meaning.id is None:
             if meaning.event == "invalid" and line.startswith("{") and line.rstrip().endswith("}"):
-                self.source.say("line", f"A line of the board was refused. {meaning.cause}")
+                self.receiver.say("line", f"A line of the board was refused. {meaning.cause}")
             return
         die_id = homebuilt.die_id(meaning.id)
         try:
             self._greet(die_id)
         except Refusal as refusal:
-            self.source.say("line", str(refusal))
+            self.receiver.say("line", str(refusal))
             return
-        self.source.hear(die_id, meaning)
+        self.receiver.hear(die_id, meaning)
         self._prove()
 
     def _greet(self, die_id: str) -> None:
         """Nothing is written to a port until our own firmware has spoken on it."""
-        bag = self.source.throws.bag
+        bag = self.receiver.throws.bag
         if die_id not in self._greeted or die_id not in bag.dice:
             via = bag.dice[die_id].via if die_id in bag.dice else "serial"
             bag.meet(KnownDie(id=die_id, name=die_id, maker="homebuilt", via=via, table=self.board.table))
-            live = self.source.die(die_id)
+            live = self.receiver.die(die_id)
             live.send, live.commands = self._outgoing.append, homebuilt.COMMANDS
-            self.source.set_link(die_id, "connected")
+            self.receiver.set_link(die_id, "connected")
         elif time.monotonic() - self._greeted[die_id] < HELLO_SECONDS:
             return
         self._greeted[die_id] = time.monotonic()

@@ -1,9 +1,10 @@
-"""Which camera `serve` uses and how, as remembered in the data folder."""
+"""Which camera is used and how: as flags say, and as `serve` remembers in the data folder."""
 
 import json
 import logging
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
@@ -13,11 +14,23 @@ from drivers.topics import checked_name
 from vision.watching.standin import StandIn
 from vision.watching.tray import Tray
 
+if TYPE_CHECKING:
+    from drivers.camera.album import Album
+
 FILE = "camera.json"
 VERSION = 1
 PHONE = "phone"
 
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class CameraFlags:
+    """What `serve` was told about its cameras."""
+
+    source: str | None = None
+    kinds: tuple[str, ...] | None = None
+    album: "Album | None" = None
 
 
 class Choice(BaseModel):
@@ -29,6 +42,8 @@ class Choice(BaseModel):
     tray: list[float] | None = None
     north: Annotated[float, Field(ge=0, lt=360)] = 0
     stand_in: list[str] | None = None
+    kinds: tuple[str, ...] | None = None
+    """From `--kinds`, and never remembered: the page could not take it back."""
 
     @field_validator("table")
     @classmethod
@@ -38,11 +53,11 @@ class Choice(BaseModel):
         except Refusal as refusal:
             raise ValueError(str(refusal)) from None
 
-    @field_validator("tray")
+    @field_validator("tray", mode="before")
     @classmethod
-    def _is_tray(cls, edges: list[float] | None) -> list[float] | None:
-        if edges is not None:
-            Tray.of(edges)
+    def _is_tray(cls, edges: object) -> object:
+        if isinstance(edges, list):
+            Tray.of([str(edge) for edge in edges])
         return edges
 
     @field_validator("stand_in")
@@ -78,6 +93,6 @@ def remembered(data: Path) -> Choice:
 def remember(data: Path, choice: Choice) -> None:
     """Only the owner may read the file: a stream's URL can hold a password."""
     try:
-        write_privately(data / FILE, json.dumps({"v": VERSION, **choice.model_dump()}, indent=2))
+        write_privately(data / FILE, json.dumps({"v": VERSION, **choice.model_dump(exclude={"kinds"})}, indent=2))
     except OSError as error:
         raise Refusal(f"Cannot remember the camera in {data}: {error.strerror}.", reason="cannot_write") from None

@@ -13,7 +13,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from drivers.camera.driver import CameraDriver, Setup, load_reader
+from drivers.camera.driver import CameraDriver, WatchOptions, load_reader
 from drivers.camera.live import LiveCamera
 from drivers.camera.video import VideoFile
 from tests.drivers.camera.parts import Kept, running, sample, write_video
@@ -65,7 +65,7 @@ class Timed(Kept):
 def rest_to_event_seconds():
     """By the wall clock, from the moment that each sample throw lies under a 720p camera to its event."""
     webcam, sink, delays = Webcam(["empty", *range(1, 9)]), Timed(), []
-    with running(CameraDriver(load_reader(), sink, Setup()), LiveCamera(0, opener=lambda _: webcam)) as driver:
+    with running(CameraDriver(load_reader(), sink, WatchOptions()), LiveCamera(0, opener=lambda _: webcam)) as driver:
         eventually(lambda: driver.picture is not None)
         for number in [*range(1, 9)] * 2:
             time.sleep(0.6 + 0.013 * len(delays))  # so that throws fall at every phase of the idle sampling
@@ -90,7 +90,7 @@ def decode(capture, frames):
 def print_idle_cost(reader, folder, seconds=10):
     webcam = Webcam([1])
     baseline = share_of_a_core(lambda: decode(webcam, RATE * seconds), seconds)
-    with running(CameraDriver(reader, Kept(), Setup()), LiveCamera(0, opener=lambda _: webcam)) as driver:
+    with running(CameraDriver(reader, Kept(), WatchOptions()), LiveCamera(0, opener=lambda _: webcam)) as driver:
         eventually(lambda: driver.dice)
         time.sleep(1.5)
         ours = share_of_a_core(lambda: time.sleep(seconds), seconds)
@@ -104,7 +104,7 @@ def print_idle_cost(reader, folder, seconds=10):
 
 def throws_in(video, reader):
     sink = Kept()
-    CameraDriver(reader, sink, Setup()).run(VideoFile(video, paced=False))
+    CameraDriver(reader, sink, WatchOptions()).run(VideoFile(video, paced=False))
     return [event.dice for event in sink.events]
 
 

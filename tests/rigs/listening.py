@@ -9,8 +9,9 @@ import threading
 from drivers.awaited import Awaited
 from drivers.dice import dice_text
 from drivers.sensors.bag import Bag
-from drivers.sensors.wishes import Wishes
-from drivers.stations.session import Session
+from drivers.sensors.flags import DieFlags
+from drivers.stations.die_commands import DieCommand
+from drivers.stations.station import Stations
 from tests.support import COMMAND, ROOT, eventually
 
 
@@ -47,12 +48,18 @@ class Recorder:
 
 
 @contextlib.contextmanager
-def listening(data, board=None, only=(), calibrate=False, sink=None, **wishes):
+def listening(data, board=None, only=(), calibrate=False, sink=None, **flags):
     """What `doubledice serial` does for a `board`, or else what `doubledice ble` does."""
     bag, sink = Bag(data), sink or Recorder()
-    session = Session(bag, "main", Wishes(bag, **wishes), calibrate=calibrate)
+    command = DieCommand(bag, "main", sink.source, DieFlags(bag, **flags), calibrate=calibrate)
+
+    async def listen():
+        async with Stations(lambda *_: sink, patient=False) as stations:
+            command.serial(stations, board) if board else command.ble(stations, only, data / "locks")
+            await stations.until_ended()
+
     loop = asyncio.new_event_loop()
-    task = loop.create_task(session.serial(sink, board) if board else session.ble(sink, only, data / "locks"))
+    task = loop.create_task(listen())
 
     def run():
         with asyncio.Runner(loop_factory=lambda: loop) as runner:

@@ -7,7 +7,7 @@ import pytest
 
 from drivers.awaited import Awaited
 from drivers.camera.album import Album
-from drivers.camera.driver import CameraDriver, Setup, load_reader
+from drivers.camera.driver import CameraDriver, WatchOptions, load_reader
 from drivers.camera.live import LiveCamera
 from drivers.camera.video import VideoFile
 from drivers.dice import parse_dice
@@ -26,10 +26,10 @@ def reader():
     return load_reader()
 
 
-def played(reader, video, *, state=None, **setup):
+def played(reader, video, *, state=None, **options):
     sink = Kept()
     sink.awaited = Awaited.from_state(state or {})
-    CameraDriver(reader, sink, Setup(**setup)).run(VideoFile(video, paced=False))
+    CameraDriver(reader, sink, WatchOptions(**options)).run(VideoFile(video, paced=False))
     return sink
 
 
@@ -63,13 +63,13 @@ def test_a_video_that_breaks_off_gives_its_throws_and_then_its_cause(reader, tmp
     video.write_bytes(video.read_bytes()[: video.stat().st_size // 3])
     sink = Kept()
     with pytest.raises(Refusal, match="cut short at 1"):
-        CameraDriver(reader, sink, Setup()).run(VideoFile(video, paced=False))
+        CameraDriver(reader, sink, WatchOptions()).run(VideoFile(video, paced=False))
     assert sink.thrown == ["5/2"]
 
 
 def test_a_dropped_stream_is_reported_and_comes_back_without_a_phantom_throw(reader):
     camera, sink = NetworkCamera(sample("empty"), free_port()), Kept()
-    with running(CameraDriver(reader, sink, Setup()), LiveCamera(camera.url)) as driver:
+    with running(CameraDriver(reader, sink, WatchOptions()), LiveCamera(camera.url)) as driver:
         eventually(lambda: sink.status == "error")
         with camera:
             eventually(lambda: driver.picture is not None)
@@ -97,7 +97,7 @@ def test_the_rendered_sequence_under_drifting_exposure(reader, tmp_path):
 def test_stand_in_dice_go_out_as_one_and_a_lone_half_is_explained(reader):
     red, white = (Reading(Faces("d6", n), hue, (n / 9, 0.5), 99, 0.99, True) for hue, n in (("red", 3), ("white", 4)))
     sink = Kept()
-    driver = CameraDriver(reader, sink, Setup(stand_in=StandIn("red", "white")))
+    driver = CameraDriver(reader, sink, WatchOptions(stand_in=StandIn("red", "white")))
     driver.publish(Throw((white, red), (), sample(1), 0))
     driver.publish(Throw((white,), (red,), sample(1), 0))
     assert "No red die was thrown" in sink.reports[-1][1]
@@ -110,7 +110,7 @@ def test_a_correction_of_stand_in_dice_labels_each_as_the_plain_die_it_is(reader
     red, white = (Reading(Faces("d6", n), hue, (n / 9, 0.5), 99, 0.99, True) for hue, n in (("red", 3), ("white", 4)))
     sink, album = Kept(), Album(tmp_path)
     sink.awaited = Awaited(shake=True)
-    driver = CameraDriver(reader, sink, Setup(stand_in=StandIn("red", "white")), album=album)
+    driver = CameraDriver(reader, sink, WatchOptions(stand_in=StandIn("red", "white")), album=album)
     for thrown, lying, expected in [((white, red), (), [5, 2]), ((white,), (red,), [5, 3])]:
         event, _ = driver.publish(Throw(thrown, lying, sample(1), 0))
         album.correct(event.id, parse_dice("2/5"))

@@ -4,7 +4,7 @@ import pytest
 
 from drivers.refusal import Refusal
 from drivers.sensors.bag import FILE, Bag, KnownDie
-from drivers.sensors.wishes import Wishes
+from drivers.sensors.flags import DieFlags
 
 
 @pytest.fixture
@@ -58,4 +58,4 @@ def test_a_damaged_file_is_set_aside_and_a_newer_one_is_refused(tmp_path):
 )
 def test_flags_that_cannot_be_are_refused_with_the_cause(bag, flags, cause):
     with pytest.raises(Refusal, match=cause):
-        Wishes(bag, **flags).grant()
+        DieFlags(bag, **flags).apply()

@@ -6,7 +6,7 @@ from drivers.awaited import Awaited
 from drivers.sensors.bag import Bag, KnownDie
 from drivers.sensors.meaning import Meaning
 from drivers.sensors.pairing import PairingByRoll
-from drivers.sensors.source import Source
+from drivers.sensors.receiver import Receiver
 from drivers.sensors.throws import Throws
 from tests.rigs.listening import Recorder
 
@@ -17,11 +17,11 @@ class Table:
     def __init__(self, bag):
         self.now, self.bag, self.sink, self.receipts = 0.0, bag, Recorder(), []
         self.throws = Throws(bag, lambda: self.now)
-        self.source = Source(self.throws, self.sink, "ble")
+        self.receiver = Receiver(self.throws, self.sink, "ble")
         for die in "abcd":
             bag.meet(KnownDie(id=die, name=die.upper(), maker="godice", via="ble"))
-            self.source.die(die).send = self.receipts.append
-            self.source.set_link(die, "connected")
+            self.receiver.die(die).send = self.receipts.append
+            self.receiver.set_link(die, "connected")
 
     def play(self, script):
         """a: starts rolling, a3: lands on 3, a=3: is put down, a!: is cocked, a-: is lost, 2.5: seconds pass."""
@@ -31,15 +31,15 @@ class Table:
                 self.now += float(word)
                 self.throws.tick()
             elif what == "-":
-                self.source.set_link(die, "away")
+                self.receiver.set_link(die, "away")
             else:
                 event = {"": "rolling", "=": "moved", "!": "crooked"}.get(what[:1], "settled")
-                self.source.hear(die, Meaning(event, int(what[-1]) if what[-1:].isdigit() else None))
+                self.receiver.hear(die, Meaning(event, int(what[-1]) if what[-1:].isdigit() else None))
         return self.sink.throws
 
     def numbered(self, die, seq, face, age=0):
         roll_id = f"{die}{seq}"
-        self.source.hear(die, Meaning("settled", face, roll_id=roll_id, age_ms=age * 1000, receipt=roll_id.encode()))
+        self.receiver.hear(die, Meaning("settled", face, roll_id=roll_id, age_ms=age * 1000, receipt=roll_id.encode()))
 
 
 @pytest.fixture

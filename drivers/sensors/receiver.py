@@ -12,12 +12,12 @@ from drivers.sensors.meaning import Meaning
 LOW_BATTERY = 15
 NOTICE_SECONDS = 30.0
 
-Link = Literal["connected", "connecting", "adverts", "waiting", "away"]
+LinkState = Literal["connected", "connecting", "adverts", "waiting", "away"]
 
 
 @dataclass
 class LiveDie:
-    link: Link = "away"
+    link: LinkState = "away"
     battery: int | None = None
     charging: bool = False
     advice: str | None = None
@@ -31,47 +31,43 @@ class LiveDie:
 
 
 class Listener(Protocol):
-    """What gathers the dice of all of a table's sources into throws."""
+    """What gathers the dice of all of a table's receivers into throws."""
 
     bag: Bag
     clock: Callable[[], float]
-    sources: list["Source"]
+    receivers: list["Receiver"]
 
     def name(self, die_id: str) -> str: ...
 
-    def hear(self, source: "Source", die_id: str, meaning: Meaning) -> None: ...
+    def hear(self, receiver: "Receiver", die_id: str, meaning: Meaning) -> None: ...
 
-    def lose(self, source: "Source", die_id: str) -> None: ...
+    def lose(self, receiver: "Receiver", die_id: str) -> None: ...
 
 
-class Source:
+class Receiver:
     def __init__(self, throws: Listener, sink: Sink, via: Via) -> None:
         self.throws = throws
         self.sink = sink
         self.via = via
         self.dice: dict[str, LiveDie] = {}
-        self.status = "connecting"
         self.message: str | None = None
         self.is_open = False
         self._trouble: str | None = None
         self._notices: dict[str, tuple[str, float]] = {}
-        throws.sources.append(self)
+        throws.receivers.append(self)
 
     def die(self, die_id: str) -> LiveDie:
         return self.dice.setdefault(die_id, LiveDie())
 
-    def opened(self) -> None:
-        self.is_open, self._trouble = True, None
-        self.report()
-
-    def failed(self, trouble: str) -> None:
-        self.is_open, self._trouble = False, trouble
+    def set_trouble(self, trouble: str | None) -> None:
+        """Why the port or the radio cannot be used, or None once it can."""
+        self.is_open, self._trouble = trouble is None, trouble
         self.report()
 
     def close(self) -> None:
-        self.throws.sources.remove(self)
+        self.throws.receivers.remove(self)
 
-    def set_link(self, die_id: str, link: Link, advice: str | None = None) -> None:
+    def set_link(self, die_id: str, link: LinkState, advice: str | None = None) -> None:
         die = self.die(die_id)
         was_connected = die.link == "connected"
         die.link, die.advice = link, advice
@@ -124,11 +120,11 @@ class Source:
         self.dice = {die_id: die for die_id, die in self.dice.items() if die_id in self.throws.bag.dice}
         heard = any(die.link in ("connected", "adverts") for die in self.dice.values())
         ready = self.is_open and (heard or self.via != "ble")
-        self.status = "error" if self._trouble else "online" if ready else "connecting"
+        status = "error" if self._trouble else "online" if ready else "connecting"
         self.message = self._trouble or " ".join(self._sentences()) or None
         levels = [die.battery for die in self.dice.values() if die.battery is not None and die.link != "away"]
         dice = [self._describe(die_id, die) for die_id, die in self.dice.items()]
-        self.sink.report(self.status, self.message, kind=self.via, battery=min(levels, default=None), dice=dice)
+        self.sink.report(status, self.message, battery=min(levels, default=None), dice=dice)
 
     def _sentences(self) -> list[str]:
         sentences = [notice for notice, _ in self._notices.values()][-3:]

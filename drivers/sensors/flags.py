@@ -10,12 +10,12 @@ from drivers.text import shown
 
 
 @dataclass(frozen=True)
-class _Wish:
+class _Flag:
     dice: tuple[str, ...]
-    grant: Callable[..., None]
+    apply: Callable[..., None]
 
 
-class Wishes:
+class DieFlags:
     def __init__(
         self,
         bag: Bag,
@@ -26,35 +26,35 @@ class Wishes:
         pairs: Iterable[str] = (),
     ) -> None:
         self._bag = bag
-        self._open: list[_Wish] = []
+        self._open: list[_Flag] = []
         for die, kind in (_two(flag, "=", "--shell DIE=d10") for flag in shells):
             if kind.lower() not in DOUBLES:
                 raise Refusal(f"--shell is d6 or d10, not {shown(kind)}.")
-            self._open.append(_Wish((die,), partial(bag.set_shell, kind=kind.lower())))
+            self._open.append(_Flag((die,), partial(bag.set_shell, kind=kind.lower())))
         for die, name in (_two(flag, "=", "--name DIE=NAME") for flag in names):
-            self._open.append(_Wish((die,), partial(bag.rename, name=checked_label(name, "die"))))
+            self._open.append(_Flag((die,), partial(bag.rename, name=checked_label(name, "die"))))
         for outer, inner in (_two(flag, ",", "--pair OUTER,INNER") for flag in pairs):
-            self._open.append(_Wish((outer, inner), bag.pair))
+            self._open.append(_Flag((outer, inner), bag.pair))
         for die, player in (_two(flag, "=", "--player DIE=NAME") for flag in players):
-            self._open.append(_Wish((die,), partial(bag.give, player=checked_label(player, "player"))))
+            self._open.append(_Flag((die,), partial(bag.give, player=checked_label(player, "player"))))
 
-    def grant(self) -> None:
-        """Carry out, in order, each wish whose dice are all in the bag."""
-        for wish in list(self._open):
-            found = [die.id for words in wish.dice if (die := self._bag.find(words))]
-            if len(found) == len(wish.dice):
-                self._open.remove(wish)
-                wish.grant(*found)
+    def apply(self) -> None:
+        """Carry out, in order, each flag whose dice are all in the bag."""
+        for flag in list(self._open):
+            found = [die.id for words in flag.dice if (die := self._bag.find(words))]
+            if len(found) == len(flag.dice):
+                self._open.remove(flag)
+                flag.apply(*found)
 
     def absent_partners(self) -> dict[str, str]:
         """For each die that is to be paired, the words that name a partner who has not turned up."""
-        pairs = [wish.dice for wish in self._open if len(wish.dice) == 2]
+        pairs = [flag.dice for flag in self._open if len(flag.dice) == 2]
         both_ways = [halves for outer, inner in pairs for halves in ((outer, inner), (inner, outer))]
         return {die.id: partner for words, partner in both_ways if (die := self._bag.find(words))}
 
     def missing(self) -> list[str]:
         """The words that name no die so far."""
-        return sorted({words for wish in self._open for words in wish.dice if self._bag.find(words) is None})
+        return sorted({words for flag in self._open for words in flag.dice if self._bag.find(words) is None})
 
 
 def _two(flag: str, separator: str, form: str) -> tuple[str, str]:
