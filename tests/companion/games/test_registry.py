@@ -1,6 +1,7 @@
 """What must hold of every game. Each brings tests/companion/games/<folder>/checks.py: see docs/adding-a-game.md."""
 
 import copy
+import functools
 import importlib
 import json
 import os
@@ -24,7 +25,7 @@ from companion.engine.stand_ins import STAND_INS
 from companion.shelf import _folders, content_of, find_game, game_file, new_setup
 from drivers.dice import dice_text
 from tests.companion.games.sitting import NAMES
-from tests.support import shared
+from tests.support import ROOT
 
 HERE = Path(__file__).parent
 pytestmark = pytest.mark.parametrize("game_id", list(_folders()))
@@ -229,22 +230,37 @@ def test_every_rule_has_a_test_that_names_it(game_id):
 
 
 def rule_ids(game_id):
-    prefix, rules, rulings = checks(game_id).RULE_IDS
-    return [f"{prefix}{n + 1}" for n in range(rules)] + [f"{prefix}-R{n + 1}" for n in range(rulings)]
+    return re.findall(
+        r"^- \*\*([A-Z]{2}(?:-R)?\d+)\*\* ", game_file(find_game(game_id).package, "rules.md"), re.MULTILINE
+    )
 
 
-def test_the_rule_ids_are_those_of_the_checklist(game_id):
-    checklist = shared(f"games/{game_id}.md").read_text(encoding="utf-8")
-    assert re.findall(r"^- ([A-Z]{2}(?:-R)?\d+) ", checklist, re.MULTILINE) == rule_ids(game_id)
+@functools.cache
+def citations():
+    """Whatever looks like a rule's id, with where it stands. In a test's name, AQ-R8 is written AQ_R8."""
+    patterns = ("companion/**/*.py", "companion/games/*/*.[tm]*", "docs/*.md", "tests/**/*.py")
+    return {
+        (cited.replace("_", "-"), str(path.relative_to(ROOT)))
+        for pattern in patterns
+        for path in ROOT.glob(pattern)
+        for cited in re.findall(r"(?<![^\W_])[A-Z]{2}(?:[-_]R)?\d+(?![^\W_])", path.read_text(encoding="utf-8"))
+    }
 
 
-def shared_cases(game_id):
-    lines = shared("games/cases.jsonl").read_text(encoding="utf-8").splitlines()
-    return [case for case in map(json.loads, lines) if case["game"] == game_id]
+def test_every_rule_that_is_cited_is_in_the_games_list_once(game_id):
+    listed = rule_ids(game_id)
+    assert len(set(listed)) == len(listed)
+    cited = {(rule, path) for rule, path in citations() if rule[:2] == listed[0][:2]}
+    assert cited and [(rule, path) for rule, path in cited if rule not in listed] == []
 
 
-def test_the_referee_answers_the_shared_cases(game_id):
-    game, cases = find_game(game_id), shared_cases(game_id)
+def referee_cases(game_id):
+    lines = (HERE / game_id.replace("-", "_") / "cases.jsonl").read_text(encoding="utf-8").splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def test_the_referee_answers_its_cases(game_id):
+    game, cases = find_game(game_id), referee_cases(game_id)
     assert {case["minigame"] for case in cases} == set(game.minigames)
     for case in cases:
         result = decide(game, content_of(game.package), case["minigame"], case)
@@ -260,7 +276,7 @@ ODD_VALUES = st.sampled_from(
 @given(data=st.data())
 def test_the_referee_answers_or_refuses_a_mangled_case_and_never_crashes(game_id, data):
     game = find_game(game_id)
-    case = data.draw(st.sampled_from(shared_cases(game_id)))
+    case = data.draw(st.sampled_from(referee_cases(game_id)))
     holder, key = case, data.draw(st.sampled_from(["setup", "inputs"]))
     while isinstance(inner := holder[key], dict | list) and inner and data.draw(st.integers(0, 5)):
         holder, key = inner, data.draw(st.sampled_from(list(inner) if isinstance(inner, dict) else range(len(inner))))

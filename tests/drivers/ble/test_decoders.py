@@ -1,5 +1,6 @@
 import json
 import struct
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -11,7 +12,7 @@ from drivers.ble.capture import decode_capture
 from drivers.ble.dialect import NORDIC_SERVICE, Advert
 from drivers.refusal import Refusal
 from drivers.sensors import homebuilt, pixels
-from tests.support import doubledice, shared
+from tests.support import doubledice
 
 NEW, OLD, OLDEST = 1736549040, 1711398360, 1700205060
 HEADS = [b"", b"R", b"S", b"FS", b"TS", b"Bat", b"Col", b"Char", b"\x02", b"\x02\x0f", b"\x03", b"\x22"]
@@ -28,7 +29,8 @@ def rolls(meanings):
 
 
 def test_decode_gives_the_meaning_of_every_reference_packet():
-    captures = [json.loads(line) for line in shared("packets.jsonl").read_text().splitlines()]
+    """The packets were built from the makers' layouts, not captured. `confirmed_by` names their SDKs that agree."""
+    captures = [json.loads(line) for line in Path(__file__).with_name("packets.jsonl").read_text().splitlines()]
     meant = [capture.pop("means") for capture in captures]
     result = doubledice("decode", stdin="\n".join(map(json.dumps, captures)))
     assert result.returncode == 0, result.stderr

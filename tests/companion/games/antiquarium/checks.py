@@ -1,6 +1,3 @@
-RULE_IDS = ("AQ", 16, 12)
-
-
 def invariant(table, ocean):
     piles = [ocean.supply, *(s.chips for s in ocean.stacks), *(e.hand + e.recovered for e in ocean.explorers)]
     assert sorted(chip for pile in piles for chip in pile) == list(range(50))

@@ -4,8 +4,6 @@ from companion.games.ants.army import SQUAD_LIMIT, can_carry, joined, size, whol
 from companion.games.ants.content import colony_of, path_of
 from companion.games.ants.goods import weights
 
-RULE_IDS = ("AN", 23, 11)
-
 
 def invariant(table, world):
     counters, places = Counter(world.stocks), []

@@ -1,8 +1,6 @@
 from companion.engine import listed
 from companion.games.evolution.traits import GERMS
 
-RULE_IDS = ("EV", 18, 13)
-
 
 def invariant(table, dish):
     genes = [gene for pile in (*dish.genes.values(), *(colony.genes for colony in dish.colonies)) for gene in pile]

@@ -2,8 +2,6 @@ from collections import Counter
 
 from companion.games.how_much_wood.layout import is_log
 
-RULE_IDS = ("HW", 20, 11)
-
 
 def invariant(table, river):
     wood = Counter(token for pile in (*river.face_up, *(b.carried for b in river.beavers)) for token in pile)

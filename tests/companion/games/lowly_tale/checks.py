@@ -1,7 +1,5 @@
 from companion.games.lowly_tale.content import HOLD_LIMIT
 
-RULE_IDS = ("LT", 20, 12)
-
 
 def invariant(table, sea):
     counters = [c for pile in (*sea.islands, sea.side, *(ship.hold for ship in sea.ships)) for c in pile]

@@ -1,8 +1,6 @@
 from companion.games.mors_atlantis.content import ELEMENTS
 from companion.games.mors_atlantis.ending import nemesis_deck
 
-RULE_IDS = ("MA", 20, 14)
-
 
 def invariant(table, atlantis):
     players = atlantis.players

@@ -1,6 +1,3 @@
-RULE_IDS = ("SH", 18, 12)
-
-
 def invariant(table, hunt):
     lying = [island.item for island in hunt.islands if island.item]
     assert sorted(lying + [item for pirate in hunt.pirates for item in pirate.held]) == sorted(table.content.items)

@@ -1,7 +1,5 @@
 from collections import Counter
 
-RULE_IDS = ("SS", 17, 12)
-
 
 def invariant(table, society):
     parts = Counter(part for pile in (*society.hidden, *(m.parts for m in society.members)) for part in pile)

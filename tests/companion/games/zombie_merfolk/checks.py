@@ -2,8 +2,6 @@ from collections import Counter
 
 from companion.games.zombie_merfolk.content import BOATS
 
-RULE_IDS = ("ZM", 17, 12)
-
 
 def invariant(table, isles):
     content = table.content
