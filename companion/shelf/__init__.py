@@ -1,11 +1,11 @@
 """The games that can be played here, and their files."""
 
-import importlib
 import json
 import logging
 import pkgutil
 import secrets
 import tomllib
+import traceback
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
@@ -13,10 +13,13 @@ from importlib import metadata, resources
 from pathlib import Path
 from typing import Any
 
+from pydantic import ValidationError
+
 import companion.games
 from companion.engine import Game, Refused
 from companion.engine.game import Box, adapter
 from companion.engine.play import Setup, read_content
+from companion.engine.referee import first_fault
 from companion.engine.stand_ins import STAND_INS
 from companion.shelf.own_games.definition import Definition
 from companion.shelf.own_games.folder import game_files, own_games
@@ -29,24 +32,47 @@ MAX_PLAYER_NAME = 40
 log = logging.getLogger(__name__)
 
 
-def _folders() -> dict[str, str]:
-    modules = pkgutil.iter_modules(companion.games.__path__)
-    return {module.name.replace("_", "-"): f"companion.games.{module.name}" for module in modules}
+def _folders() -> dict[str, metadata.EntryPoint]:
+    folders = {module.name.replace("_", "-"): module.name for module in pkgutil.iter_modules(companion.games.__path__)}
+    return {name: metadata.EntryPoint(name, f"companion.games.{folders[name]}:GAME", ENTRY_POINTS) for name in folders}
 
 
 @cache
 def all_games() -> dict[str, Game[Any]]:
     """Each folder of companion/games, then each game that an installed package offers through an entry point."""
     games: dict[str, Game[Any]] = {}
-    ours = [metadata.EntryPoint(name, f"{module}:GAME", ENTRY_POINTS) for name, module in _folders().items()]
-    for entry_point in (*ours, *metadata.entry_points(group=ENTRY_POINTS)):
+    for entry_point in (*_folders().values(), *metadata.entry_points(group=ENTRY_POINTS)):
         try:
-            game = entry_point.load()
-            box_of(game).content()
+            game = _load(entry_point)
             games.setdefault(game.id, game)
-        except Exception as error:
-            log.warning("The game %s is left out, because it does not load: %r", entry_point.name, error)
+        except Refused as refusal:
+            log.warning("%s", refusal)
     return games
+
+
+def _load(entry_point: metadata.EntryPoint) -> Game[Any]:
+    try:
+        game: Game[Any] = entry_point.load()
+        try:
+            read_content(adapter(game.content), box_of(game).content())
+        except ValidationError as error:
+            raise Refused(first_fault(error, str(resources.files(game.package) / "content.toml"))) from None
+    except Exception as error:
+        raise Refused(f"The game {entry_point.name} does not load. {_fault(error, entry_point)}") from None
+    return game
+
+
+def _fault(error: Exception, entry_point: metadata.EntryPoint) -> str:
+    """The error, at the last of the game's own lines that led to it."""
+    if isinstance(error, SyntaxError):
+        return f"{error.filename}, line {error.lineno}: {error.msg}"
+    own = "companion.games" if entry_point.dist is None else entry_point.module.partition(".")[0]
+    places = [
+        f"{frame.f_code.co_filename}, line {line}: "
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if f"{frame.f_globals.get('__name__')}.".startswith(f"{own}.")
+    ]
+    return "".join(places[-1:]) + (str(error) if isinstance(error, Refused) else f"{type(error).__name__}: {error}")
 
 
 def games_at(data: Path) -> dict[str, Game[Any]]:
@@ -62,13 +88,14 @@ def check_own_id(game_id: str) -> None:
 def find_game(game_id: str, data: Path | None = None) -> Game[Any]:
     """Own games are found only where a data folder is given."""
     name = game_id.strip().lower().replace("_", "-")
-    if module := _folders().get(name):
-        game: Game[Any] = importlib.import_module(module).GAME
-        return game
+    if entry_point := _folders().get(name):
+        return _load(entry_point)
     games = games_at(data) if data else all_games()
     if name not in games:
         if data and (file := game_files(data).get(name)):
             raise Refused(file.mistake)
+        for entry_point in metadata.entry_points(group=ENTRY_POINTS, name=name):
+            _load(entry_point)  # says why, if it was left out
         raise Refused(f"There is no game called {shown(game_id)}. The games are: {', '.join(games)}.")
     return games[name]
 
@@ -83,7 +110,7 @@ def game_of_play(game_id: str, setup: Setup) -> Game[Any]:
 def box_of(game: Game[Any]) -> Box:
     return game.box or Box(
         content=lambda: content_of(game.package),
-        guide=lambda: tomllib.loads(game_file(game.package, "guide.toml")),
+        guide=lambda: _toml(game.package, "guide.toml"),
         art=lambda: game_file(game.package, "art.svg"),
     )
 
@@ -92,10 +119,17 @@ def game_file(package: str, name: str) -> str:
     return (resources.files(package) / name).read_text(encoding="utf-8")
 
 
+def _toml(package: str, name: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(game_file(package, name))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise Refused(f"{resources.files(package) / name}: {error}") from None
+
+
 @cache
 def content_of(package: str) -> str:
     """A game's content.toml, as the JSON that a play keeps."""
-    return json.dumps(tomllib.loads(game_file(package, "content.toml")), separators=(",", ":"))
+    return json.dumps(_toml(package, "content.toml"), separators=(",", ":"))
 
 
 def new_setup(
