@@ -9,10 +9,11 @@ from playwright.sync_api import expect
 
 from companion.engine import Chance
 from companion.engine.prompts import Text, random_die
-from drivers.dice import KINDS
+from drivers.dice import KINDS, dice_from_json, dice_text
 from tests.browser.clicking import DOUBLE_TAP_SECONDS, Group, Hand
 from tests.browser.parts import NAMES, prepare, serious_findings
 from tests.support import eventually
+from vision.reading import KEPT_OR_THROWN, NO_DIE, NOT_READ_YET, UNREAD
 
 # Headless Chromium has no voice or loudspeaker, so note what it is asked for.
 EARS = """
@@ -180,6 +181,27 @@ def test_unsure_late_and_surplus_rolls_are_offered_and_sources_are_in_view(site,
         page.locator(".offer .die-button").last.click()
         press(page, "Use these")
         expect(page.locator(".call")).to_contain_text("Look at 4, keep up to 3.")
+        expect(page.locator(".offer")).to_have_count(0)
+
+
+def test_each_unsure_die_is_settled_by_one_tap(site, table):
+    page = site.open("/", table)
+    doubts = [NO_DIE, UNREAD, NOT_READ_YET, KEPT_OR_THROWN, KEPT_OR_THROWN]
+    dice = [{"kind": "d6", "outer": 3, "sure": False, "doubt": doubt} for doubt in doubts]
+    with site.driver() as camera:
+        camera.publish({"id": "odd", "dice": [die(5, 2), *dice], "kept": []}, table=table)
+        expect(page.locator(".offer")).to_contain_text(UNREAD)
+        expect(page.get_by_role("button", name="Yes")).to_have_count(0)
+        assert serious_findings(page) == []
+        for answer in ("d6 showing 6", "d20 showing 17", "Kept", "Thrown", "No die"):
+            page.locator(".offer").get_by_role("button", name=answer).press("Enter")
+        (correction,) = eventually(lambda: camera.heard("correction", table))
+        assert dice_text(dice_from_json(correction["dice"])) == "5/2 6 d20:17 3"
+        assert [each["doubt"] for each in correction["dropped"]] == [NO_DIE]
+
+        camera.publish({"id": "coin", "dice": dice[:1]}, table=table)
+        page.locator("[data-roll=coin]").get_by_role("button", name="No die").press("Enter")
+        assert eventually(lambda: camera.heard("correction", table)[1:])[0].keys() == {"id", "voided", "dropped"}
         expect(page.locator(".offer")).to_have_count(0)
 
 

@@ -1,9 +1,9 @@
 /** The keypad's faces: any die can be entered here, the common ones by a single tap. */
 
+import { redrawDialogs } from "../dialog.js";
 import { dieCaption, dieInWords, drawDie } from "../dice.js";
-import { el } from "../dom.js";
+import { el, typed } from "../dom.js";
 import { BEARINGS, KINDS } from "../kinds.js";
-import { redraw } from "./session.js";
 
 /** @import { Die } from "../types.js" */
 
@@ -23,12 +23,31 @@ export function plainest(kind) {
 }
 
 /**
+ * A choice of kind, and the faces of that kind.
+ * @param {Die} die changed in place until it is entered
+ * @param {(die: Die) => void} enter
+ * @param {() => void} redraw
+ * @param {string[]} [kinds]
+ */
+export function drawAnyDie(die, enter, redraw, kinds = Object.keys(KINDS)) {
+  /** @param {Event} event */
+  const onchange = (event) => {
+    Object.assign(die, plainest(typed(event)));
+    redraw();
+  };
+  const options = kinds.map((kind) => el("option", { value: kind }, KINDS[kind].label));
+  const choice = el("select", { "aria-label": "Kind of die", value: die.kind, onchange }, options);
+  return /** @type {const} */ ([choice, drawFaces(die, enter, { redraw })]);
+}
+
+/**
  * @param {Die} die as it stands; a die with three inside is changed in place until it is entered
  * @param {(die: Die) => void} enter
- * @param {{ outer?: number | null, marked?: boolean }} [options] the only outer face allowed; whether to mark `die`
+ * @param {{ outer?: number | null, marked?: boolean, redraw?: () => void }} [options] the only outer face allowed;
+ *   whether to mark `die`; what draws these faces again, unless they are in a dialog
  */
-export function drawFaces(die, enter, { outer, marked } = {}) {
-  if (die.inner.length > 1) return dieByParts(die, enter);
+export function drawFaces(die, enter, { outer, marked, redraw = redrawDialogs } = {}) {
+  if (die.inner.length > 1) return dieByParts(die, enter, redraw);
   const { outer_faces, inner_dice, inner_sides } = KINDS[die.kind];
   const inners = inner_dice ? numbers(inner_sides).map((face) => [face]) : [[]];
   const keys = (outer ? [outer] : outer_faces).flatMap((face) =>
@@ -57,8 +76,9 @@ export function drawFaces(die, enter, { outer, marked } = {}) {
 /**
  * @param {Die} die
  * @param {(die: Die) => void} enter
+ * @param {() => void} redraw
  */
-function dieByParts(die, enter) {
+function dieByParts(die, enter, redraw) {
   const { bearings } = die;
   const inners = die.inner.map((face, place) => [
     choiceRow(`Inner die ${place + 1}`, numbers(6), face, (value) => die.inner.splice(place, 1, value)),
@@ -66,7 +86,7 @@ function dieByParts(die, enter) {
   ]);
   return el(
     "div",
-    { class: "stack" },
+    { class: "stack", onclick: redraw },
     die.outer !== null && choiceRow("Shell", numbers(6), die.outer, (outer) => Object.assign(die, { outer })),
     inners,
     el("button", { class: "primary", onclick: () => enter(die) }, drawDie(die), `Enter ${dieCaption(die)}`),
@@ -82,11 +102,7 @@ function dieByParts(die, enter) {
  */
 function choiceRow(label, values, chosen, choose) {
   const keys = values.map((value) => {
-    const onclick = () => {
-      choose(value);
-      redraw();
-    };
-    return el("button", { "aria-pressed": value === chosen, onclick }, value);
+    return el("button", { "aria-pressed": value === chosen, onclick: () => choose(value) }, value);
   });
   return el("div", { class: "choice-row", role: "group", "aria-label": label }, el("span", null, label), keys);
 }

@@ -95,7 +95,7 @@ export function crop(roll, place) {
  * @param {number} place
  * @param {Die} die
  */
-export function withDie(roll, place, die) {
+function withDie(roll, place, die) {
   return roll.dice.map((old, other) => dieText(other === place ? die : old)).join(" ");
 }
 
@@ -125,8 +125,10 @@ export function openCorrection(roll, first = 0) {
     const likely = (die.runners_up ?? []).map((other) =>
       el("button", { class: "die-button", onclick: () => enter(other) }, drawDie(other)),
     );
+    const drop = async () => (await act("correct", { roll: roll.id, drop: [place] })) && close();
+    const noDie = roll.dice.length > 1 && el("button", { onclick: drop }, "No die");
     return [
-      el("div", { class: "row" }, crop(roll, place), el("span", { class: "row grow" }, dice), voiding),
+      el("div", { class: "row" }, crop(roll, place), el("span", { class: "row grow" }, dice), noDie, voiding),
       likely.length > 0 && el("div", { class: "row" }, "Was it one of these?", likely),
       drawFaces(die, enter, { marked: true }),
       writtenThrow(`Or write the whole throw, which is now ${roll.text}`, correct),
