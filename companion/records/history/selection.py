@@ -57,7 +57,7 @@ def _seconds(text: str, days_on: int) -> float:
     try:
         moment = datetime.fromisoformat(text.strip())
         is_a_day = len(text.strip()) <= len(str(date.max))
-        return (moment + timedelta(days_on * is_a_day)).timestamp()
+        return (moment + timedelta(days_on if is_a_day else 0)).timestamp()
     except (ValueError, OverflowError, OSError):
         raise Refusal(f"{shown(text)} is not a date. Write it as 2026-01-31, or as 2026-01-31T20:15.") from None
 
