@@ -14,6 +14,8 @@ from companion.games.antiquarium.turn import SEARCH, STAY
 UNSEEN_CHIP = 0.6
 """About what a face-down chip is worth, in points."""
 HAZARD_RISK = 0.3
+BETTER_OF_TWO = 1.5  # a tall stack shows two chips to choose from
+PROSPECTS = {"artifact": 0.4, "lore": 0.25, "hazard": 0.0}  # an artifact has two lore to meet, a lore one artifact
 
 
 def bot(setting: Setting[Content], sight: Sight, prompt: Prompt, chance: Chance) -> Any:
@@ -46,7 +48,7 @@ def _worth(setting: Setting[Content], owned: Sequence[int], chip: int) -> float:
     """The points that the chip makes now, and a little for what it may yet make."""
     others = [number for number in owned if number != chip]
     points = (score_chips(setting, [*others, chip]).total or 0) - (score_chips(setting, others).total or 0)
-    return points + {"artifact": 0.4, "lore": 0.25, "hazard": 0.0}[setting.content.chips[chip].kind]
+    return points + PROSPECTS[setting.content.chips[chip].kind]
 
 
 def _destination(setting: Setting[Content], sight: Sight, owned: Sequence[int], cells: Sequence[Cell]) -> Cell:
@@ -56,7 +58,7 @@ def _destination(setting: Setting[Content], sight: Sight, owned: Sequence[int], 
     def promise(cell: Cell) -> float:
         stack = sight.stacks[cell]
         if stack.showing is None:
-            return UNSEEN_CHIP * (1.5 if stack.height > 2 else 1)
+            return UNSEEN_CHIP * (BETTER_OF_TWO if stack.height > 2 else 1)
         best = max(_worth(setting, owned, stack.showing), UNSEEN_CHIP if stack.height > 2 else 0)
         return best - (HAZARD_RISK if is_hazard(content, stack.showing) else 0)
 

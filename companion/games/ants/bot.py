@@ -18,6 +18,7 @@ from companion.games.ants.state import Colony, Sight, Squad
 
 WORTH_A_TURN = 2.0
 """Points for which a squad that could go home stays out one turn more."""
+HOPELESS_ODDS = 3  # enemy ants to each of its own
 WORTH_A_RAID = 20
 LONGEST_DETOUR = 3
 BARGES_ONE_TIME_IN = 8
@@ -107,7 +108,7 @@ class Forager:
             if self.sight.stocks[name] and not any(own.place == name for own in self.colony.squads if own is not squad):
                 gain = min(self.sight.stocks[name], room_for(carriers, load, self.content.islands[name].weight))
                 cost = turns(squad.place, name) + 1 + turns(name, home) + (1 if is_fresh else -turns(squad.place, home))
-                cost += BARGES_ONE_TIME_IN * (name in self.enemies)
+                cost += BARGES_ONE_TIME_IN if name in self.enemies else 0
                 if (rate := gain * self.worth(name) / cost) > best:
                     best, goal = rate, name
         return goal
@@ -135,7 +136,7 @@ class Forager:
         """A beaten squad hands over its whole load, and one that surrenders only a single resource."""
         sides = sorted(self.sight.battle, key=lambda side: side[0] != self.seat)
         mine, theirs = (self.sight.squad(*side) for side in sides)
-        return WITHDRAW if len(mine.load) > 1 and 3 * size(mine.ants) <= size(theirs.ants) else FIGHT
+        return WITHDRAW if len(mine.load) > 1 and HOPELESS_ODDS * size(mine.ants) <= size(theirs.ants) else FIGHT
 
     def keep(self) -> dict[str, int]:
         squad = self.sight.squad(self.seat, dict(self.sight.battle)[self.seat]) if self.sight.battle else self.acting

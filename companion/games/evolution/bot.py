@@ -45,7 +45,7 @@ class Mind:
             return 0
         starts = starts or list(self.me.germs) or SPACES
         journey = min((DISTANCES[a][b] for a in starts for b in self.sources(gene)), default=OUT_OF_REACH)
-        return 1 + journey + FIGHT_COST * (gene not in self.lying)
+        return 1 + journey + (0 if gene in self.lying else FIGHT_COST)
 
     def needed(self, trait: str) -> int:
         return traits.genes_needed(self.setting.options, self.me.levels, trait)

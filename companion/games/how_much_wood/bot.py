@@ -11,6 +11,7 @@ from companion.games.how_much_wood.state import Sight
 AVERAGE_WOOD = 3
 # Of all Thump Offs, the share that is lost, that wins a wild, and that wins wood.
 LOSES, WINS_WILD, WINS_WOOD = 1 / 2, 15 / 72, 21 / 72
+WORTH_AN_ACTION, WORTH_A_DETOUR = 0.3, 1  # the points that a Thump Off must promise, on the spot and from elsewhere
 
 
 def bot(setting: Setting[Content], sight: Sight, prompt: Prompt, chance: Chance) -> Any:
@@ -45,7 +46,7 @@ def _act(sight: Sight, seat: int, values: Mapping[str, int], offered: list[Any],
         return ("drop", "all")
     if (
         load
-        and _thump_gain(sight, seat, values) > (0.3 if here == GREAT_ISLAND else 1)
+        and _thump_gain(sight, seat, values) > (WORTH_AN_ACTION if here == GREAT_ISLAND else WORTH_A_DETOUR)
         and GREAT_ISLAND in (*moves, here)
     ):
         return moves.get(GREAT_ISLAND, ("thump", 0))

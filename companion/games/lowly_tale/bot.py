@@ -9,6 +9,7 @@ from companion.games.lowly_tale.state import Sight
 from companion.games.lowly_tale.turn import covers
 
 SEARCHES_PER_ISLAND = 3
+MOST_SEEN = 6  # by one roll, so a richer island is no better
 
 
 def bot(setting: Setting[Content], sight: Sight, prompt: Prompt, chance: Chance) -> Any:
@@ -42,7 +43,9 @@ def _act(content: Content, sight: Sight, seat: int, prompt: PickOne, chance: Cha
 
     costs = content.costs[ship.berth]
     stocked = [island for island, stock in enumerate(sight.islands) if stock and island != ship.berth]
-    target = max(stocked, key=lambda n: min(sight.islands[n], 6) / costs[n] * chance.between(2, 4), default=None)
+    target = max(
+        stocked, key=lambda n: min(sight.islands[n], MOST_SEEN) / costs[n] * chance.between(2, 4), default=None
+    )
     can_search = prompt.roll is not None and sight.islands[ship.berth] > 0
     can_land = target is not None and costs[target] <= sight.points
     if prompt.roll and (target is None or (can_search and (ship.searches < SEARCHES_PER_ISLAND or not can_land))):

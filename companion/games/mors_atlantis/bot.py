@@ -16,6 +16,9 @@ from companion.games.mors_atlantis.turn import WORSHIPPERS
 CARDS_PLANNED = 7
 """A larger hand is planned from its most promising cards, so that the search stays quick."""
 SPARE_CARDS = 3
+SPELL_WORTH = 6  # more than its cost and the gaps beside it can take away
+GAP_DEMANDS = (0, 0.7, 2)  # by how many of its sides a gap must match
+RIVAL_DIE = 1.5  # against a guard's die: losses at sea are missed in the raid too
 
 
 def plan_ring(content: Content, island: int, ring: Ring, hand: Sequence[int]) -> tuple[float, dict[int, int]]:
@@ -28,14 +31,14 @@ def plan_ring(content: Content, island: int, ring: Ring, hand: Sequence[int]) ->
     def search(edge: int, laid: dict[int, int], worth: float) -> None:
         nonlocal best
         if edge == RING:
-            worth += 2 * RING - _demands(content, trial)
+            worth += max(GAP_DEMANDS) * RING - _demands(content, trial)
             if worth > best[0]:
                 best = worth, dict(laid)
             return
         for card in cards:
             if edge in places[card] and card not in laid and content.fits(island, trial, card, edge):
                 trial[edge] = card
-                search(edge + 1, laid | {card: edge}, worth + 6 - len(content.cards[card].cost) / 2)
+                search(edge + 1, laid | {card: edge}, worth + SPELL_WORTH - len(content.cards[card].cost) / 2)
                 trial[edge] = None
         search(edge + 1, laid, worth)
 
@@ -50,7 +53,7 @@ def _demands(content: Content, ring: Ring) -> float:
         if card is None:
             neighbours = ((ring[edge - 1], 2), (ring[(edge + 1) % RING], 0))
             sides = sum(other is not None and content.cards[other].borders[side] != BLACK for other, side in neighbours)
-            total += (0, 0.7, 2)[sides]
+            total += GAP_DEMANDS[sides]
     return total
 
 
@@ -183,7 +186,7 @@ def _prospect(mind: Mind, boat: str, island: int) -> float:
     if island != MAJOR:
         loot += (mind.balance[ELEMENTS[island]] < 0) - (not sight.bank[ELEMENTS[island]])
     already_there = any(fleet.seat == mind.seat for fleet in fleets)
-    return 0 if already_there else loot * dice / (dice + 1.5 * rivals + guard)
+    return 0 if already_there else loot * dice / (dice + RIVAL_DIE * rivals + guard)
 
 
 def _spell(mind: Mind, choices: Sequence[tuple[str, int]], at_end: bool) -> tuple[str, int]:

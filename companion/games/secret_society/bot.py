@@ -12,6 +12,10 @@ from companion.games.secret_society.state import Sight, suspects
 from companion.games.secret_society.tower import SIZE, Cell, Square, Tower, lines_through, makes_four, threes
 
 SURE_ENOUGH = 0.6
+# A visit's worth, where a needed part that is known to lie there is 1.
+RIVAL_HOLDS_IT, UNSEARCHED, PART_TO_TRADE = 0.6, 0.5, 0.4
+CLUE = 4  # how much likelier a card is for each of its parts in hand
+OPEN_LINE, POINT_DENIED = 0.3, 0.8  # in points of its own, which are certain
 
 
 def bot(setting: Setting[Content], sight: Sight, prompt: Prompt, chance: Chance) -> Any:
@@ -78,7 +82,7 @@ class _Mind:
             return "SEARCH"
         for location in holders if self.spare else ():
             assert location is not None
-            worth[location] = max(worth[location], 0.6)
+            worth[location] = max(worth[location], RIVAL_HOLDS_IT)
         journeys = self.content.journeys[here]
         goal = max(worth, key=lambda n: worth[n] / (len(journeys[n]) + 1) * self.chance.between(4, 6))
         # Two who chase each other would swap places for ever, unless one of them sometimes waits.
@@ -94,15 +98,15 @@ class _Mind:
         held = [part for member in self.sight.members for part in member.parts]
         placed = held + [part for parts in self.sight.found.values() for part in parts]
         if location not in self.sight.found and any(placed.count(part) < COPIES for part in self.missing):
-            return 0.5
+            return UNSEARCHED
         needs_a_part_to_trade = not self.spare and any(part in held for part in self.missing)
-        return 0.4 * needs_a_part_to_trade
+        return PART_TO_TRADE if needs_a_part_to_trade else 0
 
     def odds(self, rival: int) -> dict[int, float]:
         """People mostly pick up what they need, so each part in hand points to the cards that list it."""
         held = set(self.sight.members[rival].parts)
         cards = suspects(self.content, self.sight, rival)
-        weights = {card: 4 ** len(held.intersection(self.content.cast[card].parts)) for card in cards}
+        weights = {card: CLUE ** len(held.intersection(self.content.cast[card].parts)) for card in cards}
         return {card: weight / sum(weights.values()) for card, weight in weights.items()}
 
     def _threat(self) -> int | None:
@@ -118,9 +122,7 @@ class _Mind:
         if threat is not None and max(self.odds(threat).values()) >= SURE_ENOUGH:
             return "name", threat
         questions = [choice for choice in self.chance.shuffled(offered) if choice[0] == "ask"]
-        return max(
-            questions, key=lambda choice: len(self.odds(choice[1])) + 9 * (choice[1] == threat), default=offered[-1]
-        )
+        return max(questions, key=lambda choice: (choice[1] == threat, len(self.odds(choice[1]))), default=offered[-1])
 
     def lopsidedness(self, rival: int, trait: str) -> float:
         return abs(
@@ -138,8 +140,9 @@ def _square(tower: Tower, seat: int, chance: Chance) -> Square:
         opens_a_four = z + 1 < SIZE and any(makes_four(theirs, (x, y, z + 1)) for theirs in others)
         denied = sum(sum(threes(theirs, cell, 3)) for theirs in others)
         open_lines = [line for line in lines_through(cell, SIZE) if all(c in own or c not in dice for c in line)]
-        promise = sum(0.3 + sum(c in own for c in line) for line in open_lines)
+        promise = sum(OPEN_LINE + sum(c in own for c in line) for line in open_lines)
         points = sum(threes(own, cell, tower.in_hand or 0))
-        return makes_four(own, cell), blocks, not opens_a_four, points + 0.8 * denied + promise + chance.below(10) / 10
+        worth = points + POINT_DENIED * denied + promise + chance.below(10) / 10
+        return makes_four(own, cell), blocks, not opens_a_four, worth
 
     return max(tower.landings(), key=merit)[:2]

@@ -17,6 +17,9 @@ FIRST = 100
 BOAT = "small_boat"
 FERRY_CUBES = 6
 """With fewer cubes left, there is no time to set up a ferry."""
+VOLCANO_RISK = 0.3  # in fields: it decides only between sites that are nearly as good
+WORTH_A_MOVE = 0.01  # so that a mercenary stays where moving gains nothing
+NEEDED, HELD = 3, 2  # a resource toward the next purchase outweighs any one other
 
 
 class Trader:
@@ -64,7 +67,7 @@ class Trader:
 
     def site_worth(self, site: int) -> float:
         harvest = sum(1 / (1 + self.rivals_at(field)) for field in self.fields_beside(site))
-        return harvest - 0.3 * (site in self.content.slopes)
+        return harvest - (VOLCANO_RISK if site in self.content.slopes else 0)
 
     def post_worth(self, place: int, others: list[int]) -> float:
         """Of a mercenary standing here, given where the others stand."""
@@ -90,7 +93,7 @@ class Trader:
         others = [*self.mercenaries]
         others.remove(start)
         now = self.post_worth(start, others)
-        return max([(0.01, STAY), *((self.post_worth(end, others) - now, end) for end in ends)])
+        return max([(WORTH_A_MOVE, STAY), *((self.post_worth(end, others) - now, end) for end in ends)])
 
     def piece_to_move(self) -> tuple[str, int]:
         (_, end), piece = max((self.best_move(*piece), piece) for piece in self.sight.unmoved)
@@ -143,7 +146,7 @@ class Trader:
         harvested = {self.content.resources[field] for field in self.fields}
         kinds = [resource for resource in RESOURCES if stock[resource]]
         scarce = len(set(kinds) - harvested)
-        return 3 * toward_need + 2 * sum(stock.values()) + min(len(kinds), CUBE_MIXED) + scarce / 4
+        return NEEDED * toward_need + HELD * sum(stock.values()) + min(len(kinds), CUBE_MIXED) + scarce / 4
 
     def worth_after(self, spent: Stock) -> float:
         return self.stock_worth({resource: self.stock[resource] - spent.get(resource, 0) for resource in RESOURCES})
