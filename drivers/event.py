@@ -15,6 +15,7 @@ from drivers.text import is_storable, shown
 VERSION = 1
 MAX_BYTES = 256 * 1024
 MAX_NESTING = 16
+ID_FIELD = re.compile(rb'"id"\s{0,8}:\s{0,8}("(?:[^"\\]|\\.){1,1200}")')
 
 
 class EventError(Refusal, ValueError):
@@ -52,11 +53,14 @@ class RollEvent:
     simulated: bool = False
     kept: tuple[Die, ...] | None = None
     """All the dice that lie there unthrown, those kept earlier in the turn too. None if the driver cannot tell."""
+    clock_ms: float | None = None
+    """When it was thrown, by the tracker's clock as far as the driver knows it."""
 
     def to_json(self) -> dict[str, Any]:
         optional = {
             "at": self.at,
             "age_ms": self.age_ms,
+            "clock_ms": self.clock_ms,
             "late": self.late or None,
             "player": self.player,
             "text": self.text,
@@ -71,14 +75,13 @@ class RollEvent:
 def parse_payload(payload: bytes) -> RollEvent:
     """Read what arrived on `roll`: an event in JSON, or plain text such as "3/4 6/1"."""
     if len(payload) > MAX_BYTES:
-        head = payload[:1024].decode(errors="replace")
-        raise EventError(f"A roll event has at most {MAX_BYTES // 1024} kB.", _id_in(head))
+        raise EventError(f"A roll event has at most {MAX_BYTES // 1024} kB.", id_in(payload))
     try:
         text = payload.decode("utf-8-sig").strip()
     except UnicodeDecodeError:
-        raise EventError("A roll must be UTF-8 text.", _id_in(payload.decode(errors="replace"))) from None
+        raise EventError("A roll must be UTF-8 text.", id_in(payload)) from None
     if text.startswith(("{", "[")):
-        return event_from_json(_load(text))
+        return event_from_json(_load(text, payload))
     typed = text.strip('"')
     try:
         return RollEvent(parse_dice(typed), source="text", text=typed)
@@ -86,15 +89,15 @@ def parse_payload(payload: bytes) -> RollEvent:
         raise EventError(str(error)) from None
 
 
-def _load(text: str) -> object:
+def _load(text: str, payload: bytes) -> object:
     try:
         data = json.loads(text)
     except RecursionError:
         data = _TOO_DEEP
     except ValueError as error:
-        raise EventError(f"The roll is not valid JSON: {error}.", _id_in(text)) from None
+        raise EventError(f"The roll is not valid JSON: {error}.", id_in(payload)) from None
     if data is _TOO_DEEP or _is_deeper(data, MAX_NESTING):
-        raise EventError(f"A roll event is nested at most {MAX_NESTING} levels deep.", _id_in(text))
+        raise EventError(f"A roll event is nested at most {MAX_NESTING} levels deep.", id_in(payload))
     return data
 
 
@@ -108,10 +111,13 @@ def _is_deeper(data: object, levels: int) -> bool:
     return levels == 0 or any(_is_deeper(child, levels - 1) for child in children if isinstance(child, dict | list))
 
 
-def _id_in(text: str) -> str | None:
+def id_in(payload: bytes) -> str | None:
     """The id of a payload that cannot be read whole, so that its sender still hears the refusal."""
-    match = re.search(r'"id"\s{0,8}:\s{0,8}"([^"\\]{1,200})"', text)
-    return match[1] if match else None
+    match = ID_FIELD.search(payload)
+    try:
+        return str(json.loads(match[1])) if match else None
+    except ValueError:
+        return None
 
 
 def event_from_json(data: object) -> RollEvent:
@@ -130,7 +136,8 @@ def event_from_json(data: object) -> RollEvent:
             source=_text(data, "source") or "unnamed",
             id=roll_id,
             at=_time(data),
-            age_ms=_age(data),
+            age_ms=_milliseconds(data, "age_ms"),
+            clock_ms=_milliseconds(data, "clock_ms"),
             late=_flag(data, "late"),
             player=_text(data, "player"),
             text=data["text"] if isinstance(data.get("text"), str) else None,
@@ -165,11 +172,11 @@ def _time(data: dict[str, Any]) -> str | None:
     return at
 
 
-def _age(data: dict[str, Any]) -> float | None:
-    age = data.get("age_ms")
-    if age is not None and (isinstance(age, bool) or not isinstance(age, int | float) or not 0 <= age < 1e15):
-        raise DiceError(f'"age_ms" must be a number of milliseconds, 0 or more, not {shown(age)}.')
-    return age
+def _milliseconds(data: dict[str, Any], name: str) -> float | None:
+    value = data.get(name)
+    if value is not None and (isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < 1e15):
+        raise DiceError(f'"{name}" must be a number of milliseconds, 0 or more, not {shown(value)}.')
+    return value
 
 
 def _kept(kept: object) -> tuple[Die, ...] | None:

@@ -4,13 +4,16 @@ import asyncio
 import contextlib
 import json
 import logging
+import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol, Self
 
 import aiomqtt
 
 from drivers.awaited import Awaited
+from drivers.clock import HeardClock
 from drivers.dice import DiceError, Die, dice_from_json
 from drivers.event import RollEvent, now_text
 from drivers.mqtt import BrokerAddress
@@ -23,6 +26,8 @@ from drivers.tasks import cancel, wait_for
 from drivers.topics import checked_name, json_object, topic
 
 RESEND_SECONDS = 1.0
+CLOCK_SECONDS = 0.3
+"""How long a first roll waits for the fresh `state` with which a tracker greets a source."""
 
 log = logging.getLogger(__name__)
 
@@ -81,6 +86,8 @@ class Publisher:
         self._status: dict[str, Any] = {"status": "online"}
         self._trouble: str | None = None
         self._in_flight: str | None = None
+        self._clock = HeardClock()
+        self._heard_clock = asyncio.Event()
         self._send_now = asyncio.Event()
         self._status_changed = asyncio.Event()
         self._acknowledged = asyncio.Event()
@@ -138,10 +145,12 @@ class Publisher:
 
     async def _serve(self, client: Client, tasks: asyncio.TaskGroup) -> None:
         client.on_message = self._hear
-        await client.subscribe([(topic(self.table, leaf), 1) for leaf in ("ack", "state", "correction")])
+        await _subscribe(client, self.table, "ack", "correction")
         self._trouble = None
-        tasks.create_task(self._send_rolls(client))
         tasks.create_task(self._send_status(client))
+        if self._clock.is_stale:
+            await wait_for(self._heard_clock, CLOCK_SECONDS)
+        tasks.create_task(self._send_rolls(client))
 
     def _note_trouble(self, error: Exception) -> None:
         if self._trouble is None:
@@ -154,7 +163,7 @@ class Publisher:
             event = self._outbox.oldest()
             self._in_flight = event.id if event else None
             if event:
-                await client.publish(topic(self.table, "roll"), json.dumps(event.to_json()), qos=1)
+                await client.publish(topic(self.table, "roll"), json.dumps(self._clock.stamped(event).to_json()), qos=1)
             await wait_for(self._send_now, RESEND_SECONDS if event else None)
 
     async def _send_status(self, client: aiomqtt.Client) -> None:
@@ -168,6 +177,9 @@ class Publisher:
         data = json_object(message.payload)
         if message.topic.value == topic(self.table, "state"):
             self.awaited = Awaited.from_state(data)
+            self._clock.hear(data, retained=message.retain)
+            if not message.retain:
+                self._heard_clock.set()
         elif message.topic.value == topic(self.table, "correction") and self.on_correction:
             with contextlib.suppress(DiceError):
                 self.on_correction(str(data.get("id")), () if data.get("voided") else dice_from_json(data.get("dice")))
@@ -182,14 +194,25 @@ class Publisher:
 
 async def send_one(broker: BrokerAddress, table: str, event: RollEvent, patience: float = 8.0) -> None:
     """Publish one roll and wait for its acknowledgement. Nothing is kept: the person who typed it hears the outcome."""
+    clock, answered, typed = HeardClock(), asyncio.Event(), time.monotonic()
+    ack: dict[str, Any] = {}
+
+    def hear(message: aiomqtt.Message) -> None:
+        data = json_object(message.payload)
+        if message.topic.value == topic(table, "state"):
+            clock.hear(data, retained=message.retain)
+        elif data.get("id") == event.id:
+            ack.update(data)
+            answered.set()
+
     try:
         async with broker.client() as client, asyncio.timeout(patience):
-            await client.subscribe(topic(checked_name(table, "table"), "ack"), qos=1)
-            while True:
-                await client.publish(topic(table, "roll"), json.dumps(event.to_json()), qos=1)
-                with contextlib.suppress(TimeoutError):
-                    async with asyncio.timeout(RESEND_SECONDS):
-                        return await _acknowledgement(client, event.id)
+            client.on_message = hear
+            await _subscribe(client, checked_name(table, "table"), "ack")
+            while not ack:
+                aged = replace(event, age_ms=round((time.monotonic() - typed) * 1000))
+                await client.publish(topic(table, "roll"), json.dumps(clock.stamped(aged).to_json()), qos=1)
+                await wait_for(answered, RESEND_SECONDS)
     except aiomqtt.MqttError as error:
         raise Refusal(broker.explain(error), reason="unreachable") from None
     except TimeoutError:
@@ -197,12 +220,11 @@ async def send_one(broker: BrokerAddress, table: str, event: RollEvent, patience
             f"No tracker acknowledged the roll for table {table!r} at {broker}. Is `doubledice serve` running there?",
             reason="unreachable",
         ) from None
+    if "error" in ack:
+        raise Refusal(f"The tracker refused the roll: {ack['error']}")
 
 
-async def _acknowledgement(client: aiomqtt.Client, roll_id: str) -> None:
-    async for message in client.messages:
-        ack = json_object(message.payload)
-        if message.topic.value.endswith("/ack") and ack.get("id") == roll_id:
-            if "error" in ack:
-                raise Refusal(f"The tracker refused the roll: {ack['error']}")
-            return
+async def _subscribe(client: Client, table: str, *leaves: str) -> None:
+    """`state` first and by itself, so that its retained message is here by the time this returns."""
+    await client.subscribe(topic(table, "state"), qos=1)
+    await client.subscribe([(topic(table, leaf), 1) for leaf in leaves])

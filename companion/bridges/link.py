@@ -15,8 +15,9 @@ from companion.tracker.inbox import Arrival, Inbox
 from companion.tracker.news import News
 from companion.tracker.screen import public_state
 from companion.tracker.tracker import MAX_TABLES, CannotWrite, Tracker
+from drivers.clock import TrackerClock
 from drivers.correction import Correction
-from drivers.event import EventError, new_id, parse_payload
+from drivers.event import EventError, id_in, new_id, parse_payload
 from drivers.mqtt import BrokerAddress
 from drivers.mqtt_client import Client
 from drivers.reconnecting import stay_connected
@@ -38,7 +39,7 @@ class MqttBridge:
         self.tracker, self.broker, self.claims = tracker, broker, Claims(tracker_id)
         self.is_ready = False
         self._presence = topic(tracker.home, f"tracker/{tracker_id}")
-        self._inbox = Inbox()
+        self._inbox, self._clock = Inbox(), TrackerClock()
         self._client: Client | None = None
         self._changed_tables: set[str] = set()
         self._sent_states: dict[str, str] = {}
@@ -73,8 +74,20 @@ class MqttBridge:
         tasks.create_task(self._send_states())
         self.is_ready = True
         self.tracker.set_trouble("broker", None)
+        tasks.create_task(self._check_rights())
         for name in self.tracker.tables:
             self._mark_changed(name)
+
+    async def _check_rights(self) -> None:
+        """MQTT 3.1.1 refuses a message without a word, so the only sign is that its own heartbeat never comes back."""
+        if not await wait_for(self._heard_itself, HEARTBEAT_SECONDS):
+            self.tracker.set_trouble(
+                "broker",
+                f"The broker at {self.broker} does not let this login use all of {ROOT}/#, as a tracker must. "
+                "Mend its access list, or use the host's key if it is another doubledice's.",
+            )
+            await self._heard_itself.wait()
+            self.tracker.set_trouble("broker", None)
 
     async def _beat(self, client: aiomqtt.Client) -> None:
         while True:
@@ -97,7 +110,14 @@ class MqttBridge:
             self.claims.hear_tracker(name, alive=bool(message.payload))
             if name == self.claims.own_id and message.payload and not message.retain:
                 self._heard_itself.set()
-        elif leaf == "source" and self.tracker.sources.hear(table, name, json_object(message.payload)):
+        elif leaf == "source":
+            self._hear_source(table, name, json_object(message.payload), message.retain)
+
+    def _hear_source(self, table: str, name: str, said: dict[str, Any], retained: bool) -> None:
+        was_here = self.tracker.sources.is_here(table, name)
+        if self.tracker.sources.hear(table, name, said, retained=retained):
+            if not was_here and table in self._sent_states:
+                self._sent_states[table] = "to be sent again"  # A new source needs a fresh reading of the clock.
             self.tracker.tell(News(table))
 
     def _hear_state(self, table: str, state: dict[str, Any]) -> None:
@@ -114,9 +134,10 @@ class MqttBridge:
             return
         try:
             self.tracker.check_name(table)
-            event = parse_payload(message.payload)
+            event = self._clock.aged(parse_payload(message.payload))
         except Refusal as error:
-            self._acknowledge(table, _id_of(message.payload, error), str(error))
+            roll_id = error.roll_id if isinstance(error, EventError) else id_in(message.payload)
+            self._acknowledge(table, roll_id, str(error))
             return
         if message.retain:
             # A retained roll comes again with every connection. Only one with an id of its own can be told apart.
@@ -231,14 +252,7 @@ class MqttBridge:
             return
         if (written := json.dumps(state)) != self._sent_states.get(table):
             self._sent_states[table] = written
-            self._queue(topic(table, "state"), state, retain=True)
-
-
-def _id_of(payload: bytes, error: Exception) -> str | None:
-    if isinstance(error, EventError):
-        return error.roll_id
-    roll_id = json_object(payload[:MAX_STATUS_BYTES]).get("id")
-    return roll_id[:200] if isinstance(roll_id, str) else None
+            self._queue(topic(table, "state"), state | {"clock_ms": self._clock.now_ms()}, retain=True)
 
 
 def _corrections(news: News) -> list[Correction]:

@@ -8,6 +8,8 @@ from drivers.status import SILENT_SECONDS
 MAX_SOURCES_PER_TABLE = 50
 MAX_SOURCE_TABLES = 5000
 MAX_DICE_LISTED = 50
+FORGET_SECONDS = 600
+"""A source that was lost is shown as offline for this long. One that was stopped goes at once."""
 
 
 def _plain(value: object, kinds: type | tuple[type, ...]) -> Any:
@@ -21,13 +23,13 @@ class Sources:
     def __init__(self) -> None:
         self._tables: dict[str, dict[str, tuple[dict[str, Any], float]]] = {}
 
-    def hear(self, table: str, name: str, said: dict[str, Any]) -> bool:
+    def hear(self, table: str, name: str, said: dict[str, Any], *, retained: bool = False) -> bool:
         """Returns whether a screen would show anything new."""
         if table not in self._tables and len(self._tables) >= MAX_SOURCE_TABLES:
             return False
         sources = self._tables.setdefault(table, {})
         before = sources.pop(name, (None, None))[0]
-        if not said:
+        if not said or said.get("stopped") is True or (retained and said.get("status") == "offline"):
             return before is not None
         if len(sources) >= MAX_SOURCES_PER_TABLE:
             del sources[next(iter(sources))]
@@ -37,6 +39,7 @@ class Sources:
             "status": _plain(said.get("status"), str) or "online",
             **{field: _plain(said.get(field), str) for field in ("kind", "message")},
             **{field: _plain(said.get(field), (int, float)) for field in ("battery", "waiting")},
+            "testing": said.get("testing") is True,
             "dice": [
                 {field: _plain(die.get(field), (str, int, float)) for field in ("id", "name", "link", "battery", "low")}
                 for die in dice
@@ -45,15 +48,22 @@ class Sources:
         sources[name] = status, time.monotonic()
         return status != before
 
+    def is_here(self, table: str, name: str) -> bool:
+        known = self._tables.get(table, {}).get(name)
+        return known is not None and known[0]["status"] != "offline"
+
     def at(self, table: str) -> list[dict[str, Any]]:
         return [status for _, (status, _) in sorted(self._tables.get(table, {}).items())]
 
     def mark_silent(self) -> set[str]:
-        """Mark as offline the sources whose heartbeat has stopped, and return their tables."""
+        """Mark as offline the sources whose heartbeat has stopped, forget those long gone, and return their tables."""
         changed = set()
         for table, sources in self._tables.items():
-            for status, heard in sources.values():
-                if status["status"] != "offline" and time.monotonic() - heard > SILENT_SECONDS:
-                    status.update(status="offline", message="It has stopped answering.")
+            for name, (status, heard) in list(sources.items()):
+                if time.monotonic() - heard > FORGET_SECONDS:
+                    del sources[name]
+                    changed.add(table)
+                elif status["status"] != "offline" and time.monotonic() - heard > SILENT_SECONDS:
+                    status.update(status="offline", message="It has stopped answering.", testing=False)
                     changed.add(table)
         return changed
