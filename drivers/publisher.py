@@ -14,7 +14,8 @@ import aiomqtt
 
 from drivers.awaited import Awaited
 from drivers.clock import HeardClock
-from drivers.dice import DiceError, Die, dice_from_json
+from drivers.correction import Correction
+from drivers.dice import DiceError
 from drivers.event import RollEvent, now_text
 from drivers.mqtt import BrokerAddress
 from drivers.mqtt_client import Client
@@ -80,8 +81,8 @@ class Publisher:
         self.table = checked_name(table, "table")
         self.source = checked_name(source, "source")
         self.awaited = Awaited()
-        self.on_correction: Callable[[str, tuple[Die, ...]], None] | None = None
-        """Called with a roll's id and its dice when a person confirms or corrects it; no dice if they void it."""
+        self.correction_listeners: list[Callable[[Correction], None]] = []
+        """Each is called when a person confirms, corrects or voids a roll."""
         self._outbox = Outbox(data, table, source)
         self._status: dict[str, Any] = {"status": "online"}
         self._trouble: str | None = None
@@ -180,9 +181,10 @@ class Publisher:
             self._clock.hear(data, retained=message.retain)
             if not message.retain:
                 self._heard_clock.set()
-        elif message.topic.value == topic(self.table, "correction") and self.on_correction:
+        elif message.topic.value == topic(self.table, "correction"):
             with contextlib.suppress(DiceError):
-                self.on_correction(str(data.get("id")), () if data.get("voided") else dice_from_json(data.get("dice")))
+                for listener in self.correction_listeners:
+                    listener(Correction.from_json(data))
         elif message.topic.value == topic(self.table, "ack") and self._in_flight and data.get("id") == self._in_flight:
             if "error" in data:
                 log.warning("The tracker refused a roll: %s", data["error"])

@@ -130,7 +130,7 @@ def camera(
     def start(stations: "Stations") -> None:
         album, reader = album_in(save), load_reader()
         station = stations.open(table, usual_name if name is None else name, "camera")
-        Camera(station, reader, choice, album, timed=print_events and address is None).watch(frames)
+        Camera(station, reader, choice, [album] if album else [], timed=print_events and address is None).watch(frames)
 
     run_source(start, print_events, broker, data)
 

@@ -2,12 +2,13 @@
 
 import contextlib
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from drivers.awaited import Awaited
-from drivers.camera.album import Album
 from drivers.camera.events import as_event
 from drivers.camera.frames import FrameSource, Trouble
+from drivers.camera.sighting import Keeper, Sighting
 from drivers.event import RollEvent
 from drivers.publisher import Sink
 from drivers.refusal import Refusal
@@ -45,7 +46,7 @@ class CameraDriver:
         sink: Sink,
         options: WatchOptions,
         *,
-        album: Album | None = None,
+        keepers: Sequence[Keeper] = (),
         timed: bool = False,
         simulated: bool = False,
     ) -> None:
@@ -53,7 +54,7 @@ class CameraDriver:
         self.options = options
         self.picture: Picture | None = None
         self.dice: list[Reading] = []
-        self._reader, self._sink, self._album = reader, sink, album
+        self._reader, self._sink, self._keepers = reader, sink, keepers
         self._timed, self._simulated = timed, simulated
         self._stopped = threading.Event()
 
@@ -91,9 +92,9 @@ class CameraDriver:
         self._sink.publish(event, **({"t": round(throw.time, 3)} if self._timed else {}))
         message = problem or next(iter(advise(throw.picture, throw.dice)), None)
         self._sink.report("online", message)
-        if self._album:
-            joined = self.options.stand_in if dice != list(throw.dice) else None
-            self._album.keep(event.id, throw.picture, throw.dice, throw.others, joined)
+        joined = self.options.stand_in if dice != list(throw.dice) else None
+        for keeper in self._keepers:
+            keeper.keep(Sighting(event.id, throw.dice, throw.others, joined), throw.picture)
         return event, message
 
     def read(self, frames: list[Picture]) -> list[Reading]:

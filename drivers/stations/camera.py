@@ -2,14 +2,15 @@
 
 import asyncio
 import contextlib
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from drivers.camera.album import Album
 from drivers.camera.devices import live_address
 from drivers.camera.driver import CameraDriver, WatchOptions
 from drivers.camera.frames import FrameSource
 from drivers.camera.live import LiveCamera
+from drivers.camera.sighting import Keeper
 from drivers.camera.video import VideoFile
 from drivers.publisher import Publisher
 from drivers.stations.camera_choice import Choice
@@ -24,14 +25,14 @@ SAMPLES = "samples"
 
 class Camera:
     def __init__(
-        self, station: Station, reader: Reader, choice: Choice, album: Album | None, *, timed: bool = False
+        self, station: Station, reader: Reader, choice: Choice, keepers: Sequence[Keeper], *, timed: bool = False
     ) -> None:
         self.station = station
         self.driver = CameraDriver(
-            reader, station, _options(choice), album=album, timed=timed, simulated=station.source == SAMPLES
+            reader, station, _options(choice), keepers=keepers, timed=timed, simulated=station.source == SAMPLES
         )
-        if album and isinstance(station.outlet, Publisher):
-            station.outlet.on_correction = album.correct
+        if isinstance(station.outlet, Publisher):
+            station.outlet.correction_listeners = [keeper.correct for keeper in keepers]
 
     def use(self, choice: Choice) -> None:
         self.driver.options = _options(choice)

@@ -45,7 +45,7 @@ class Cameras:
             tray = choice.tray if flags.source == choice.source else None
             choice = choice.changed({"source": flags.source, "table": None, "tray": tray})
         self._stations, self._data, self._home, self._demo = stations, data, home, demo
-        self._choice, self._album = choice, flags.album
+        self._choice, self._keepers = choice, [flags.album] if flags.album else []
         self._reader = load_reader()
         self._own: Camera | None = None
         self._phones: dict[str, LivePhone] = {}
@@ -195,7 +195,7 @@ class Cameras:
             )
         station = self._stations.open(table, source, "camera")
         station.test(self._test_ends is not None and table == self._table)
-        return Camera(station, self._reader, self._choice_for(station), self._album)
+        return Camera(station, self._reader, self._choice_for(station), self._keepers)
 
     def _choice_for(self, station: Station) -> Choice:
         """The tray was drawn on the chosen camera's picture, and means nothing on another's."""

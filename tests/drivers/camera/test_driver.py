@@ -10,6 +10,7 @@ from drivers.camera.album import Album
 from drivers.camera.driver import CameraDriver, WatchOptions, load_reader
 from drivers.camera.live import LiveCamera
 from drivers.camera.video import VideoFile
+from drivers.correction import Correction
 from drivers.dice import parse_dice
 from drivers.refusal import Refusal
 from tests.drivers.camera.parts import Kept, NetworkCamera, running, sample, write_video
@@ -110,10 +111,10 @@ def test_a_correction_of_stand_in_dice_labels_each_as_the_plain_die_it_is(reader
     red, white = (Reading(Faces("d6", n), hue, (n / 9, 0.5), 99, 0.99, True) for hue, n in (("red", 3), ("white", 4)))
     sink, album = Kept(), Album(tmp_path)
     sink.awaited = Awaited(shake=True)
-    driver = CameraDriver(reader, sink, WatchOptions(stand_in=StandIn("red", "white")), album=album)
+    driver = CameraDriver(reader, sink, WatchOptions(stand_in=StandIn("red", "white")), keepers=[album])
     for thrown, lying, expected in [((white, red), (), [5, 2]), ((white,), (red,), [5, 3])]:
         event, _ = driver.publish(Throw(thrown, lying, sample(1), 0))
-        album.correct(event.id, parse_dice("2/5"))
+        album.correct(Correction(event.id, parse_dice("2/5")))
         label = json.loads((tmp_path / "labels.jsonl").read_text().splitlines()[-1])
         assert label["confirmed"]
         assert [(die["kind"], die["outer"]) for die in label["dice"]] == [("d6", value) for value in expected]

@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 
 from drivers.camera.album import Album
-from drivers.camera.events import as_event
+from drivers.camera.events import as_die, as_event
+from drivers.camera.sighting import Sighting
+from drivers.correction import Correction
 from drivers.dice import parse_dice
 from drivers.event import MAX_BYTES, parse_payload
 from vision.pictures import decode_picture, open_picture
@@ -31,10 +33,10 @@ def test_unsure_dice_carry_a_crop_and_the_event_still_fits(count):
 def test_the_album_keeps_the_reading_beside_each_correction(tmp_path):
     (tmp_path / "labels.jsonl").write_text('{"image": "broken off')
     album = Album(tmp_path)
-    album.keep("r1", NOISE, [SURE], [UNSURE])
-    album.correct("someone-else's", parse_dice("1/1"))
-    album.correct("r1", parse_dice("3/5"))
-    album.correct("r1", ())
+    album.keep(Sighting("r1", [SURE], [UNSURE]), NOISE)
+    album.correct(Correction("someone-else's", parse_dice("1/1")))
+    album.correct(Correction("r1", parse_dice("3/5")))
+    album.correct(Correction("r1", ()))
 
     read, corrected, voided = map(json.loads, (tmp_path / "labels.jsonl").read_text().splitlines()[1:])
     assert open_picture(tmp_path / read["image"]).shape == NOISE.shape
@@ -44,3 +46,32 @@ def test_the_album_keeps_the_reading_beside_each_correction(tmp_path):
     assert (corrected["dice"][0], corrected["confirmed"]) == (label | {"inner": [5], "sure": True}, True)
     assert corrected["reading"] == voided["reading"] == read["dice"]
     assert (voided["dice"][0]["sure"], voided["confirmed"]) == (False, False)
+
+
+THREE = [Reading(Faces("d6", face), "white", (face / 10, 0.5), 50, 0.5, False) for face in (1, 2, 3)]
+ONE, TWO, THIRD = map(as_die, THREE)
+
+
+def said(verdict):
+    return verdict and ([(die["outer"], die["center"][0]) for die in verdict.dice], [x for x, _ in verdict.no_dice])
+
+
+def test_a_dropped_die_is_no_die_and_a_kept_one_is_left_alone(tmp_path):
+    album = Album(tmp_path)
+    album.keep(Sighting("r", THREE), NOISE)
+    album.correct(Correction("r", (THIRD,), dropped=(ONE,)))
+    line = json.loads((tmp_path / "labels.jsonl").read_text().splitlines()[-1])
+    assert ([die["outer"] for die in line["dice"]], line["thrown"], line["no_dice"]) == ([3, 2], 1, [[0.1, 0.5]])
+
+
+def test_second_thoughts_about_a_dropped_die():
+    sighting = Sighting("r", THREE)
+    assert said(sighting.verdict(Correction("r", (), (ONE, TWO, THIRD)))) == ([], [0.1, 0.2, 0.3])
+    assert said(sighting.verdict(Correction("r", (TWO, THIRD), (ONE,)))) == ([(2, 0.2), (3, 0.3)], [0.1])
+    assert said(sighting.verdict(Correction("r", (TWO, THIRD)))) == ([(2, 0.2), (3, 0.3)], [0.1])
+    assert said(sighting.verdict(Correction("r", parse_dice("6 2 3")))) == ([(6, 0.1), (2, 0.2), (3, 0.3)], [])
+
+
+@pytest.mark.parametrize("typed", ["3 6 1", "1 2", "1 2 3 4"])
+def test_a_throw_typed_in_another_order_or_number_labels_no_die(typed):
+    assert Sighting("r", THREE).verdict(Correction("r", parse_dice(typed))) is None
