@@ -13,7 +13,7 @@ from companion.engine.asking import (
 )
 from companion.engine.chance import Chance
 from companion.engine.game import Agreement, Game, HouseRule, MiniGame, RefereeSetup, Rules
-from companion.engine.hexes import HEX_DIRECTIONS, Hex, hex_centre, hex_distance, hex_neighbours, hexagon
+from companion.engine.hexes import HEX_DIRECTIONS, Hex, hex_centre, hex_distance, hex_neighbours, hexagon, ways_from
 from companion.engine.menu import Entry, Menu, Next, pick_player, pick_players
 from companion.engine.prompts import (
     ROLL,
@@ -115,5 +115,6 @@ __all__ = [
     "shake",
     "split",
     "together",
+    "ways_from",
     "yes_or_no",
 ]

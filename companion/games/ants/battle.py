@@ -139,10 +139,7 @@ def battle(table: Table[Content], world: Archipelago, attacker: Side, defender: 
 
 
 def _keep_one(table: Table[Content], world: Archipelago, side: Side) -> Flow[None]:
-    """A squad that withdraws keeps one resource, or none if it had only one (AN18).
-
-    A squad that has fallen can carry nothing (AN17).
-    """
+    """A withdrawing squad keeps one resource, unless it had only one (AN18); a fallen one keeps none (AN17)."""
     squad, dropped = side.squad, side.squad.load
     light = [resource for resource in dropped if can_carry(squad.ants, weights(table.content, [resource]))]
     kept = []

@@ -61,10 +61,7 @@ def challenge_card(name: str, card: Challenge, island: Island | None = None) -> 
 def attempt(
     table: Table[Any], seat: Seat, card: Challenge, squad: Group, island: Island | None = None, *, ask: bool = True
 ) -> Flow[Attempt]:
-    """Commit ants, a die each, against the card's thresholds (AN10 to AN12).
-
-    Without `ask`, the whole squad is committed.
-    """
+    """Commit ants, a die each, against the card (AN10 to AN12). Without `ask`, the whole squad is committed."""
     helper = BONUS_CASTES.get(card.type)
     facts = [Fact(island.resource, f"weighs {island.weight}", "weight")] if island else []
     scene = View(None, [Panel("The card", [challenge_card("challenge", card, island)], facts)], card.title)

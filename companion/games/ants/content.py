@@ -1,11 +1,12 @@
 """The islands, cards and lists, as content.toml gives them, and the paths between the islands."""
 
 import math
-from collections import deque
 from collections.abc import Container
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
+
+from companion.engine import ways_from
 
 Point = tuple[float, float]
 ChallengeType = Literal["strength", "speed", "none"]
@@ -88,14 +89,8 @@ class Content:
         return {start: self.distances_from(start) for start in self.neighbours}
 
     def distances_from(self, start: str, avoiding: Container[str] = ()) -> dict[str, int]:
-        distances, frontier = {start: 0}, deque([start])
-        while frontier:
-            here = frontier.popleft()
-            for there in self.neighbours[here]:
-                if there not in distances and there not in avoiding:
-                    distances[there] = distances[here] + 1
-                    frontier.append(there)
-        return distances
+        ways = ways_from(start, lambda here: [there for there in self.neighbours[here] if there not in avoiding])
+        return {place: len(way) for place, way in ways.items()}
 
     @cached_property
     def points(self) -> dict[str, Point]:

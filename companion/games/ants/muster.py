@@ -72,10 +72,7 @@ def roll_off(table: Table[Any], rivals: Sequence[int], island: str = "the same i
 
 
 def _share_out(seat: int, squads: Sequence[Squad]) -> Flow[list[dict[str, int]]]:
-    """All ants join a squad (AN4).
-
-    Twenty ants at ten to a squad always make two squads or three, so only the limit needs holding.
-    """
+    """Twenty ants at ten to a squad always make two squads or three (AN4), so only the limit needs holding."""
     formed = joined(*(squad.ants for squad in squads))
     left, formation = formed if size(formed) else whole_army(), []
     for later, squad in zip(range(len(squads) - 1, 0, -1), squads, strict=False):

@@ -60,10 +60,7 @@ def absorb(table: Table[Any], mover: Fighter, target: Fighter, take: Taking = ta
 
 
 def wipe_out(table: Table[Any], attacker: Fighter, defender: Fighter) -> Flow[list[Fighter]]:
-    """Whoever is behind may lower their outer die to shake again (EV9, EV-R5, EV-R6).
-
-    Returns those whose germs are lost.
-    """
+    """Whoever is behind may lower their outer die and shake again (EV9, EV-R5, EV-R6). Returns who loses germs."""
     pair, names = (attacker, defender), table.names
     call = f"Wipe-out! {names[attacker.seat]} against {names[defender.seat]}."
     with table.minigame("wipe-out", call, _faces_to_set(table, pair), scene=lambda: _scene(table, pair, genes=False)):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from companion.engine import Score, Seat, Table
+from companion.engine import Score, Seat, Table, ways_from
 from companion.games.evolution.content import GENES_PER_ISLAND, HAND, NEIGHBOURS, Content
 from companion.games.evolution.traits import ACTIONS, GERMS, Levels, end_by_agreement, score, unevolved
 
@@ -26,13 +26,8 @@ class Colony:
 
     def reach(self, start: int) -> list[int]:
         """Where germs can go in one move: through their own kind, and one space beyond (EV4, EV-R9)."""
-        found, frontier = {start}, [start]
-        while frontier:
-            for space in NEIGHBOURS[frontier.pop()]:
-                if space not in found and space in self.germs:
-                    frontier.append(space)
-                found.add(space)
-        return sorted(found - {start})
+        ways = ways_from(start, lambda here: NEIGHBOURS[here] if here == start or here in self.germs else ())
+        return sorted(ways.keys() - {start})
 
 
 @dataclass

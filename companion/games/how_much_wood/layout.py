@@ -4,6 +4,8 @@ from functools import lru_cache
 from itertools import combinations
 from math import cos, dist, pi, sin
 
+from companion.engine import ways_from
+
 GREAT_ISLAND = 0
 ISLANDS = range(1, 11)
 LODGES = range(11, 15)
@@ -63,14 +65,7 @@ def neighbours(joins: Joins, space: int) -> list[int]:
 @lru_cache(maxsize=1024)
 def routes(joins: Joins, start: int) -> dict[int, tuple[int, ...]]:
     """The spaces entered on the way to each space. In a tree there is only one way."""
-    found: dict[int, tuple[int, ...]] = {start: ()}
-    frontier = [start]
-    for here in frontier:
-        for there in neighbours(joins, here):
-            if there not in found:
-                found[there] = (*found[here], there)
-                frontier.append(there)
-    return found
+    return ways_from(start, lambda here: neighbours(joins, here))
 
 
 @lru_cache(maxsize=64)

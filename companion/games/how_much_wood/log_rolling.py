@@ -48,10 +48,7 @@ class Duel:
 
 
 def log_rolling(table: Table[Any], duel: Duel) -> Flow[tuple[int, int]]:
-    """Coins are flipped round after round, until a beaver with no wood fails a check (HW13 to HW15).
-
-    Returns the winner, and the beaver who fell.
-    """
+    """Flip coins until a beaver with no wood fails a check (HW13 to HW15). Returns the winner and the faller."""
     active, rival = duel.carried
     call = f"Log Rolling! {table.names[active]} against {table.names[rival]}."
     then = f"{table.names[active]}, flip the neutral coin." if duel.real_coins else "The coins are flipped for you."

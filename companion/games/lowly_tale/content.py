@@ -1,10 +1,9 @@
 """The map, the counters and the quests, as content.toml gives them."""
 
-from collections import deque
 from dataclasses import dataclass
 from functools import cached_property
 
-from companion.engine import HEX_DIRECTIONS, Hex, hex_centre, hexagon
+from companion.engine import HEX_DIRECTIONS, Hex, hex_centre, hexagon, ways_from
 
 RADIUS = 3
 BOARD = frozenset(hexagon(RADIUS))
@@ -97,15 +96,5 @@ class Content:
         for here in corners.values():
             edges = [n for n, there in corners.items() if len(here & there) == 2 and here & there & BOARD]
             steps.append(edges + [n for n, island in enumerate(self.islands) if island.hex in here])
-        return [_distances(start, steps) for start in range(len(steps))]
-
-
-def _distances(start: int, steps: list[list[int]]) -> dict[int, int]:
-    distances, frontier = {start: 0}, deque([start])
-    while frontier:
-        here = frontier.popleft()
-        for there in steps[here]:
-            if there not in distances:
-                distances[there] = distances[here] + 1
-                frontier.append(there)
-    return distances
+        ways = (ways_from(start, steps.__getitem__) for start in range(len(steps)))
+        return [{berth: len(way) for berth, way in each.items()} for each in ways]

@@ -45,10 +45,7 @@ def turn(table: Table[Content], atlantis: Atlantis) -> Flow[None]:
 
 
 def _produce(table: Table[Content], atlantis: Atlantis) -> None:
-    """Each island yields one of its element (MA3).
-
-    Heroes and monsters need nothing done: the cups are filled afresh each turn.
-    """
+    """Each island yields one of its element (MA3). Heroes and monsters return as the cups are filled afresh."""
     yields = []
     for seat in table.clockwise(atlantis.first):
         player, income = atlantis.players[seat], Counter({ELEMENTS[seat]: 1})

@@ -13,10 +13,7 @@ _CIRCLES_IN_A_ROW = 11
 def race(
     table: Table[Any], seats: Sequence[int], length: int, sneakers: int | None, where: str = ""
 ) -> Flow[tuple[int, dict[int, int]]]:
-    """In whole rounds, each runs outer plus inner, until one leads at or past the line (SH9, SH16, SH-R7).
-
-    Returns the winner, and how far each ran.
-    """
+    """Whole rounds, until one leads at or past the line (SH9, SH16, SH-R7). Returns the winner and each distance."""
     positions = dict.fromkeys(seats, 0)
     call = f"Race{where}! {table.named(seats)}, first to {length}."
     scene = partial(_race_scene, table.names, length, positions)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from companion.engine import Terrain
+from companion.engine import Terrain, ways_from
 
 COPIES = 2
 SPARE_CARDS = 3
@@ -69,11 +69,8 @@ class Content:
         return [self._journeys_from(start) for start in range(len(self.locations))]
 
     def _journeys_from(self, start: int) -> dict[int, tuple[str, ...]]:
-        found: dict[int, tuple[str, ...]] = {start: ()}
-        frontier = [start]
-        for here in frontier:
-            for vehicle, there in self.exits[here].items():
-                if there not in found:
-                    found[there] = (*found[here], vehicle)
-                    frontier.append(there)
-        return found
+        ways = ways_from(start, lambda here: self.exits[here].values())
+        return {end: tuple(map(self._vehicle, (start, *way), way)) for end, way in ways.items()}
+
+    def _vehicle(self, start: int, end: int) -> str:
+        return next(vehicle for vehicle, there in self.exits[start].items() if there == end)

@@ -9,10 +9,7 @@ SHOWDOWN_DICE = 10
 
 
 def showdown(table: Table[Any], seats: Sequence[int]) -> Flow[tuple[int, dict[int, int]]]:
-    """Most doubles in ten dice wins, and those tied for most roll again (SS5, SS-R2).
-
-    Returns the winner, and the doubles in each seat's last roll.
-    """
+    """Most doubles wins, and those tied roll again (SS5, SS-R2). Returns the winner, and each last roll's doubles."""
     doubles: dict[int, int] = {}
     throws: dict[int, Sequence[Die]] = {}
     call = f"Showdown: {table.named(seats)}!"

@@ -48,10 +48,7 @@ def _payments_from(amounts: tuple[int, ...]) -> Sequence[Stock]:
 
 
 def building_places(content: Content, board: Sequence[Pieces], seat: int, kind: str) -> list[int]:
-    """Where this piece may be built (ZM14, ZM-R5, ZM-R9).
-
-    There are none once the player's supply of that piece is used up.
-    """
+    """Where this piece may be built (ZM14, ZM-R5, ZM-R9): nowhere, once the player has none of them left."""
     if len(places_of(board, seat, kind)) >= content.supply[kind]:
         return []
     if kind == "fence":

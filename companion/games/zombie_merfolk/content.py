@@ -1,10 +1,10 @@
 """The map, the deck and the build chart, as content.toml gives them. A place is a number into the territories."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from companion.engine import Hex, hex_distance, listed
+from companion.engine import Hex, hex_distance, listed, ways_from
 
 RESOURCES = ("wood", "stone", "gold", "food")
 PIECES = ("fence", "mercenary", "small_boat", "large_boat", "outpost")
@@ -64,16 +64,10 @@ class Content:
     def islands(self) -> dict[int, frozenset[int]]:
         """For each place on land, all of its island."""
         land = [*self.sites, *self.resources]
-        return {place: frozenset(self.spread([place], land.__contains__)) for place in land}
+        return {place: frozenset(self.spread(place, land.__contains__)) for place in land}
 
-    def spread(self, starts: Iterable[int], passable: Callable[[int], bool]) -> set[int]:
-        found = set(starts)
-        frontier = list(found)
-        while frontier:
-            fresh = [place for place in self.neighbours[frontier.pop()] if place not in found and passable(place)]
-            found.update(fresh)
-            frontier += fresh
-        return found
+    def spread(self, start: int, passable: Callable[[int], bool]) -> set[int]:
+        return set(ways_from(start, lambda here: filter(passable, self.neighbours[here])))
 
     def _around(self, centre: Hex) -> list[int]:
         return [place for place, territory in enumerate(self.territories) if hex_distance(territory.hex, centre) == 1]

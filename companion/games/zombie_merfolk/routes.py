@@ -29,7 +29,7 @@ def destinations(content: Content, board: Sequence[Pieces], seat: int, kind: str
     near = [place for place in content.neighbours[start] if (place in content.waters) == (kind in BOATS)]
     if kind in BOATS:
         return near
-    bridge = content.spread([start], lambda place: any(seat in board[place].get(boat, ()) for boat in BOATS))
+    bridge = content.spread(start, lambda place: any(seat in board[place].get(boat, ()) for boat in BOATS))
     shores = {place for link in bridge for place in content.neighbours[link]}
     return near + sorted(shores - content.waters - content.islands[start])
 
