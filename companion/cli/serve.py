@@ -1,6 +1,7 @@
 """`doubledice serve` and `demo`."""
 
 import os
+import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -37,13 +38,20 @@ def _start(data: Path, game_id: str, players: str, dice_only: bool, rules: list[
     file = Path(game_id).expanduser() if game_id.lower().endswith(".toml") else None
     game = folder.load(file) if file else find_game(game_id, data)
     new_setup(game, names, dice_only=dice_only, options=options)  # Refuse before anything starts.
+    game_id = game.id
     if file:
-        check_own_id(game.id)
-        if file.resolve().parent != (data / "games").resolve():
-            folder.save(data, game.id, folder.text_of(file))
+        check_own_id(game_id)
+        game_id = folder.copy_in(data, file, _may_replace)
+        print(f"{game.title} is on the shelf as {game_id}.")
     return Start(
-        id="flags", game=game.id, players=[Player(name=n) for n in names], dice_only=dice_only, options=options
+        id="flags", game=game_id, players=[Player(name=n) for n in names], dice_only=dice_only, options=options
     )
+
+
+def _may_replace(saved: Path) -> bool:
+    """With nobody there to ask, both games are kept."""
+    question = f"{saved} holds another version, or another game. Replace it? If not, both are kept"
+    return sys.stdin is not None and sys.stdin.isatty() and typer.confirm(question)
 
 
 def serve(

@@ -1,7 +1,10 @@
 """Nothing on the shelf is lost to a later game."""
 
+import io
+
 import pytest
 
+from companion.cli.serve import _start
 from companion.engine import Refused
 from companion.shelf.own_games import folder
 from companion.shelf.own_games.reading import read_game
@@ -62,3 +65,11 @@ def test_triggers_whose_titles_give_one_id_each_get_their_own():
     names = ['title = "+5"', 'title = "-5"', 'title = "Six"', 'id = "six"', 'id = "5-2"', ""]
     game = read_game(text("x") + "".join(f"[[trigger]]\n{name}\nscore = 1\n" for name in names))
     assert [trigger.id for trigger in game.triggers] == ["5", "5-2-2", "six-3", "six", "5-2", "trigger-6"]
+
+
+def test_serve_run_from_a_script_plays_the_file_and_keeps_its_namesake(tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    folder.save(tmp_path, "mine", text("One"))
+    (tmp_path / "mine.toml").write_text(text("Two"))
+    start = _start(tmp_path, str(tmp_path / "mine.toml"), "Ann,Bo", dice_only=False)
+    assert titles(tmp_path) == {"mine": "One", start.game: "Two"}
