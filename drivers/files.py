@@ -1,37 +1,26 @@
 """Reading text files as people save them (UTF-8, UTF-16 or Windows-1252), and writing our own in one step."""
 
-import codecs
+import math
 import os
 import tempfile
 from pathlib import Path
-from typing import BinaryIO
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+from drivers.refusal import Refusal
+
+ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
-def encoding_of(file: BinaryIO) -> str:
-    """Reads the file from its start, to the end if need be."""
-    head = file.read(4096)
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    if head.count(0) > len(head) / 4:
-        return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    decoder = codecs.getincrementaldecoder("utf-8")()
-    try:
-        decoder.decode(head)
-        while chunk := file.read(2**20):
-            decoder.decode(chunk)
-        decoder.decode(b"", final=True)
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"
+def encoding_of(content: bytes) -> str:
+    """The content must end with a whole character. Read by this encoding, UTF-8 keeps its byte-order mark."""
+    from charset_normalizer import from_bytes
+
+    # Every byte must decode, but only the opening is judged as prose: rows of dice and emoji pass for garbled text.
+    found = from_bytes(
+        content, cp_isolation=ENCODINGS, steps=1, chunk_size=32, threshold=math.inf, preemptive_behaviour=False
+    )
+    if not found:
+        raise Refusal("This is not text in UTF-8, UTF-16 or Windows-1252.")
+    return found[0].encoding
 
 
 def write_privately(path: Path, text: str) -> None:

@@ -1,6 +1,5 @@
 """`doubledice ble`, `serial` and `decode`: sensor dice."""
 
-import codecs
 import io
 import json
 import sys
@@ -113,9 +112,7 @@ def decode(
 def _opened(file: Path | None) -> TextIO:
     is_stdin = file is None or file == Path("-")
     raw = io.BufferedReader(io.FileIO(sys.stdin.fileno() if is_stdin else str(file), closefd=not is_stdin))
-    # PowerShell writes UTF-16.
-    is_wide = raw.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    return io.TextIOWrapper(raw, "utf-16" if is_wide else "utf-8-sig", errors="replace")
+    return io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)), errors="replace")  # PowerShell writes UTF-16.
 
 
 def _lines(stream: TextIO, limit: int) -> Iterator[str | None]:

@@ -89,7 +89,7 @@ class Bag:
             stamp = self._stamp_now()
             if stamp == self._stamp:
                 return
-            text = self.path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+            text = self.path.read_text(encoding="utf-8-sig")
             if _Versioned.model_validate_json(text).v > VERSION:
                 raise Refusal(f"{self.path} was written by a newer doubledice. Update this one.")
             self._contents, self._stamp = _Contents.model_validate_json(text), stamp
@@ -98,7 +98,7 @@ class Bag:
             return
         except OSError as error:
             raise Refusal(f"Cannot read {self.path}: {error.strerror}.") from None
-        except ValidationError:
+        except (ValidationError, UnicodeError):
             aside = self.path.with_suffix(f".damaged-{int(time.time())}")
             with contextlib.suppress(OSError):
                 self.path.rename(aside)

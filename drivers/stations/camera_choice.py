@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from drivers.files import write_privately
 from drivers.refusal import Refusal
@@ -38,20 +38,12 @@ class Choice(BaseModel):
 
     source: Annotated[str, Field(min_length=1, max_length=2000, pattern=r"^[^\x00]*$")] | None = None
     """A camera's number, a stream's URL, a video's path, or "phone"."""
-    table: str | None = None
+    table: Annotated[str, AfterValidator(lambda name: checked_name(name, "table"))] | None = None
     tray: list[float] | None = None
     north: Annotated[float, Field(ge=0, lt=360)] = 0
     stand_in: list[str] | None = None
     kinds: tuple[str, ...] | None = None
     """From `--kinds`, and never remembered: the page could not take it back."""
-
-    @field_validator("table")
-    @classmethod
-    def _is_table(cls, name: str | None) -> str | None:
-        try:
-            return None if name is None else checked_name(name, "table")
-        except Refusal as refusal:
-            raise ValueError(str(refusal)) from None
 
     @field_validator("tray", mode="before")
     @classmethod
@@ -79,7 +71,7 @@ class Choice(BaseModel):
 def remembered(data: Path) -> Choice:
     path = data / FILE
     try:
-        stored = json.loads(path.read_text(encoding="utf-8-sig"))
+        stored = json.loads(path.read_bytes())
         if not isinstance(stored, dict) or stored.pop("v", None) != VERSION:
             raise ValueError(f"It is not of format {VERSION}")
         return Choice().changed(stored)

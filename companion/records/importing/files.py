@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from companion.records.importing.columns import Header, find_header
 from companion.records.importing.entry import Entry, Job, refusal_at
@@ -49,7 +49,18 @@ def read_file(path: Path, job: Job) -> Iterator[Entry]:
         if start.startswith(b"SQLite format"):
             raise Refusal("This is a database. If it is a backup, use `doubledice restore`.")
         file.seek(0)
-        return _read_text(_TextFile(path, encoding_of(file), job), job)
+        return _read_text(_TextFile(path, encoding_of(_excerpt(file)), job), job)
+
+
+def _excerpt(file: BinaryIO) -> bytes:
+    """A long log is never held whole: this is its start, and its first block that is not ASCII, in whole characters."""
+    blocks = iter(partial(file.read, 4096), b"")
+    excerpt = next(blocks, b"")
+    if excerpt.isascii():
+        excerpt += next(itertools.filterfalse(bytes.isascii, blocks), b"")
+    while not excerpt[-2:].isascii() and len(excerpt) < MAX_LINE and (block := next(blocks, b"")):
+        excerpt += block
+    return excerpt
 
 
 @dataclass
@@ -67,6 +78,7 @@ class _TextFile:
                         raise refusal_at(f"Line {number}", f"A line has at most {MAX_LINE // 2**20} MB.")
                     if number % 2000 == 0:
                         self.job.progress(READING, raw.tell() / size)
+                    line = line.removeprefix("\ufeff")
                     yield "\n" if _CODE_FENCE.fullmatch(line) else line
             except UnicodeError:
                 raise Refusal("This is not text in UTF-8, UTF-16 or Windows-1252, nor an .xlsx workbook.") from None

@@ -116,7 +116,7 @@ class _Writer:
     def __init__(self, db: sqlite3.Connection, data: Path) -> None:
         self.db, self._data, self._generation = db, data, meta(db, GENERATION)
         # Until the last commit nothing counts, so only that one need reach the disk.
-        db.executescript("PRAGMA synchronous=NORMAL; PRAGMA cache_size=-32000")
+        db.executescript("PRAGMA synchronous=NORMAL; PRAGMA cache_size=-28000")
 
     @contextlib.contextmanager
     def _turn(self) -> Iterator[None]:

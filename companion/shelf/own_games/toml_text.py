@@ -1,11 +1,11 @@
 """A game file's text: reading it as people save it, finding a setting's line, and writing one for the form."""
 
-import io
-import json
 import re
 import tomllib
 import unicodedata
 from typing import Any
+
+import tomli_w
 
 from companion.engine import Refused
 from drivers.files import encoding_of
@@ -28,10 +28,7 @@ def key_of(written: str) -> str:
 def decoded(content: bytes) -> str:
     if len(content) > 4 * MAX_BYTES:
         raise Refused(TOO_LARGE)
-    try:
-        return content.decode(encoding_of(io.BytesIO(content)))
-    except UnicodeError:
-        raise Refused("This is not text in UTF-8, UTF-16 or Windows-1252.") from None
+    return content.decode(encoding_of(content)).removeprefix("\ufeff")
 
 
 def lines_of(text: str) -> list[str]:
@@ -86,34 +83,22 @@ def line_of(lines: list[str], place: Place) -> int | None:
 
 
 def written(settings: dict[str, Any]) -> str:
-    """The form's fields as a file. Empty fields are left out."""
-
-    def table(fields: object) -> list[str]:
-        given = fields.items() if isinstance(fields, dict) else ()
-        return [f"{_key(key)} = {_value(key, value)}" for key, value in given if value not in (None, "", [])]
-
-    lines = table({key: value for key, value in settings.items() if key not in ("trigger", "end")})
-    for trigger in settings["trigger"] if isinstance(settings.get("trigger"), list) else ():
-        lines += ["", "[[trigger]]", *table(trigger)]
-    if end := table(settings.get("end")):
-        lines += ["", "[end]", *end]
-    return "\n".join(lines).encode(errors="replace").decode() + "\n"
+    """The form's fields as a file. Each trigger gets a header: by itself, tomli_w would put short ones on one line."""
+    game = _typed("", settings)
+    triggers, end = game.pop("trigger", None), game.pop("end", None)
+    tables = [("", game), *(("\n[[trigger]]\n", table) for table in (triggers if isinstance(triggers, list) else ()))]
+    if end:
+        tables.append(("\n[end]\n", end))
+    text = "".join(head + tomli_w.dumps(table, multiline_strings=True) for head, table in tables if type(table) is dict)
+    return text.encode(errors="replace").decode()
 
 
-def _key(key: str) -> str:
-    return key if re.fullmatch(r"[a-z_]+", key) else _quoted(key)
-
-
-def _value(key: str, value: object) -> str:
+def _typed(key: str, value: Any) -> Any:
+    """A form holds everything as text. Empty fields are left out."""
+    if isinstance(value, dict):
+        return {name: _typed(name, field) for name, field in value.items() if field not in (None, "", [])}
+    if isinstance(value, list):
+        return [_typed(key, item) for item in value]
     if key in ("match", "inner_above_outer") and value in ("true", "false"):
-        return str(value)
-    if isinstance(value, str) and re.fullmatch(r"-?(0|[1-9][0-9]{0,8})", value):
-        return value
-    if isinstance(value, str) and "\n" in value:
-        return '"""\n' + "\n".join(_quoted(line)[1:-1] for line in value.split("\n")) + '"""'
-    return _quoted(value)
-
-
-def _quoted(value: object) -> str:
-    """JSON's text, numbers, truth values and lists are TOML's too."""
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "")
+        return value == "true"
+    return int(value) if isinstance(value, str) and re.fullmatch(r"0|-?[1-9][0-9]{0,8}", value) else value

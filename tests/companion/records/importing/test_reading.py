@@ -213,3 +213,13 @@ def test_no_file_gives_a_traceback(tmp_path_factory, content, header):
     path.write_bytes(header.encode() + content)
     with contextlib.suppress(Refusal):
         assert all(entry.dice.text.startswith("[{") for entry in read_file(path, Job()))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("plain_rows", [0, 815, 816, 3000], ids="after {} plain rows".format)
+def test_a_name_is_read_as_it_was_saved_however_short_the_file_or_late_the_name(tmp_path, encoding, plain_rows):
+    for name in ("Zoë", "É", "O’Neil") if encoding == "cp1252" else ("Zoë", "€", "Bo🎲", "Игорь", "李雷"):
+        for names in ([name], [name] * 700):
+            rows = "".join(f"3,{player}\n" for player in ["Bo"] * plain_rows + names)
+            (path := tmp_path / "sheet.csv").write_text(f"outer,player\n{rows}", encoding=encoding)
+            assert [entry.player for entry in read_file(path, Job())][plain_rows:] == names

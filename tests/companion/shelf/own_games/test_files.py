@@ -1,6 +1,7 @@
 """Reading a game file, its mistakes and its odds."""
 
 import json
+import tomllib
 
 import pytest
 from hypothesis import given
@@ -151,3 +152,13 @@ def test_a_huge_form_is_refused_as_a_whole_and_the_largest_real_one_is_taken():
     assert refused.value.error_count() == 1
     triggers = [dict.fromkeys(reading._TRIGGER, "")] * reading.MOST_TRIGGERS
     assert Draft(fields={"trigger": triggers}).fields == {"trigger": triggers}
+
+
+@given(typed=st.text(st.characters(codec="utf-8") | st.sampled_from('"\\\n\x1b\x7f')).map("a{}".format))
+def test_what_is_typed_in_the_form_is_what_the_file_holds(typed):
+    fields = {"title": typed, "trigger": [{"say": typed, "score": "-5", "match": "true", "pot": ""}], "end": {}}
+    text = typed.replace("\r\n", "\n")
+    assert tomllib.loads(toml_text.written(fields)) == {
+        "title": text,
+        "trigger": [{"say": text, "score": -5, "match": True}],
+    }
