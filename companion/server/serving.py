@@ -20,12 +20,12 @@ from companion.bridges.link import MqttBridge
 from companion.bridges.speech import Speaker
 from companion.server.network import certificate_for, keys_for, lan_address, listen
 from companion.store.backup import back_up_daily
-from companion.store.opening import open_or_recover
+from companion.store.recovery import open_or_recover
 from companion.store.running import noted, sole_use, tracker_id
 from companion.tracker.taps.base import Actor
 from companion.tracker.taps.seating import Start
 from companion.tracker.tracker import Tracker
-from companion.web.address import LOOPBACK, Network
+from companion.web.address import LOOPBACK, Keys, Network
 from companion.web.app import make_app
 from companion.web.hub import Hub
 from drivers.mqtt import BrokerAddress
@@ -54,6 +54,8 @@ class Settings:
     start: Start | None = None
     demo: bool = False
     any_free_port: bool = False
+    keys: Keys | None = None
+    """Those of the demo that this run follows, so that its screens stay let in."""
 
 
 async def serve(settings: Settings) -> Settings | None:
@@ -70,7 +72,7 @@ async def serve(settings: Settings) -> Settings | None:
         secure = open_port(_port_of(page) % 65535 + 1, "--port", or_any=True) if settings.lan else None
         network = Network(LOOPBACK, _port_of(page))
         if secure:
-            network = Network(lan_address(), _port_of(page), keys_for(settings.data), _port_of(secure))
+            network = Network(lan_address(), _port_of(page), settings.keys or keys_for(settings.data), _port_of(secure))
 
         tracker = _open_tracker(settings, stack)
         broker = settings.broker or await _start_broker(mqtt, network, stack)
@@ -102,7 +104,7 @@ async def serve(settings: Settings) -> Settings | None:
         for end in ends:
             end.cancel()
         goes_on = hub.leaving_demo.is_set() and not stopping.is_set()
-        return replace(settings, port=network.port, mqtt_port=broker.port) if goes_on else None
+        return replace(settings, port=network.port, mqtt_port=broker.port, keys=network.keys) if goes_on else None
 
 
 def _port_of(listener: socket.socket) -> int:

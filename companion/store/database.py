@@ -41,6 +41,8 @@ def explained(path: Path) -> Iterator[None]:
         raise Refusal(
             f"Cannot use {path}: {cause}. Check that its folder can be written and has room.", reason="cannot_write"
         ) from None
+    except UnicodeDecodeError:  # SQLite quoted a damaged part of the file.
+        raise Damaged(f"{path} is damaged.") from None
     except sqlite3.DatabaseError as error:
         if type(error) is not sqlite3.DatabaseError:
             raise
@@ -61,8 +63,8 @@ def format_of(db: sqlite3.Connection, path: Path) -> int:
     return version
 
 
-def migrate(db: sqlite3.Connection, version: int) -> None:
-    for number, script in enumerate(MIGRATIONS[version:], version + 1):
+def migrate(db: sqlite3.Connection, version: int, up_to: int | None = None) -> None:
+    for number, script in enumerate(MIGRATIONS[version:up_to], version + 1):
         stamp = f"PRAGMA application_id={APPLICATION_ID}; PRAGMA user_version={number}"
         db.executescript(f"BEGIN IMMEDIATE; {script}; {stamp}; COMMIT")
 

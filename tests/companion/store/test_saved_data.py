@@ -6,7 +6,7 @@ from datetime import date
 
 import pytest
 
-from companion.store import backup, database, opening, schema
+from companion.store import backup, database, opening, recovery, schema
 from companion.store.database import FILE
 from companion.store.opening import open_database, reading
 from drivers.refusal import Refusal
@@ -52,7 +52,7 @@ def test_a_newer_format_is_refused_and_left_as_it_is(saved):
     with contextlib.closing(sqlite3.connect(saved / FILE)) as db:
         db.execute("PRAGMA user_version=999")
     before = (saved / FILE).read_bytes()
-    for attempt in (opening.open_or_recover, logged):
+    for attempt in (recovery.open_or_recover, logged):
         with pytest.raises(Refusal, match="format 999, from a newer doubledice"):
             attempt(saved)
     assert (saved / FILE).read_bytes() == before
@@ -66,11 +66,11 @@ async def test_backup_and_restore_work_under_a_running_game(saved):
     evening = Evening(saved).answer("quest", 0, 3)
     copy = backup.back_up(saved)
     evening.answer("quest", 1, 8).throw("2/2", "later")
-    kept = opening.restore(saved, copy)
+    kept = recovery.restore(saved, copy)
     evening.throw("3/4", "after")
     assert (evening.state["scores"], evening.state["minigame"]) == ([3, 0, 0], "hurricane")
     assert logged(saved) == ["first", "after"] and "The game was restored from a backup." in evening.history
-    opening.restore(saved, kept)
+    recovery.restore(saved, kept)
     evening.tracker.look_for_restore()
     assert (evening.state["scores"], logged(saved)) == ([3, 8, 0], ["first", "later"])
 
@@ -84,7 +84,7 @@ def test_restoring_from_something_else_is_refused_and_changes_nothing(saved, con
     else:
         other.write_bytes(contents)
     with pytest.raises(Refusal, match=r"other\.db"):
-        opening.restore(saved, other)
+        recovery.restore(saved, other)
     assert logged(saved) == ["first"]
 
 
@@ -103,7 +103,7 @@ def test_a_damaged_file_is_set_aside_and_the_newest_sound_backup_takes_its_place
         (saved / "backups" / "newer-but-broken.sqlite3").write_bytes(b"junk" * 2000)
     broken = damage((saved / FILE).read_bytes())
     (saved / FILE).write_bytes(broken)
-    db, notice = opening.open_or_recover(saved)
+    db, notice = recovery.open_or_recover(saved)
     db.close()
     (aside,) = saved.glob("damaged-*.sqlite3")
     assert aside.read_bytes() == broken and aside.name in notice
@@ -127,5 +127,5 @@ def test_no_roll_can_be_committed_between_the_safety_copy_and_the_restore(saved,
             other.execute("BEGIN IMMEDIATE")
         return kept
 
-    monkeypatch.setattr(opening, "back_up_before", keep_then_try_to_write)
-    assert opening.restore(saved, copy).name.startswith("before-restore")
+    monkeypatch.setattr(recovery, "back_up_before", keep_then_try_to_write)
+    assert recovery.restore(saved, copy).name.startswith("before-restore")

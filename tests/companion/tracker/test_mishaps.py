@@ -9,7 +9,7 @@ from companion.engine import Refused
 from companion.engine.play import Play
 from companion.games.lowly_tale import dice_only
 from companion.store.backup import back_up
-from companion.store.opening import restore
+from companion.store.recovery import restore
 from companion.tracker import inbox, tracker
 from companion.tracker.inbox import Inbox
 from companion.tracker.taps.base import Stale

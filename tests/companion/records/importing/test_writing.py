@@ -8,7 +8,7 @@ import pytest
 from companion.records.importing import writing
 from companion.records.importing.entry import Job
 from companion.store.backup import back_up
-from companion.store.opening import restore
+from companion.store.recovery import restore
 from companion.store.running import sole_use
 from drivers.refusal import Refusal
 from tests.companion.tracker.evening import Evening
