@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from companion.store import plays
+from companion.store.opening import reading
 from drivers.stations.camera_choice import remembered
 from tests.drivers.camera.parts import SAMPLE_THROWS, NetworkCamera, sample, write_video
 from tests.support import Listener, Server, chromium, doubledice, eventually, free_port
@@ -54,3 +56,17 @@ def test_the_demo_reaches_a_hurricane_and_leads_on_to_ones_own_camera(tmp_path, 
         expect(page.locator("#throw")).to_contain_text("6/1")
         assert demo.get("/api/health")["demo"] is False
     assert doubledice("log", "--format", "jsonl").stdout == ""
+
+
+def test_a_game_of_ones_own_leaves_the_demo_gets_no_samples_and_is_kept(tmp_path, monkeypatch):
+    monkeypatch.setenv("DOUBLEDICE_DATA", str(own_data := tmp_path / "own"))
+    with chromium() as browser, Server(tmp_path, command="demo") as demo:
+        page = browser.new_page()
+        page.goto(demo.url)
+        page.get_by_role("button", name="Start my own game").click()
+        page.click("[data-game=evolution]")
+        page.get_by_role("button", name="Start the game").click()
+        expect(page.locator(".bar")).to_contain_text("No dice reader")
+        expect(page.get_by_label("Demo")).to_have_count(0)
+    with reading(own_data) as db:
+        assert plays.on_table(db, "main").game == "evolution"

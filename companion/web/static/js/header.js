@@ -1,6 +1,7 @@
 /** The header and navigation that the pages share. */
 
-import { link } from "./api.js";
+import { get, link } from "./api.js";
+import { drawDemoNotice } from "./demo.js";
 import { el } from "./dom.js";
 import { glyphButton } from "./glyphs.js";
 import { switchTheme } from "./theme.js";
@@ -30,7 +31,12 @@ export function themeButton() {
   return glyphButton("theme", "Switch between light and dark", switchTheme);
 }
 
-/** Puts the header at the top of the page. */
+/** Puts the header at the top of the page. In the demo it warns, before anything is made there, that nothing is kept. */
 export function mountHeader() {
-  document.body.prepend(el("header", { class: "site-header" }, brand(), navigation(), themeButton()));
+  const header = el("header", { class: "site-header" }, brand(), navigation(), themeButton());
+  document.body.prepend(header);
+  get("/api/health").then(
+    ({ demo }) => demo && header.after(drawDemoNotice()),
+    () => {},
+  );
 }

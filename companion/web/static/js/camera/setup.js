@@ -1,6 +1,7 @@
 /** The camera's set-up page. */
 
 import { ApiError, get, link, post, query } from "../api.js";
+import { leaveDemo } from "../demo.js";
 import { byId, el, patch } from "../dom.js";
 import { mountHeader } from "../header.js";
 import { part, pause, say, showThrow } from "./page.js";
@@ -27,7 +28,6 @@ import { TrayArea } from "./tray.js";
 const TABLE = query.get("table");
 const STATE_MILLISECONDS = 300;
 const PICTURE_MILLISECONDS = 100;
-const RESTART_MILLISECONDS = 60_000;
 
 const live = part("live", HTMLImageElement);
 const cameras = byId("cameras");
@@ -56,21 +56,17 @@ async function attempt(action) {
 /** @param {object} changes */
 function change(changes) {
   return attempt(async () => {
-    if (state?.demo && "source" in changes) await leaveDemo();
+    if (state?.demo && "source" in changes) await restartOnOwnData();
     fillForms(await post("/api/camera", changes));
   });
 }
 
 /** The server restarts on the user's own data, where the choice of camera and their games are kept. */
-async function leaveDemo() {
+async function restartOnOwnData() {
   isRestarting = true;
   say("advice", "Leaving the demo…");
   try {
-    await post("/api/demo/leave", {});
-    for (const deadline = Date.now() + RESTART_MILLISECONDS; Date.now() < deadline; await pause(200)) {
-      if ((await get("/api/health").catch(() => null))?.demo === false) return;
-    }
-    throw new Error("The companion did not start again. Run doubledice on the computer.");
+    await leaveDemo();
   } finally {
     isRestarting = false;
   }

@@ -22,13 +22,15 @@ export function split(question, { game, shown }) {
   if (parts.length === 1 && most - least < MOST_NUMBER_KEYS) return { controls: numberKeys(question) };
 
   const lowest = Object.fromEntries(parts.map((part) => [part.key, Math.max(part.least, Math.min(0, part.most))]));
-  const amounts = draftOf(question, () => ({ ...lowest, ...question.suggested }));
+  /** @type {Record<string, number | string>} What each field holds, which may be no number yet. */
+  const fields = draftOf(question, () => ({ ...lowest, ...question.suggested }));
+  const amounts = Object.fromEntries(parts.map(({ key }) => [key, wholeNumber(fields[key]) ?? 0]));
   /** @param {(part: Part) => number} of */
   const sum = (of) => parts.reduce((total, part) => total + of(part), 0);
   const total = sum((part) => amounts[part.key]);
-  /** @param {Record<string, number>} change */
+  /** @param {typeof fields} change */
   const set = (change) => {
-    Object.assign(amounts, change);
+    Object.assign(fields, change);
     redraw();
   };
 
@@ -44,17 +46,17 @@ export function split(question, { game, shown }) {
   );
   const isBound = least > sum((part) => part.least) || most < sum((part) => part.most);
   const gap = total < least ? `${least - total} more to go` : total > most ? `${total - most} too many` : "";
-  const isLegal = !gap && parts.every((part) => amounts[part.key] >= part.least && amounts[part.key] <= part.most);
+  const wrong = parts.filter((part) => !isLegal(part, fields[part.key]));
   const confirm = {
     key: "confirm",
     class: "primary confirm",
-    disabled: !isLegal,
+    disabled: gap !== "" || wrong.length > 0,
     onclick: () => answer(question, amounts),
   };
   const steppers = el(
     "div",
     { class: "steppers" },
-    parts.map((part) => stepper(part, game, amounts[part.key], (amount) => set({ [part.key]: amount }))),
+    parts.map((part) => stepper(part, game, fields[part.key], (amount) => set({ [part.key]: amount }))),
   );
   const isOnBoard =
     parts.length > SHORT_LIST && parts.every((part) => placed.includes(part) || part.most === part.least);
@@ -74,6 +76,13 @@ export function split(question, { game, shown }) {
         ),
       isOnBoard && hint("Tap a place marked in gold to add one."),
       isOnBoard ? el("details", null, el("summary", { class: "small" }, "Or set them in a list"), steppers) : steppers,
+      wrong.map(({ key, label, least, most }) =>
+        el(
+          "p",
+          { key: `wrong ${key}`, class: "notice warn", role: "status" },
+          `${label}: type a whole number from ${least} to ${most}.`,
+        ),
+      ),
       el(
         "div",
         { class: "choices" },
@@ -82,6 +91,20 @@ export function split(question, { game, shown }) {
       ),
     ],
   };
+}
+
+/** @param {number | string} field */
+function wholeNumber(field) {
+  return /^-?\d+$/.test(String(field)) ? Number(field) : null;
+}
+
+/**
+ * @param {Part} part
+ * @param {number | string} field
+ */
+function isLegal({ least, most }, field) {
+  const amount = wholeNumber(field);
+  return amount !== null && amount >= least && amount <= most;
 }
 
 /** @param {Split} question */
@@ -100,24 +123,23 @@ function numberKeys(question) {
 /**
  * @param {Part} part
  * @param {string} game
- * @param {number} amount
- * @param {(amount: number) => void} set
+ * @param {number | string} held
+ * @param {(held: number | string) => void} set
  */
-function stepper(part, game, amount, set) {
-  /** @param {Event} event */
-  const oninput = (event) => {
-    // An emptied field or a lone minus sign is on its way to a number.
-    if (/^-?\d+$/.test(typed(event))) set(Number(typed(event)));
-  };
+function stepper(part, game, held, set) {
+  const amount = Math.trunc(Number(held));
+  /** @param {number} by */
+  const step = (by) => set(Math.min(part.most, Math.max(part.least, amount + by)));
   const field = {
     type: "number",
     inputmode: part.least < 0 ? null : "numeric",
     min: part.least,
     max: part.most,
-    value: String(amount),
+    value: String(held),
+    "aria-invalid": !isLegal(part, held),
     "aria-label": part.label,
     "data-part": part.key,
-    oninput,
+    oninput: (/** @type {Event} */ event) => set(typed(event)),
     onfocus: (/** @type {Event} */ event) => /** @type {HTMLInputElement} */ (event.target).select(),
   };
   return el(
@@ -125,12 +147,12 @@ function stepper(part, game, amount, set) {
     { key: part.key, class: "stepper" },
     icon(game, part.icon),
     el("span", { class: "grow" }, part.label),
-    glyphButton("minus", `${part.label}: one fewer`, () => set(Math.max(part.least, amount - 1)), {
+    glyphButton("minus", `${part.label}: one fewer`, () => step(-1), {
       class: null,
       "aria-disabled": amount <= part.least,
     }),
     el("input", field),
-    glyphButton("plus", `${part.label}: one more`, () => set(Math.min(part.most, amount + 1)), {
+    glyphButton("plus", `${part.label}: one more`, () => step(1), {
       class: null,
       "aria-disabled": amount >= part.most,
     }),

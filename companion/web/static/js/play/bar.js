@@ -1,6 +1,7 @@
 /** The top bar of the table screen and of a phone, and the notices under it. */
 
 import { link } from "../api.js";
+import { drawDemoNotice } from "../demo.js";
 import { openDialog } from "../dialog.js";
 import { el } from "../dom.js";
 import { glyph, glyphButton } from "../glyphs.js";
@@ -144,13 +145,6 @@ export function drawNotices({ trouble, demo, role }) {
         "Reconnecting to the companion. The game is safe; what you see may be out of date.",
       ),
     trouble && el("p", { key: "trouble", class: "notice bad", role: "alert" }, glyph("warning"), trouble),
-    demo &&
-      role === "host" &&
-      el(
-        "aside",
-        { key: "demo", class: "notice", "aria-label": "Demo" },
-        el("span", null, "This is a demo: sample pictures stand in for a camera, and nothing is kept."),
-        el("a", { class: "button primary", href: link("/camera") }, glyph("camera"), "Use my camera"),
-      ),
+    demo && role === "host" && drawDemoNotice(),
   );
 }

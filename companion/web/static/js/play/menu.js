@@ -1,11 +1,11 @@
 /** What is needed now and then: joining by phone, the rules, seats, and leaving the game. */
 
 import { causeOf, get, link } from "../api.js";
+import { startOwnGame } from "../demo.js";
 import { confirmed, openDialog } from "../dialog.js";
 import { el } from "../dom.js";
 import { glyph } from "../glyphs.js";
 import { navigation } from "../header.js";
-import { remember } from "../prefs.js";
 import { switchTheme } from "../theme.js";
 import { toast } from "../toast.js";
 import { seatMark } from "../view/seats.js";
@@ -64,7 +64,7 @@ function seats(play) {
 
 export function openMenu() {
   openDialog("Menu", (close) => {
-    const { play, version, role, seat, table } = currentScreen();
+    const { play, version, role, seat, demo } = currentScreen();
     const isTable = session.device === "table";
     /**
      * @param {import("../dom.js").Child} label
@@ -81,8 +81,6 @@ export function openMenu() {
     const agree = async (label) =>
       (await confirmed(label, el("p", null, "Does everyone agree to end the game now?"), "End the game")) &&
       act("agree", { version });
-    // Otherwise the phone would sit down under that name again in the next game.
-    const stand = async () => (await act("stand")) && remember(`player.${table}`, { name: "", play: 0 });
     const { agreement } = play ?? {};
     return [
       el(
@@ -102,14 +100,17 @@ export function openMenu() {
         entry([glyph("theme"), "Light or dark"], switchTheme),
         document.fullscreenEnabled && entry("Full screen", switchFullScreen),
         !isTable && el("a", { class: "button", href: link("/phone-camera") }, glyph("camera"), "Be the camera"),
-        !isTable && seat !== null && entry("Leave my seat", stand),
+        !isTable && seat !== null && entry("Leave my seat", () => act("stand")),
         !isTable &&
           seat === null &&
           play &&
           !play.result &&
           el("a", { class: "button", href: link("/phone") }, "Take a seat"),
         agreement && !play?.result && entry(agreement, () => agree(agreement)),
-        isTable && entry("Save and choose another game", () => act("shelve")),
+        isTable &&
+          (demo
+            ? entry("Start my own game", startOwnGame)
+            : entry("Save and choose another game", () => act("shelve"))),
       ),
       play && isTable && [el("h3", null, "Seats"), seats(play)],
       role === "host" && navigation(),

@@ -1,11 +1,14 @@
 /** Setting up a game. Everything has a default, so that Start works at once. */
 
-import { link } from "../api.js";
+import { causeOf, link } from "../api.js";
+import { leaveDemo } from "../demo.js";
 import { openDialog, redrawDialogs } from "../dialog.js";
 import { el, typed } from "../dom.js";
 import { glyph, glyphButton } from "../glyphs.js";
 import { act } from "../play/act.js";
+import { currentScreen } from "../play/session.js";
 import { recall, remember } from "../prefs.js";
+import { toast } from "../toast.js";
 import { seatMark } from "../view/seats.js";
 import { drawAbout } from "./about.js";
 
@@ -55,12 +58,22 @@ function nameOf(seat, place, { diceOnly }) {
  * @param {Game} game
  * @param {Choices} choices
  */
-function start(game, choices) {
-  const { seats, diceOnly, options, owned } = choices;
+function keep(game, { seats, diceOnly, options, owned }) {
   remember("seats", seats);
   remember("owned", owned);
   remember(`rules.${game.id}`, options);
   if (game.full) remember("diceOnly", diceOnly);
+}
+
+/**
+ * @param {Game} game
+ * @param {Choices} choices
+ */
+async function start(game, choices) {
+  const { seats, diceOnly, options, owned } = choices;
+  keep(game, choices);
+  // The demo would throw its sample dice into this game, and then throw the game away.
+  if (currentScreen().demo) await leaveDemo();
   const players = seats.map((seat, place) => ({
     name: nameOf(seat, place, choices),
     bot: seat.bot && !diceOnly,
@@ -99,13 +112,15 @@ export function openSetup(game, names) {
     /** @param {Event} event */
     const onsubmit = async (event) => {
       event.preventDefault();
-      if (await start(game, choices)) close();
+      if (await start(game, choices).catch((error) => toast(causeOf(error)))) close();
     };
+    // A look at How to play leaves the page, so every change is kept as it is made.
+    const kept = () => keep(game, choices);
     const rules = game.house_rules.filter((rule) => !(rule.full_game_only && choices.diceOnly));
     const known = names.map((name) => el("option", null, name));
     return el(
       "form",
-      { class: "stack setup", onsubmit },
+      { class: "stack setup", onsubmit, oninput: kept, onchange: kept, onclick: kept },
       drawAbout(game),
       game.full && ways(choices),
       players(game, choices),

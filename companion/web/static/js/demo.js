@@ -1,0 +1,37 @@
+/** The demo keeps nothing. Leaving it starts the companion again, on the user's own data. */
+
+import { causeOf, get, link, post } from "./api.js";
+import { el } from "./dom.js";
+import { glyph } from "./glyphs.js";
+import { toast } from "./toast.js";
+
+const RESTART_MS = 60_000;
+const ASK_EVERY_MS = 200;
+
+export async function leaveDemo() {
+  await post("/api/demo/leave", {});
+  for (const deadline = Date.now() + RESTART_MS; Date.now() < deadline; ) {
+    if ((await get("/api/health").catch(() => null))?.demo === false) return;
+    await new Promise((resolve) => setTimeout(resolve, ASK_EVERY_MS));
+  }
+  throw new Error("The companion did not start again. Run doubledice on the computer.");
+}
+
+export function startOwnGame() {
+  toast("Leaving the demo…");
+  leaveDemo().then(
+    () => location.assign(link("/")),
+    (error) => toast(causeOf(error)),
+  );
+}
+
+export function drawDemoNotice() {
+  return el(
+    "aside",
+    { key: "demo", class: "notice row", "aria-label": "Demo" },
+    el("span", { class: "grow" }, "This is a demo: sample pictures stand in for a camera, and nothing is kept."),
+    el("button", { class: "primary", onclick: startOwnGame }, "Start my own game"),
+    location.pathname !== "/camera" &&
+      el("a", { class: "button", href: link("/camera") }, glyph("camera"), "Use my camera"),
+  );
+}
