@@ -11,6 +11,10 @@ from companion.engine.prompts import Flow, Option, Order, Part, PickOne, PickSev
 T = TypeVar("T")
 
 
+class JointPick(PickSeveral):
+    """All must agree on it, so it is given at the table screen and no one phone can settle it."""
+
+
 def pick_one(seat: Seat, key: str, text: str, options: Sequence[Option[T]], *, secret: bool = False) -> Flow[T]:
     if not options:
         raise ValueError(f"the question {key!r} offers nothing")
@@ -33,16 +37,18 @@ def pick_several(
     objection: Callable[[tuple[T, ...]], str | None] | None = None,
     suggested: Sequence[T] | None = None,
     secret: bool = False,
+    jointly: bool = False,
 ) -> Flow[tuple[T, ...]]:
     """Different options, in the order picked.
 
     `objection` returns why an answer is illegal, or None. With one, give a legal `suggested` answer too: it is the
-    one-tap default, and what a random player falls back on.
+    one-tap default, and what a random player falls back on. `jointly` has the whole table answer at its own screen.
     """
     most = len(options) if most is None else min(most, len(options))
     if least > most or (objection and suggested is None):
         raise ValueError(f"the question {key!r} has no known legal answer")
-    answer: tuple[T, ...] = yield PickSeveral(seat, key, text, secret, options, least, most, objection, suggested)
+    prompt = JointPick if jointly else PickSeveral
+    answer: tuple[T, ...] = yield prompt(seat, key, text, secret, options, least, most, objection, suggested)
     return answer
 
 

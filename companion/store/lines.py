@@ -36,6 +36,12 @@ def latest(db: sqlite3.Connection, play: int, seat: Seat, count: int) -> list[Li
     return [_line(row) for row in db.execute(query, (play, seat, count))][::-1]
 
 
+def newest_to(db: sqlite3.Connection, play: int, seat: Seat) -> int:
+    """The `seq` of the last line for this seat alone, or with None for everyone. 0 if there is none."""
+    query = "SELECT seq FROM lines WHERE play = ? AND seat IS ? ORDER BY seq DESC LIMIT 1"
+    return next((seq for (seq,) in db.execute(query, (play, seat))), 0)
+
+
 def after(db: sqlite3.Connection, play: int, position: int) -> list[Line]:
     """What still stands of all that was said after this many inputs."""
     query = "SELECT * FROM lines WHERE play = ? AND position > ? AND NOT struck ORDER BY position, seq"

@@ -23,6 +23,8 @@ class Chair:
     """A hash of the token of the phone that has taken it."""
     dice: list[str] = field(default_factory=list)
     """The colours or ids of the dice that are this player's own."""
+    was_a_person: bool = False
+    """A bot has taken it over during the game."""
 
 
 @dataclass

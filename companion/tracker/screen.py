@@ -8,6 +8,7 @@ from companion.engine import Refused, Roll, Seat
 from companion.engine.play import roll_awaited
 from companion.store import lines, rolls
 from companion.store.rolls import OFFERED, LoggedRoll
+from companion.tracker import secrecy
 from companion.tracker.match import Match
 from companion.tracker.table import LiveTable
 from companion.tracker.taps.base import Actor
@@ -90,8 +91,16 @@ def screen(table: LiveTable, viewer: Viewer, phones_here: Container[str]) -> dic
         "history": [line.to_json() for line in history],
         "rolls": [_roll(table, roll, seat) for roll in own[-ROLLS_SHOWN:]],
         "offers": [_roll(table, roll, seat) for roll in _offers(own)],
-        "play": match and _play(match, viewer.actor, seat, phones_here),
+        "play": match and _play(match, viewer.actor, seat, phones_here) | {"thrower": _thrower(table)},
     }
+
+
+def _thrower(table: LiveTable) -> Seat:
+    """Whose the next throw of the shared dice is, where several seats are asked at once."""
+    if table.playing is None or table.playing.play.together is None:
+        return None
+    rollers = table.rollers()
+    return None if all(seat is None or table.playing.chairs[seat].dice for seat in rollers) else rollers[0]
 
 
 def _offers(recent: list[LoggedRoll]) -> list[LoggedRoll]:
@@ -138,6 +147,8 @@ def _play(match: Match, actor: Actor, seat: Seat, phones_here: Container[str]) -
             "name": table.names[number],
             "bot": chair.bot,
             "phone": chair.device and ("here" if chair.device in phones_here else "away"),
+            "has_rolled": bool(play.together and secrecy.secret_rolls_of(match, number)),
+            "own_dice": bool(chair.dice),
             "mine": number == actor.seat(match),
             "score": match.stored.progress.scores[number],
             "awaited": number in play.waiting,
@@ -180,9 +191,15 @@ def _stage(match: Match) -> dict[str, Any] | None:
     return {"id": stage.minigame, **looks, "scene": stage.scene and stage.scene()}
 
 
+def _round(match: Match) -> str:
+    """Names what several seats are asked at once. Unlike `ask`, it outlasts a change of answer, as a countdown must."""
+    return f"{match.stored.uid[:8]}.{match.play.position - match.play.secret_inputs}.{match.play.table.roll_last}"
+
+
 def _prompt(match: Match, actor: Actor, asked: Seat, seat: Seat) -> dict[str, Any]:
     prompt, is_own = match.play.waiting[asked], asked == seat
     if prompt.secret and not is_own:
         return {"seat": asked, "ask": None, "mine": False, "secret": True, "type": "hidden"}
     about = {"seat": asked, "ask": match.ask_token(asked), "mine": actor.may_answer(match, asked)}
+    about["round"] = _round(match) if match.play.together else about["ask"]
     return {**about, "secret": prompt.secret, **prompt.describe(is_own)}

@@ -136,9 +136,13 @@ class LiveTable:
             roll.status, roll.why = "stray", f"{fault} Please report this. The game stands as before the roll."
 
     def rollers(self) -> list[Seat]:
-        """The seats at which a person's roll is awaited."""
-        waiting = self.playing.play.waiting if self.playing else {}
-        return [seat for seat, prompt in waiting.items() if roll_awaited(prompt) and not self._is_automatic(seat)]
+        """The seats at which a person's roll is awaited: those that share the dice first, as they were asked."""
+        if (match := self.playing) is None:
+            return []
+        waiting = match.play.waiting
+        seats = (seat for seat, prompt in waiting.items() if roll_awaited(prompt) and not self._is_automatic(seat))
+        owners = {seat for seat, chair in enumerate(match.chairs) if chair.dice}
+        return sorted(seats, key=lambda seat: (seat in owners, match.play.asked_at(seat), seat or 0))
 
     def seat_for(self, roll: LoggedRoll, *, whoever_owns_it: bool = False) -> Seat:
         """Shared dice go to the first person whose roll is awaited; a player's own dice only to that player."""

@@ -14,11 +14,12 @@ from companion.engine.game import adapter
 from companion.engine.referee import first_fault
 from companion.store import rolls
 from companion.store.lines import Line
-from companion.tracker.match import Match, WouldLose
+from companion.tracker.curtain import Curtain, lone_seat
+from companion.tracker.match import WouldLose
 from companion.tracker.news import News
 from companion.tracker.screen import Viewer, screen
 from companion.tracker.taps import AnyTap
-from companion.tracker.taps.base import Stale
+from companion.tracker.taps.base import Actor, Stale
 from companion.web.access import actor_of, is_host
 from companion.web.hub import Hub
 from companion.web.replies import reply
@@ -37,19 +38,12 @@ log = logging.getLogger(__name__)
 @dataclass(eq=False)
 class Watcher:
     table: str
-    viewer: Viewer
+    actor: Actor
     role: str
     is_phone: bool
     calls: list[Line] = field(default_factory=list)
     is_behind: asyncio.Event = field(default_factory=asyncio.Event)
-    play_shown: int | None = None
-
-    def cover_if_due(self, match: Match | None) -> None:
-        """A look at a seat ends with its game, or once a phone or a bot has the seat, and must be asked for anew."""
-        play = match.stored.id if match else None
-        if play != self.play_shown or self.viewer.seat(match) is None:
-            self.viewer = replace(self.viewer, looking_at=None)
-        self.play_shown = play
+    curtain: Curtain = field(default_factory=Curtain)
 
 
 class Screens:
@@ -75,8 +69,8 @@ class Screens:
                 if asked.get("type") == "ping":
                     await socket.send_text('{"type":"pong"}')
                 elif asked.get("type") == "look":
-                    seat = asked.get("seat")
-                    watcher.viewer = replace(watcher.viewer, looking_at=seat if type(seat) is int else None)
+                    match, seat = self.hub.tracker.look_at(watcher.table).match, asked.get("seat")
+                    watcher.curtain.open(match, seat if type(seat) is int and watcher.actor.is_table else None)
                     watcher.is_behind.set()
         except (WebSocketDisconnect, TimeoutError, KeyError, RuntimeError):
             pass
@@ -101,10 +95,13 @@ class Screens:
         troubles = [*tracker.troubles.values(), table.trouble]
         if tracker.held_elsewhere(table.name):
             troubles.append("Another tracker holds this table, so its rolls are not taken here.")
-        phones = {other.viewer.actor.device for other in self.watchers[table.name] if other.is_phone}
-        watcher.cover_if_due(table.match)
+        phones = {other.actor.device for other in self.watchers[table.name] if other.is_phone}
+        lone, covered = lone_seat(table.match), None
         try:
-            shown = screen(table, watcher.viewer, phones)
+            looking = watcher.curtain.follow(table.match)
+            shown = screen(table, Viewer(watcher.actor, looking), phones)
+            if looking not in (None, lone):  # So that the page can hide the secrets without asking.
+                covered = screen(table, Viewer(watcher.actor), phones)
         except Exception as error:
             log.exception("The game at table %r cannot be drawn.", table.name)
             troubles.append(f"This game cannot be drawn ({error!r}). It is kept, and rolls are still logged.")
@@ -125,6 +122,9 @@ class Screens:
             "announce": [line.to_json() for line in calls],
             "sources": tracker.sources.at(table.name),
             "trouble": " ".join(filter(None, troubles)) or None,
+            "lone": lone,
+            "unread": sorted(watcher.curtain.unread),
+            "covered": covered,
             **shown,
         }
 
@@ -144,8 +144,8 @@ def router(hub: Hub) -> APIRouter:
             await socket.close(1008)
             return
         actor, part = actor_of(socket), socket.query_params.get("as")
-        viewer = Viewer(actor if part != "overlay" else replace(actor, device=""))
-        await screens.serve(socket, Watcher(table, viewer, "host" if is_host(socket) else "guest", part == "phone"))
+        actor = actor if part != "overlay" else replace(actor, device="")
+        await screens.serve(socket, Watcher(table, actor, "host" if is_host(socket) else "guest", part == "phone"))
 
     @routes.post("/api/do")
     async def do(request: Request, table: str = hub.table) -> Response:

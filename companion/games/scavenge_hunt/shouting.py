@@ -114,7 +114,8 @@ def _dictate(die: Die, seat: int) -> Flow[tuple[str, ...]]:
 def _strike_out(table: Table[Any], now: Round) -> Flow[None]:
     """The table may strike out words that are not real (SH-R9). A word without an R scores nothing anyway."""
     options = [Option(word, word, f"word {word}") for word in now.with_an_r]
-    struck = yield from pick_several(None, "strike", "Strike out any word that is not real", options, suggested=[])
+    text = "Strike out any word that is not real"
+    struck = yield from pick_several(None, "strike", text, options, suggested=[], jointly=True)
     if struck:
         table.say(f"Struck out: {listed(struck)}.")
     now.words = {seat: [word for word in words if word not in struck] for seat, words in now.words.items()}

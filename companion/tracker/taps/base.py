@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from companion.engine import Refused, Seat
+from companion.engine.asking import JointPick
 from companion.tracker.match import Match
 from companion.tracker.table import LiveTable
 from drivers.dice import MAX_LABEL
@@ -47,6 +48,8 @@ class Actor:
 
     def may_answer(self, match: Match, seat: Seat) -> bool:
         own = self.seat(match)
+        if isinstance(match.play.waiting.get(seat), JointPick):
+            return self.is_table
         if seat is None or seat == own:
             return self.is_table or own is not None
         if match.chairs[seat].bot:

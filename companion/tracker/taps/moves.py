@@ -7,6 +7,7 @@ from typing import Any, Literal
 from companion.engine import Chance, Refused, Seat
 from companion.engine.play import Input, roll_awaited
 from companion.store import plays, rolls
+from companion.tracker import secrecy
 from companion.tracker.match import Match
 from companion.tracker.table import LiveTable
 from companion.tracker.taps.base import Actor, Forbidden, Label, Stale, Tap, match_at, only_the_table
@@ -61,10 +62,12 @@ class RollForMe(Tap):
 
     def perform(self, table: LiveTable, actor: Actor) -> None:
         seat = _asked_seat(table, actor, self.ask)
-        awaited = roll_awaited(match_at(table).play.waiting[seat])
+        match = match_at(table)
+        awaited = roll_awaited(match.play.waiting[seat])
         if awaited is None or "action" in awaited.kinds:
             raise Refused("The word on an action die is yours to choose." if awaited else "No roll is awaited.")
-        dice = awaited.random_answer(Chance(secrets.randbits(64)))
+        chance = secrecy.fixed_chance(match, seat) if match.play.together else Chance(secrets.randbits(64))
+        dice = awaited.random_answer(chance)
         table.submit_made_up(Input(seat, "roll", dice=dice), automatic=False)
 
 
@@ -79,6 +82,8 @@ class Withdraw(Tap):
             raise Forbidden("Only that player can take back the answer.")
         if not match.play.has_answered_in_secret(self.seat):
             raise Stale
+        if secrecy.secret_rolls_of(match, self.seat):
+            raise Refused(secrecy.ROLL_STANDS)
         match.submit(Input(self.seat, "withdraw"))
 
 
@@ -106,7 +111,9 @@ def _is_own(match: Match, actor: Actor, seat: Seat) -> bool:
 
 def may_undo(match: Match, actor: Actor) -> bool:
     last = plays.last_by_a_person(match.db, match.stored.id)
-    return last is not None and _is_own(match, actor, last.input.seat)
+    if last is None or not _is_own(match, actor, last.input.seat):
+        return False
+    return secrecy.may_take_back(match, last, by_the_table=actor.is_table)
 
 
 def may_redo(match: Match, actor: Actor) -> bool:

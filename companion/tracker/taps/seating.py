@@ -9,6 +9,7 @@ from companion.shelf import find_game, new_setup
 from companion.store import plays
 from companion.store.database import folder_of
 from companion.store.plays import Chair
+from companion.tracker import phones
 from companion.tracker.match import Match
 from companion.tracker.table import LiveTable
 from companion.tracker.taps.base import Actor, Forbidden, Label, Tap, match_at, only_the_table
@@ -40,9 +41,9 @@ class Start(Tap):
             raise Refused("Two players have the same dice. Leave shared dice with nobody.")
         # A phone keeps its player's seat from one game to the next.
         before = table.match
-        phones = dict(zip(before.play.table.names, (c.device for c in before.chairs), strict=True)) if before else {}
+        devices = dict(zip(before.play.table.names, (c.device for c in before.chairs), strict=True)) if before else {}
         chairs = [
-            Chair(p.bot, None if p.bot else phones.get(name), p.dice)
+            Chair(p.bot, None if p.bot else devices.get(name), p.dice)
             for name, p in zip(setup.names, self.players, strict=True)
         ]
         table.put_away()
@@ -61,6 +62,7 @@ class Resume(Tap):
         table.put_away()
         stored.is_open = True
         table.match = Match.resume(table.db, stored)
+        phones.free_those_handed_over(table.match)
         table.match.open_turn()
         table.match.save()
 
@@ -84,7 +86,8 @@ class SeatABot(Tap):
         if match.play.setup.dice_only:
             raise Refused("Bots need the full game.")
         if match.chairs[self.seat].bot != self.on:
-            match.chairs[self.seat].bot, match.chairs[self.seat].device = self.on, None
+            match.chairs[self.seat].bot, match.chairs[self.seat].was_a_person = self.on, self.on
+            phones.hand_over(match, self.seat, None)
             match.remark(f"A {'bot' if self.on else 'person'} now plays for {match.play.table.names[self.seat]}.")
             match.save()
 
@@ -97,7 +100,7 @@ class Release(Tap):
         only_the_table(actor)
         match = match_at(table, self.seat)
         if match.chairs[self.seat].device:
-            match.chairs[self.seat].device = None
+            phones.hand_over(match, self.seat, None)
             match.remark(f"The table freed {match.play.table.names[self.seat]}'s seat from its phone.")
             match.save()
 
@@ -105,17 +108,21 @@ class Release(Tap):
 class Sit(Tap):
     do: Literal["sit"]
     seat: int
+    following: bool = False
+    """Nobody tapped: the phone follows its player from an earlier game."""
 
     def perform(self, table: LiveTable, actor: Actor) -> None:
         match = match_at(table, self.seat)
         chair, name = match.chairs[self.seat], match.play.table.names[self.seat]
         if actor.seat(match) == self.seat:
             return
+        if self.following and not phones.had_it_last(match, self.seat, actor.device):
+            return
         if actor.is_table or actor.seat(match) is not None:
             raise Forbidden("A seat is taken by a phone that has none yet.")
         if chair.bot or chair.device:
             raise Forbidden(f"{name}'s seat is taken. The table screen can free it.")
-        chair.device = actor.device
+        phones.hand_over(match, self.seat, actor.device)
         match.remark(f"{name} joined on a phone.")
         match.save()
 
@@ -126,6 +133,6 @@ class Stand(Tap):
     def perform(self, table: LiveTable, actor: Actor) -> None:
         match = match_at(table)
         if (seat := actor.seat(match)) is not None:
-            match.chairs[seat].device = None
+            phones.hand_over(match, seat, None)
             match.remark(f"{match.play.table.names[seat]}'s phone left the seat.")
             match.save()

@@ -8,6 +8,7 @@ from pydantic import Field
 from companion.engine import Die, Refused
 from companion.store import plays, rolls
 from companion.store.rolls import OFFERED, LoggedRoll
+from companion.tracker import secrecy
 from companion.tracker.match import Match
 from companion.tracker.table import LATE, LiveTable
 from companion.tracker.taps.base import Actor, Forbidden, Label, Stale, Tap
@@ -91,6 +92,9 @@ class Settle(Tap):
             rolls.remove_crop(table.db, roll.seq, place)
 
     def _revise(self, match: Match, actor: Actor, roll: LoggedRoll, misread: tuple[Die, ...]) -> None:
+        stored = plays.input_of_roll(match.db, match.stored.id, roll.id)
+        if self.do == "void" and stored and not secrecy.may_take_back(match, stored, by_the_table=actor.is_table):
+            raise Refused(secrecy.ROLL_STANDS)
         revision = match.revision(roll, misread)
         if revision is None:
             return

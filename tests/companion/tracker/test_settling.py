@@ -81,8 +81,8 @@ async def test_a_phone_cannot_wipe_out_other_players_moves_by_voiding_its_old_ro
 
 
 async def test_taking_back_a_secret_answer_twice_changes_nothing(evening):
-    evening.start("secret-society", NAMES[:2]).play_on(until=lambda: evening.match.play.together)
-    evening.throw("BOAT/1")
+    evening.start("secret-society", NAMES[:2], stand_ins=["action"]).play_on(until=lambda: evening.match.play.together)
+    evening.answer("BOAT")
     version = evening.tap("withdraw", seat=0).match.version
     with pytest.raises(Stale):
         evening.tap("withdraw", seat=0)

@@ -151,6 +151,8 @@ export interface Throwing {
 interface Asked {
   seat: number | null;
   ask: string;
+  /** The same after a change of answer. */
+  round: string;
   mine: boolean;
   secret: boolean;
   text: string;
@@ -240,6 +242,9 @@ export interface Player {
   score: Score;
   awaited: boolean;
   answered: boolean;
+  /** In secret, so that the answer stands. */
+  has_rolled: boolean;
+  own_dice: boolean;
 }
 
 export interface MiniGame {
@@ -268,6 +273,8 @@ export interface Play {
   can_redo: boolean;
   result: Result | null;
   has_secrets: boolean;
+  /** Whose the next throw of the shared dice is, where several are asked at once. */
+  thrower: number | null;
   prompts: Prompt[];
 }
 
@@ -284,6 +291,12 @@ export interface Screen {
   sources: Source[];
   trouble: string | null;
   play: Play | null;
+  /** The one person among bots, who needs no curtain. */
+  lone: number | null;
+  /** The seats that were told something as the curtain closed. */
+  unread: number[];
+  /** While a seat looks behind the curtain: what to show instead once it closes. */
+  covered: Partial<Screen> | null;
 }
 
 export interface HouseRule {

@@ -22,7 +22,7 @@ function isAwaited(screen) {
 }
 
 /**
- * A phone sits down by itself in a new game that its player is in, but not again in one where its seat was freed.
+ * A phone sits down by itself in a new game that its player is in. The table knows if it has lost that right.
  * @param {Screen} screen
  */
 function followPlayer({ play, seat, table }) {
@@ -31,7 +31,7 @@ function followPlayer({ play, seat, table }) {
   const own = seat ?? play.players.findIndex(({ name, bot, phone }) => name === last.name && !bot && !phone);
   if (own < 0 || (seat === null && last.play === play.id)) return;
   remember(`player.${table}`, { name: play.players[own].name, play: play.id });
-  if (seat === null) act("sit", { seat: own });
+  if (seat === null) act("sit", { seat: own, following: true });
 }
 
 /** @param {Play} play */

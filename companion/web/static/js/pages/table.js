@@ -1,6 +1,6 @@
 /** The table screen: the game in play, or else the shelf. */
 
-import { coverIfDue } from "../play/curtain.js";
+import { uncoverIfAlone } from "../play/curtain.js";
 import { drawField } from "../play/field.js";
 import { hear, show } from "../play/frame.js";
 import { join } from "../play/session.js";
@@ -9,7 +9,7 @@ import { drawShelf, refreshShelf } from "../shelf/shelf.js";
 join("table", {
   hear(screen, before) {
     hear(screen, before);
-    coverIfDue(screen, before);
+    uncoverIfAlone(screen);
     if (!screen.play && before?.play !== null) refreshShelf(screen.table);
   },
   draw: (screen) => show(screen, screen.play ? drawField(screen, screen.play) : drawShelf(screen)),

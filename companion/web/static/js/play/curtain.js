@@ -17,39 +17,19 @@ export function playsHere(play, seat) {
 }
 
 /**
- * With only bots for company, a player has nobody to hide from.
- * @param {Play} play
- */
-function loneSeat(play) {
-  const people = play.players.flatMap((player, seat) => (player.bot ? [] : [seat]));
-  return people.length === 1 && playsHere(play, people[0]) ? people[0] : null;
-}
-
-/**
  * The seat whose secrets are on the shared screen, if others must look away.
  * @param {Screen} screen
  */
-export function lookingSeat({ play, seat }) {
-  return play && session.device === "table" && loneSeat(play) === null ? seat : null;
+export function lookingSeat({ seat, lone }) {
+  return session.device === "table" && seat !== lone ? seat : null;
 }
 
 /**
- * Covers a seat's secrets as soon as the game stops waiting for it, unless it has just been told something.
+ * With only bots for company, a player has nobody to hide from.
  * @param {Screen} screen
- * @param {Screen | undefined} before
  */
-export function coverIfDue(screen, before) {
-  const { play, seat } = screen;
-  if (!play || screen.role !== "host" || play.result) return;
-  const lone = loneSeat(play);
-  if (lone !== null) {
-    if (seat !== lone) lookAs(lone);
-    return;
-  }
-  if (seat === null || before?.seat !== seat) return;
-  const wasTold = screen.history.some((line) => line.private && !before.history.some(({ id }) => id === line.id));
-  const hasMovedOn = before.play?.id !== play.id || (before.version !== screen.version && !play.players[seat].awaited);
-  if (hasMovedOn && !wasTold) lookAs(null);
+export function uncoverIfAlone({ role, seat, lone }) {
+  if (role === "host" && lone !== null && seat !== lone) lookAs(lone);
 }
 
 /** @param {number | null} seat */
@@ -72,6 +52,24 @@ export function drawCurtain(play, seats) {
     ),
   );
   return [el("p", null, "Pass the screen, or everyone else looks away."), el("div", { class: "choices" }, buttons)];
+}
+
+/**
+ * The way back to what a player was told just as the curtain closed.
+ * @param {Screen} screen
+ * @param {Play} play
+ */
+export function drawUnread({ unread }, play) {
+  return unread
+    .filter((seat) => playsHere(play, seat))
+    .map((seat) =>
+      el(
+        "button",
+        { key: `unread ${seat}`, "data-unread": seat, onclick: () => turnTo(seat) },
+        glyph("lock"),
+        `${play.players[seat].name}: read your secret`,
+      ),
+    );
 }
 
 /** @param {string} name */

@@ -6,7 +6,7 @@ import { glyph } from "../glyphs.js";
 import { seatColour, seatMark } from "../view/seats.js";
 import { act } from "./act.js";
 import { split } from "./amounts.js";
-import { drawCurtain, drawUncovered, lookingSeat, playsHere, showHand } from "./curtain.js";
+import { drawCurtain, drawUncovered, drawUnread, lookingSeat, playsHere, showHand } from "./curtain.js";
 import { openKeypad, throwing } from "./keypad.js";
 import { pickOne, pickSeveral } from "./picks.js";
 import { session } from "./session.js";
@@ -79,7 +79,7 @@ export function drawPrompt(screen, play, question, form) {
       "aria-label": "What to do now",
       "data-ask": question?.ask,
     },
-    looking !== null && drawUncovered(play.players[looking].name),
+    looking === null ? drawUnread(screen, play) : drawUncovered(play.players[looking].name),
     told(screen),
     el(
       "div",
@@ -90,7 +90,8 @@ export function drawPrompt(screen, play, question, form) {
     el(
       "div",
       { key: question?.ask ?? "waiting", class: "prompt-controls" },
-      question && dice && drawThrowing(question, dice),
+      drawThrower(play, dice ? question?.seat : null),
+      question && dice && drawThrowing(question, dice, !mustWait(play, question.seat)),
       form?.controls,
       question?.type === "pick_one" && showHand(screen, play, question.seat),
       isCurtain && drawCurtain(play, covered),
@@ -110,10 +111,35 @@ function told({ history }) {
 }
 
 /**
+ * Whether a throw of the shared dice would now go to somebody else.
+ * @param {Play} play
+ * @param {number | null} seat
+ */
+function mustWait({ thrower, players }, seat) {
+  return thrower !== null && seat !== null && seat !== thrower && !players[seat].own_dice;
+}
+
+/**
+ * @param {Play} play
+ * @param {number | null | undefined} roller the seat that this screen asks for a roll
+ */
+function drawThrower(play, roller) {
+  if (play.thrower === null || (typeof roller === "number" && play.players[roller].own_dice)) return null;
+  const whose = roller === play.thrower ? "yours" : `${play.players[play.thrower].name}'s`;
+  return el(
+    "p",
+    { class: "thrower named", role: "status" },
+    seatMark(play.thrower),
+    el("b", null, `The next throw is ${whose}.`),
+  );
+}
+
+/**
  * @param {Question} question
  * @param {Throwing} dice
+ * @param {boolean} mayThrow
  */
-function drawThrowing(question, { text, kinds, wanted, thrown, outer, shake }) {
+function drawThrowing(question, { text, kinds, wanted, thrown, outer, shake }, mayThrow) {
   let task = `Throw ${wanted.replace(/^1 × (.*)$/, (all, kind) => (kinds.length === 1 ? `the ${kind}` : all))}`;
   if (thrown.length) task = `Still to throw: ${wanted}`;
   if (shake)
@@ -122,6 +148,7 @@ function drawThrowing(question, { text, kinds, wanted, thrown, outer, shake }) {
         ? "Set your word on top, and shake the inner die"
         : `Set the outer die to ${outer}, and shake the inner die`;
   if (shake && /shake/i.test(question.text)) task = "Waiting for the shake";
+  if (!mayThrow) task = "Wait for the dice, or type what your own show";
   const progress = thrown.length > 0 && `${thrown.length} of ${thrown.length + kinds.length}`;
   const isChoice =
     question.type === "pick_one" && text !== question.text && !question.text.toLowerCase().includes(text.toLowerCase());
@@ -168,7 +195,7 @@ function awayNotices(play, awaited) {
  */
 function withdrawals(screen, play) {
   const buttons = play.players.flatMap((player, seat) => {
-    if (!player.answered || !(seat === screen.seat || playsHere(play, seat))) return [];
+    if (!player.answered || player.has_rolled || !(seat === screen.seat || playsHere(play, seat))) return [];
     const label = seat === screen.seat ? "Change my answer" : `${player.name}: change my answer`;
     return [
       el("button", { key: seat, class: "quiet", onclick: () => act("withdraw", { seat }) }, glyph("undo"), label),

@@ -24,6 +24,8 @@ let latest;
 let socket;
 /** @type {(screen: Screen) => void} */
 let draw = () => {};
+/** @type {number | null} The seat whose secrets this screen has asked for. */
+let lookingAt = null;
 
 /**
  * @param {"table" | "phone" | "overlay"} device
@@ -33,9 +35,9 @@ let draw = () => {};
 export function join(device, page) {
   session.device = device;
   draw = page.draw;
-  /** @param {Screen} screen */
-  const receive = (screen) => {
-    const before = latest;
+  /** @param {Screen} sent */
+  const receive = (sent) => {
+    const [before, screen] = [latest, asWanted(sent)];
     const isNews = !session.connected || screen.play?.id !== before?.play?.id;
     latest = screen;
     session.connected = true;
@@ -46,10 +48,21 @@ export function join(device, page) {
   };
   socket = new Socket(device, receive, (refusal) => {
     session.connected = false;
+    lookAs(null);
     if (!latest)
       patch(byId("app"), el("p", { class: "notice warn", role: "alert" }, refusal ?? "Waiting for the companion…"));
     redraw();
   });
+  addEventListener("visibilitychange", () => latest?.covered && lookAs(null));
+}
+
+/**
+ * Secrets that are no longer asked for stay covered, even if they were already on their way.
+ * @param {Screen} screen
+ * @returns {Screen}
+ */
+function asWanted(screen) {
+  return screen.covered && screen.seat !== lookingAt ? { ...screen, ...screen.covered, covered: null } : screen;
 }
 
 /** @param {Screen} screen */
@@ -79,11 +92,15 @@ export function redraw() {
 }
 
 /**
- * Asks for a seat's secrets on this screen, or with null for nobody's.
+ * Asks for a seat's secrets on this screen, or with null for nobody's. Hiding them needs no server.
  * @param {number | null} seat
  */
 export function lookAs(seat) {
+  lookingAt = seat;
   socket?.send({ type: "look", seat });
+  if (!latest?.covered) return;
+  latest = asWanted(latest);
+  redraw();
 }
 
 /**

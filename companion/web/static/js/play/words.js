@@ -20,7 +20,7 @@ export function words(question) {
    */
   const write = (place, line) => {
     draft.lines[place] = line;
-    remember(`words.${question.seat}`, { ask: question.ask, lines: draft.lines, endsAt: draft.endsAt });
+    remember(`words.${question.seat}`, { round: draft.round, lines: draft.lines, endsAt: draft.endsAt });
   };
   const fields = draft.lines.map((value, place) =>
     el("input", {
@@ -59,17 +59,18 @@ export function words(question) {
 }
 
 /**
- * The browser keeps the words and the deadline, so that a reload neither loses the one nor puts off the other.
+ * The browser keeps the words and the deadline, so that no reload or change of answer loses the one or puts off
+ * the other.
  * @param {TextPrompt} question
  */
-function begin({ ask, seat, lines, seconds }) {
+function begin({ round, seat, lines, seconds, text }) {
   const fresh = {
-    ask,
+    round: `${round} ${text}`,
     lines: Array.from({ length: lines ?? 1 }, () => ""),
     endsAt: seconds === null ? null : Date.now() + seconds * 1000,
   };
   const kept = recall(`words.${seat}`, fresh);
-  const draft = kept.ask === ask ? kept : fresh;
+  const draft = kept.round === fresh.round ? kept : fresh;
   remember(`words.${seat}`, draft);
   if (draft.endsAt !== null) countDown(draft.endsAt);
   return { ...draft, isSent: false };
