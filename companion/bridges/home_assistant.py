@@ -20,11 +20,13 @@ from drivers.dice import dice_text
 from drivers.mqtt import BrokerAddress
 from drivers.mqtt_client import Client
 from drivers.reconnecting import stay_connected
+from drivers.tasks import wait_for
 from drivers.topics import topic
 
 PREFIX = "homeassistant"
 MAX_TABLES = 50
 MAX_UNSENT_EVENTS = 200
+ECHO_SECONDS = 5.0
 UNKNOWN = "None"
 """The payload that leaves a sensor without a value."""
 ROLL_EVENTS = ("roll", "confirmed", "corrected", "voided")
@@ -47,6 +49,7 @@ class _Device:
 
     def __init__(self, table: str, availability: str) -> None:
         self.table, self.id = table, f"doubledice_{_object_id(table)}"
+        self.discovery_topic = f"{PREFIX}/device/{self.id}/config"
         self._availability = availability
         self._components: dict[str, dict[str, Any]] = {}
         self._values: dict[str, str] = {}
@@ -87,7 +90,7 @@ class _Device:
             "components": self._components,
         }
         values = {_topic(self.table, key): value for key, value in self._values.items()}
-        return {f"{PREFIX}/device/{self.id}/config": json.dumps(config), **values}
+        return {self.discovery_topic: json.dumps(config), **values}
 
     def _batteries(self, source: dict[str, Any]) -> None:
         whole_source = {"id": source["name"], "name": source["name"], "battery": source["battery"], "link": None}
@@ -142,7 +145,7 @@ class HomeAssistant:
         self._sent: dict[str, str] = {}
         self._changed: set[str] = set()
         self._unsent: deque[tuple[str, str]] = deque(maxlen=MAX_UNSENT_EVENTS)
-        self._has_news = asyncio.Event()
+        self._has_news, self._heard_discovery = asyncio.Event(), asyncio.Event()
         tracker.listeners.append(self._hear)
 
     def _hear(self, news: News) -> None:
@@ -166,14 +169,27 @@ class HomeAssistant:
     async def _begin(self, client: Client, tasks: asyncio.TaskGroup) -> None:
         self._unsent.clear()  # What happened while the broker was away must not flash the lights now.
         self._send_all_again()
-        client.on_message = self._hear_home_assistant
-        await client.subscribe(f"{PREFIX}/status", qos=1)
+        client.on_message = self._hear_message
+        self._heard_discovery.clear()
+        own = self._devices[self.tracker.home].discovery_topic
+        await client.subscribe([(f"{PREFIX}/status", 1), (own, 0)])
         await client.publish(self._availability, "online", qos=1, retain=True)
         tasks.create_task(self._send(client))
+        tasks.create_task(self._check_rights(own))
 
-    def _hear_home_assistant(self, message: aiomqtt.Message) -> None:
+    async def _check_rights(self, discovery_topic: str) -> None:
+        """A broker refuses a message without a word, so the only sign is that discovery does not come back."""
+        if not await wait_for(self._heard_discovery, ECHO_SECONDS) and discovery_topic in self._sent:
+            denied = f"the broker does not let this login publish and read under {PREFIX}/"
+            self.tracker.set_trouble(PREFIX, f"Home Assistant may not find this table: {denied}. Mend its access list.")
+            await self._heard_discovery.wait()
+        self.tracker.set_trouble(PREFIX, None)
+
+    def _hear_message(self, message: aiomqtt.Message) -> None:
         if message.payload == b"online":
             self._send_all_again()
+        elif message.topic.value.endswith("/config") and not message.retain:
+            self._heard_discovery.set()
 
     async def _send(self, client: aiomqtt.Client) -> None:
         while True:

@@ -29,6 +29,7 @@ from drivers.topics import ROOT, json_object, topic
 STATE_SECONDS = 0.05
 """A table's state goes out at most this often, so that a burst of rolls costs one message."""
 RETRY_SECONDS = 0.5
+ECHO_SECONDS = 2.0
 MAX_STATUS_BYTES = 64 * 1024
 
 log = logging.getLogger(__name__)
@@ -69,7 +70,7 @@ class MqttBridge:
         await client.subscribe([(topic("+", "tracker/+"), 0), *((topic(t, "state"), 0) for t in tables)])
         tasks.create_task(self._beat(client))
         # Its own heartbeat comes back after everything retained: by then it knows who holds what.
-        await wait_for(self._heard_itself, 2.0)
+        await wait_for(self._heard_itself, ECHO_SECONDS)
         await client.subscribe([(topic(t, leaf), 1) for t in tables for leaf in ("roll", "source/+")])
         tasks.create_task(self._send_states())
         self.is_ready = True
@@ -80,7 +81,7 @@ class MqttBridge:
 
     async def _check_rights(self) -> None:
         """MQTT 3.1.1 refuses a message without a word, so the only sign is that its own heartbeat never comes back."""
-        if not await wait_for(self._heard_itself, HEARTBEAT_SECONDS):
+        if not await wait_for(self._heard_itself, 2 * ECHO_SECONDS):
             self.tracker.set_trouble(
                 "broker",
                 f"The broker at {self.broker} does not let this login use all of {ROOT}/#, as a tracker must. "

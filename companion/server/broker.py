@@ -5,7 +5,7 @@ It overrides private methods, so amqtt's version is pinned and tests/companion/s
 
 import asyncio
 import contextlib
-import hmac
+import functools
 import logging
 import socket
 from collections.abc import AsyncIterator
@@ -13,10 +13,14 @@ from typing import Any
 
 from amqtt.adapters import BufferReader, ReaderAdapter, StreamWriterAdapter, WriterAdapter
 from amqtt.broker import Broker
+from amqtt.contexts import Action
 from amqtt.mqtt.connect import ConnectPacket
 from amqtt.session import Session
 
-from drivers.event import MAX_BYTES
+from companion.server.broker_rights import Use, phones_topics, role
+from companion.web.address import Keys
+from drivers.event import ID_FIELD, MAX_BYTES
+from drivers.text import shown
 
 MAX_PACKET = MAX_BYTES + 70_000
 """An event and the longest topic. A longer message is cut to this, and the tracker refuses it for its size."""
@@ -27,6 +31,14 @@ MAX_UNSENT_BYTES = 16 * 2**20
 
 _PUBLISH, _DISCONNECT = 3, 14
 _NOT_AUTHORISED, _WRONG_VERSION = b"\x20\x02\x00\x05", b"\x20\x02\x00\x01"
+
+log = logging.getLogger(__name__)
+
+
+@functools.lru_cache(maxsize=100)
+def _say_once(refusal: str) -> None:
+    """A client that is refused tries again for ever, and MQTT 3.1.1 tells it little or nothing."""
+    log.warning("The built-in broker refused %s", refusal)
 
 
 async def _read_packet(stream: asyncio.StreamReader) -> bytes:
@@ -39,8 +51,11 @@ async def _read_packet(stream: asyncio.StreamReader) -> bytes:
     if length > MAX_PACKET and first[0] >> 4 != _PUBLISH:
         raise ConnectionError("an oversized packet")
     body = await stream.readexactly(min(length, MAX_PACKET))
+    passed, roll_id = body, None
     for done in range(len(body), length, 2**16):
-        await stream.readexactly(min(2**16, length - done))
+        passed = passed[-2000:] + await stream.readexactly(min(2**16, length - done))
+        roll_id = roll_id or ID_FIELD.search(passed)
+    body += roll_id[0] if roll_id else b""  # So that the refusal reaches whoever sent it.
     digits, rest = bytearray(), len(body)
     while rest > 0x7F:
         digits.append(rest & 0x7F | 0x80)
@@ -107,10 +122,10 @@ class _GuardedWriter(StreamWriterAdapter):
 
 
 class _GuardedBroker(Broker):
-    def __init__(self, password: str | None) -> None:
+    def __init__(self, keys: Keys | None) -> None:
         # Left to itself amqtt listens on every interface and loads its own plugins.
         super().__init__({"listeners": {"default": {"type": "external"}}, "plugins": {}})
-        self._password = password
+        self._keys = keys
         self.connections: set[asyncio.Task[Any]] = set()
 
     async def welcome(self, stream: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -121,24 +136,54 @@ class _GuardedBroker(Broker):
         try:
             async with asyncio.timeout(LOGIN_SECONDS):
                 first = await _read_packet(stream)
-            if first.partition(b"MQTT")[2][:1] != b"\x04":
-                writer.write(_WRONG_VERSION)
+            if (connect := await self._admit(first, writer)) is None:
                 return
-            connect = await ConnectPacket.from_stream(BufferReader(first))
-            if self._password and not hmac.compare_digest((connect.password or "").encode(), self._password.encode()):
-                writer.write(_NOT_AUTHORISED)
-                return
-            reader = _GuardedReader(stream, first, connect.keep_alive)
+            reader = _GuardedReader(stream, bytes(connect.to_bytes()), connect.keep_alive)
             pump = asyncio.create_task(reader.pump())
             try:
                 await self.external_connected(reader, _GuardedWriter(writer), "default")
             finally:
                 pump.cancel()
         except (Exception, asyncio.CancelledError):
-            logging.getLogger(__name__).debug("A client's connection ended badly.", exc_info=True)
+            log.debug("A client's connection ended badly.", exc_info=True)
         finally:
             self.connections.discard(task)
             writer.close()
+
+    async def _admit(self, first: bytes, writer: asyncio.StreamWriter) -> ConnectPacket | None:
+        """The login to hand to amqtt, or None if it is refused."""
+        whom = f"a client at {writer.get_extra_info('peername')[0]}"
+        if (version := first.partition(b"MQTT")[2][:1]) != b"\x04":
+            if version == b"\x05" or b"MQIsdp" in first:
+                cure = "Set the client to that, or run Mosquitto and name it with --broker."
+                _say_once(f"{whom}, because this broker speaks only MQTT 3.1.1. {cure}")
+            writer.write(_WRONG_VERSION)
+            return None
+        connect = await ConnectPacket.from_stream(BufferReader(first))
+        if (who := role(self._keys, connect.password)) is None:
+            _say_once(f"{whom}, because its password is not one of the keys.")
+            writer.write(_NOT_AUTHORISED)
+            return None
+        assert connect.payload is not None
+        if connect.payload.client_id_is_random:
+            connect.payload.client_id = ""
+        elif who == "phone":  # Or it could take over, or throw out, a client of the host's.
+            connect.payload.client_id = f"phone/{connect.client_id}"
+        if connect.will_flag and not self._may(connect.password, "publish", connect.will_topic or ""):
+            connect.will_flag = False  # amqtt would send a will on any topic.
+        return ConnectPacket(None, connect.variable_header, connect.payload)
+
+    def _may(self, password: str | None, use: Use, topic: str) -> bool:
+        if role(self._keys, password) == "host" or any(self._matches(topic, some) for some in phones_topics(use)):
+            return True
+        if use == "publish":
+            _say_once(f"a message on {shown(topic)}, because that takes the host's key and not the phones'.")
+        return False
+
+    async def _topic_filtering(self, session: Session, topic: str, action: Action) -> bool:
+        """Anyone may subscribe to anything, even `#`, and is sent only what they may read."""
+        use: Use = "publish" if action is Action.PUBLISH else "read"
+        return action is Action.SUBSCRIBE or self._may(session.password, use, topic)
 
     async def _authenticate(self, session: Session, _: Any) -> bool:
         return True
@@ -159,9 +204,15 @@ class _GuardedBroker(Broker):
     async def _publish_retained_messages_for_subscription(
         self, subscription: tuple[str, int], session: Session
     ) -> None:
-        """amqtt sends each new client the retained messages that match anyone's subscriptions."""
-        if any(holder is session for holder, _ in self.subscriptions.get(subscription[0], ())):
-            await super()._publish_retained_messages_for_subscription(subscription, session)
+        """amqtt sends each new client the retained messages that match anyone's subscriptions, whatever its rights."""
+        (wanted, qos), handler = subscription, self._get_handler(session)
+        if handler and any(holder is session for holder, _ in self.subscriptions.get(wanted, ())):
+            sending = [
+                handler.mqtt_publish(topic, kept.data, min(qos, kept.qos or qos), retain=True)
+                for topic, kept in self._retained_messages.items()
+                if self._matches(topic, wanted) and self._may(session.password, "read", topic)
+            ]
+            await asyncio.gather(*sending, return_exceptions=True)
 
     async def _retain_broadcast_message(self, broadcast: dict[str, Any], qos: int, target_session: Session) -> None:
         if target_session.retained_messages.qsize() < MAX_KEPT_FOR_ABSENT:
@@ -169,10 +220,10 @@ class _GuardedBroker(Broker):
 
 
 @contextlib.asynccontextmanager
-async def built_in_broker(listener: socket.socket, password: str | None) -> AsyncIterator[None]:
+async def built_in_broker(listener: socket.socket, keys: Keys | None) -> AsyncIterator[None]:
     for talkative in ("amqtt", "transitions"):
         logging.getLogger(talkative).setLevel(logging.CRITICAL)
-    broker = _GuardedBroker(password)
+    broker = _GuardedBroker(keys)
     await broker.start()
     server = await asyncio.start_server(broker.welcome, sock=listener)
     try:

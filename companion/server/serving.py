@@ -128,8 +128,8 @@ async def _start_broker(
     from companion.server.broker import built_in_broker
 
     assert listener is not None
-    password = network.keys.join if network.keys else None
-    await stack.enter_async_context(built_in_broker(listener, password))
+    password = network.keys.host if network.keys else None
+    await stack.enter_async_context(built_in_broker(listener, network.keys))
     return BrokerAddress(LOOPBACK, _port_of(listener), password and "dice", password)
 
 

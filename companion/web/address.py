@@ -8,7 +8,7 @@ LOOPBACK = "127.0.0.1"
 @dataclass(frozen=True)
 class Keys:
     join: str
-    """In the QR code, and the built-in broker's password. It lets a phone watch and take a free seat."""
+    """In the QR code. It lets a phone watch and take a free seat, and dice send rolls to the built-in broker."""
     host: str
     """Shown only to whoever runs `serve`. It makes a device the table screen."""
 

@@ -4,13 +4,16 @@ import asyncio
 import json
 import re
 
+import pytest
+
+from companion.bridges import home_assistant, link
 from companion.bridges.home_assistant import HomeAssistant
 from companion.tracker.news import News
 from drivers.dice import Die
 from drivers.mqtt import BrokerAddress
 from drivers.tasks import cancel
 from tests.companion.tracker.evening import Evening
-from tests.support import Listener, Mosquitto, eventually
+from tests.support import ROOT, Listener, Mosquitto, eventually
 
 CONFIG = "homeassistant/device/doubledice_main/config"
 
@@ -80,3 +83,20 @@ async def test_discovery_events_sensors_and_availability(tmp_path):
             await until(lambda: payloads(latecomer, "marker"))
             retained = {message.topic.rpartition("/")[2] for message in latecomer.messages}
         assert {"config", "turn", "score_1"} <= retained and not {"roll", "trigger"} & retained
+
+
+@pytest.mark.parametrize(("login", "denied"), [("tracker", set()), ("north", {"homeassistant", "broker"})])
+async def test_the_halls_access_list_lets_the_tracker_in_and_a_denial_is_told(tmp_path, monkeypatch, login, denied):
+    monkeypatch.setattr(home_assistant, "ECHO_SECONDS", 0.1)
+    monkeypatch.setattr(link, "ECHO_SECONDS", 0.1)
+    with Mosquitto(tmp_path, f"allow_anonymous true\nacl_file {ROOT}/docs/hall/doubledice.acl") as broker:
+        tracker, address = Evening(tmp_path / "data").tracker, BrokerAddress(port=broker.port, username=login)
+        bridges = HomeAssistant(tracker, address), link.MqttBridge(tracker, address, "id")
+        running = [asyncio.create_task(bridge.run()) for bridge in bridges]
+        if not denied:
+            with Listener(broker.port, "#", ("homeassistant", "")) as listener:
+                await until(lambda: payloads(listener, CONFIG) and payloads(listener, "doubledice/main/ha/turn"))
+        await asyncio.sleep(0.3)
+        await until(lambda: set(tracker.troubles) == denied)
+        assert all("access list" in trouble for trouble in tracker.troubles.values())
+        await asyncio.gather(*map(cancel, running))

@@ -6,7 +6,7 @@ import socket
 
 import pytest
 
-from companion.server.broker import MAX_UNSENT_BYTES
+from companion.server.broker import MAX_PACKET, MAX_UNSENT_BYTES
 from drivers.event import MAX_BYTES
 from tests.support import Listener, Server, eventually
 
@@ -71,23 +71,65 @@ def test_an_enormous_message_is_refused_on_ack_and_the_connection_lives(server):
         assert refused["id"] == "huge" and "at most 256 kB" in refused["error"] and "error" not in taken
 
 
+@pytest.mark.parametrize("before", [MAX_BYTES, MAX_PACKET - 40, 2_000_000])
+def test_an_oversized_roll_is_refused_under_its_own_id_wherever_that_stands(server, before):
+    with Listener(server.mqtt_port, "doubledice/big/ack") as listener:
+        listener.publish({"crops": ["x" * before], "id": 'dé "7"', "text": "y" * 200_000}, table="big")
+        assert eventually(lambda: listener.heard("ack", "big"))[0]["id"] == 'dé "7"'
+
+
 def test_mqtt_5_and_noise_are_turned_away(server):
     wire, code = connect(server.mqtt_port, level=5)
     wire.close()
     with socket.create_connection(("127.0.0.1", server.mqtt_port)) as noise:
         noise.sendall(b"\xff" * 64)
     assert code == 1 and server.is_healthy() and "Traceback" not in server.output.read_text()
+    assert server.output.read_text().count("speaks only MQTT 3.1.1") == 1
 
 
-def test_under_lan_a_wrong_password_is_refused_and_throws_nobody_out(tmp_path):
-    with Server(tmp_path, "--lan") as server:
-        key = json.loads((tmp_path / "keys.json").read_text())["join"]
-        rightful, accepted = connect(server.mqtt_port, "same-id", password=key)
-        attempts = [connect(server.mqtt_port, "same-id", password=guess) for guess in (None, "wrong")]
-        rightful.sendall(packet(0xC0, b""))
-        assert (accepted, [code for _, code in attempts], rightful.recv(2)) == (0, [5, 5], b"\xd0\x00")
-        for wire in (rightful, *(wire for wire, _ in attempts)):
-            wire.close()
+@pytest.fixture(scope="module")
+def lan(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("lan"), "--lan", "--home-assistant") as running:
+        running.keys = json.loads((running.data / "keys.json").read_text())
+        yield running
+
+
+def test_the_phones_key_sends_rolls_and_reads_only_what_is_public(lan):
+    with (
+        Listener(lan.mqtt_port, "#", ("any", lan.keys["host"])) as host,
+        Listener(lan.mqtt_port, "#", ("any", lan.keys["join"])) as phone,
+    ):
+        host.client.publish("private/note", "for the host", qos=1)
+        phone.publish("3/4")
+        eventually(lambda: phone.heard("ack") and any(m.topic.endswith("/ha/roll") for m in phone.messages))
+        seen, all_seen = ({"/".join(m.topic.split("/")[:3]) for m in one.messages} for one in (phone, host))
+    assert all_seen - seen == {"doubledice/main/roll", "doubledice/main/tracker", "private/note"}
+    assert {"doubledice/main/state", "doubledice/main/ha", "homeassistant/device/doubledice_main"} <= seen
+
+
+def test_the_phones_key_cannot_speak_for_the_tracker_even_in_a_will(lan):
+    false = ["announce", "ack", "correction", "state", "tracker/false", "ha/trigger", "roll/more"]
+    with Listener(lan.mqtt_port, "#", ("any", lan.keys["host"])) as host:
+        for name in ("doubledice/main/state", "doubledice/main/source/gone"):
+            connect(lan.mqtt_port, name[-5:], will=name, password=lan.keys["join"])[0].close()
+            eventually(lambda: "refused a message on 'doubledice/main/state'" in lan.output.read_text())
+        with Listener(lan.mqtt_port, "none", ("any", lan.keys["join"])) as phone:
+            for leaf in [*false, "source/mine"]:
+                phone.publish({"gone": True}, leaf, retain=True)
+            phone.client.publish("homeassistant/status", '{"gone": true}', qos=1)
+            eventually(lambda: host.heard("source/gone") and "homeassistant/status" in [m.topic for m in host.messages])
+    forged = {message.topic for message in host.messages if b'"gone":' in message.payload}
+    assert forged == {"doubledice/main/source/gone", "doubledice/main/source/mine", "homeassistant/status"}
+
+
+def test_neither_a_wrong_password_nor_the_phones_key_throws_the_hosts_client_out(lan):
+    rightful, accepted = connect(lan.mqtt_port, "same-id", password=lan.keys["host"])
+    attempts = [connect(lan.mqtt_port, "same-id", password=guess) for guess in (None, "wrong", lan.keys["join"])]
+    rightful.sendall(packet(0xC0, b""))
+    assert (accepted, [code for _, code in attempts], rightful.recv(2)) == (0, [5, 5, 0], b"\xd0\x00")
+    assert lan.output.read_text().count("its password is not one of the keys") == 1
+    for wire in (rightful, *(wire for wire, _ in attempts)):
+        wire.close()
 
 
 def subscribed(port, client_id, topic):
