@@ -29,7 +29,10 @@ class Networks:
         self._sessions = {net: _session(self.folder / f"{net}.onnx") for net in outputs.NETS}
 
     def run(self, net: str, pictures: Array | list[Array], **others: Array) -> list[Array]:
-        return list(self._sessions[net].run(None, {"pictures": np.asarray(pictures), **others}))
+        results = list(self._sessions[net].run(None, {"pictures": np.asarray(pictures), **others}))
+        if net == "die" and results[0].shape[1] < outputs.DIE_WIDTH:
+            results[0] = np.pad(results[0], ((0, 0), (0, 1)), constant_values=-30)
+        return results
 
 
 def _calibration(path: Path) -> dict[str, tuple[float, float]]:

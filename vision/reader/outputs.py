@@ -17,7 +17,9 @@ FINDER_SPAN = 48
 """The finder's maps are a die's odds, its offset in cells, and the logarithm of its span over this many pixels."""
 
 NOT_A_DIE = len(KINDS)
-DIE = _slices(
+OTHER_DIE = NOT_A_DIE + 1
+"""A numbered or polyhedral die."""
+_DIE = _slices(
     kind=len(KINDS) + 1,
     pips=6,
     digit=10,
@@ -30,7 +32,11 @@ DIE = _slices(
     log_inner=1,
     lean=2,
     slant=1,
+    other=1,
 )
+DIE_WIDTH = _DIE["other"].stop
+# Models of format 1 end before "other", which is why it stands apart from the rest of the kinds.
+DIE: dict[str, slice | list[int]] = {**_DIE, "kind": [*range(OTHER_DIE), _DIE["other"].start]}
 TOP_MAP, PIP_MAP, INNER_MAP = range(3)
 SLANT_UNIT = 45.0
 INNER_UNIT = 0.25

@@ -86,7 +86,7 @@ def _look(networks: Networks, frames: Sequence[Array], spot: Spot, matrices: lis
     tile = crops.cut_still(frames, spot.center, spot.span, crops.DIE)
     zooms = np.sqrt(np.abs(np.linalg.det(matrices)))[:, None]
     hints = np.column_stack([np.array(matrices) @ hint[:2] / zooms, np.full(len(zooms), hint[2])]).astype(np.float32)
-    values, maps = networks.run("die", [crops.view(tile, crops.DIE, matrix) for matrix in matrices], hints=hints)
+    values, maps, *_ = networks.run("die", [crops.view(tile, crops.DIE, matrix) for matrix in matrices], hints=hints)
     part = {name: values[:, where] for name, where in outputs.DIE.items()}
     backs = np.linalg.inv(matrices)
     return Shell(

@@ -25,6 +25,7 @@ def _parser() -> argparse.ArgumentParser:
     rebuild.add_argument("work", type=Path, help="a folder for scenes and checkpoints; the models go in WORK/models")
     rebuild.add_argument("--seed", type=int, default=1)
     rebuild.add_argument("--photos", type=Path, help="a folder of labelled photographs to mix in")
+    rebuild.add_argument("--grounds", type=Path, help="a folder of photographs with no dice, to render dice on")
     rebuild.add_argument("--effort", type=float, default=1.0, help="scenes and steps, as a multiple of the usual")
     rebuild.add_argument("--models", type=Path, help="models to train onward from (default: random weights)")
     measure.set_defaults(run=_measure)
@@ -75,9 +76,9 @@ def _tune(options: argparse.Namespace) -> None:
 
 
 def _rebuild(options: argparse.Namespace) -> None:
-    from vision.training.rebuild import rebuild
+    from vision.training.rebuild import Recipe, rebuild
 
-    rebuild(options.work, options.seed, options.photos, options.effort, options.models)
+    rebuild(options.work, Recipe(options.seed, options.photos, options.grounds, options.effort), options.models)
     print(f"The models are in {options.work / 'models'}")
 
 

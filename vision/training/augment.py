@@ -37,10 +37,28 @@ def _noise() -> Array:
     return np.asarray(np.rint((grain[..., :3] * 0.6 + grain[..., 3:]) * strengths), np.int16)
 
 
+@functools.cache
+def _curves() -> Array:
+    """Tables of levels, from murky to burnt out."""
+    powers, gains = np.meshgrid(np.geomspace(0.55, 1.9, 12), [0.5, 1, 1, 1.35])
+    return np.asarray(np.minimum((np.arange(256) / 255) ** powers.reshape(-1, 1) * gains.reshape(-1, 1), 1) * 255, "u1")
+
+
+def _spoiled(random: np.random.Generator, view: Array) -> Array:
+    size, (is_coarse, is_graded, is_shaded) = view.shape[1::-1], random.random(3) < (0.14, 0.35, 0.15)
+    if is_coarse:
+        zoom = random.uniform(0.4, 0.8)
+        view = cv2.resize(cv2.resize(view, None, fx=zoom, fy=zoom), size, interpolation=cv2.INTER_CUBIC)
+    if is_shaded:
+        shade = random.integers(120, 256, (3, 3, 1), np.uint8).repeat(3, 2)
+        view = cv2.multiply(view, cv2.resize(shade, size), scale=1 / 210)
+    return cv2.LUT(view, _curves()[random.integers(len(_curves()))]) if is_graded else view
+
+
 def recolour(random: np.random.Generator, views: list[Array]) -> tuple[Array, Array]:
     """The views with other light, focus and noise, and for each whether its colours can still be named."""
     count, (rows, side, _) = len(views), views[0].shape
-    saturation = np.where(random.random(count) < 0.04, 0, random.uniform(0.7, 1.25, count)).reshape(-1, 1, 1)
+    saturation = np.where(random.random(count) < 0.07, 0, random.uniform(0.7, 1.25, count)).reshape(-1, 1, 1)
     mixes = saturation * np.eye(3) + (1 - saturation) * np.array([0.15, 0.55, 0.3])
     swapped = random.random(count) < 0.3
     for index in np.flatnonzero(swapped).tolist():
@@ -53,7 +71,7 @@ def recolour(random: np.random.Generator, views: list[Array]) -> tuple[Array, Ar
     for index, view in enumerate(views):
         if blurs[index]:
             view = cv2.GaussianBlur(view, (5, 5), blurs[index])
-        view = cv2.transform(view, mixes[index])
+        view = cv2.transform(_spoiled(random, view), mixes[index])
         if noises[index] >= 0:
             top, left = corners[index]
             view = cv2.add(view, _noise()[noises[index], top : top + rows, left : left + side], dtype=cv2.CV_8U)

@@ -11,18 +11,21 @@ from vision.reader.networks import Networks
 from vision.reading import COLOURS, KINDS, WORDS
 from vision.training.generator import marks
 from vision.training.generator.chance import Chance
+from vision.training.generator.dice import OTHER
 from vision.training.generator.scene import Label, TopFace
 
 # Places and lengths are in view sides from the tile's middle. An unknown class is -1, an unknown number NaN.
 _CLASSES = ("kind", "pips", "digit", "word", "colour")
-_NUMBERS = ("cocked", "glare", "slant", "inner_size", "visible", "weight")
+_NUMBERS = ("cocked", "glare", "slant", "oblique", "inner_size", "visible", "weight")
 RECORD = np.dtype(
     [(name, "i8") for name in _CLASSES]
     + [(name, "f4") for name in _NUMBERS]
     + [(name, "f4", 2) for name in ("lean", "upright", "top")]
     + [("top_pips", "f4", (6, 2)), ("inner", "f4", (3, 2))]
 )
-_DIE_WEIGHTS = {"d6": 1.15, "double_d6": 1.0, "double_d10": 1.0, "triple_d6": 1.2, "sonar": 0.8, "action": 1.6}
+LOGO = -2
+"""In place of a class of pips."""
+_DIE_WEIGHTS = dict.fromkeys((*KINDS, OTHER), 1.0) | {"double_d6": 1.15, "triple_d6": 1.4, "action": 1.2}
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ def record(**known: object) -> Array:
 
 
 def outer_classes(kind: str, outer: int | str | None) -> dict[str, int]:
-    classes = {"kind": KINDS.index(kind)}
+    classes = {"kind": outputs.OTHER_DIE if kind == OTHER else KINDS.index(kind)}
     if isinstance(outer, str):
         classes["word"] = WORDS.index(outer)
     elif outer is not None:
@@ -73,7 +76,7 @@ def _dice(picture: Array, labels: Sequence[Label]) -> Iterator[tuple[Array, Arra
         span, colour = span_of(label), COLOURS.index(label.outer.colour)
         inner = np.array([(face.center - label.center) / span for face in label.inner])
         made = record(
-            **outer_classes(label.kind, label.outer.value),
+            **outer_classes(label.kind, label.outer.value) | ({"pips": LOGO} if label.outer.is_logo else {}),
             colour=colour,
             cocked=label.cocked,
             glare=label.glare > 0.3,
@@ -106,7 +109,7 @@ def no_die(picture: Array, dice: Array, chance: Chance, tries: int) -> Iterator[
 
 
 def decoys(
-    networks: Networks, picture: Array, dice: Array, inner: Sequence[Array], chance: Chance
+    networks: Networks, picture: Array, dice: Array, inner: Sequence[Array], chance: Chance, most: int = 2
 ) -> Iterator[tuple[Array, Array]]:
     """Places that fool the finder: pawns, coins, print, a lone pip. `inner` are the middles of inner dice."""
     fooled = []
@@ -117,7 +120,7 @@ def decoys(
         )
         if not is_die.any() and all(np.linalg.norm(middle - spot.center) > 0.5 * spot.span for middle in inner):
             fooled.append(spot)
-    for spot in fooled[:2] + chance.shuffled(fooled[2:])[:2]:
+    for spot in fooled[:most] + chance.shuffled(fooled[most:])[:1]:
         yield crops.cut(picture, spot.center, spot.span, crops.DIE), record(kind=outputs.NOT_A_DIE, weight=0.8)
 
 

@@ -13,7 +13,7 @@ from vision.arrays import Array
 from vision.reader import crops, outputs
 from vision.reading import KINDS, WORDS
 from vision.training import augment
-from vision.training.examples import Examples
+from vision.training.examples import LOGO, Examples
 
 Random: TypeAlias = np.random.Generator
 Lesson: TypeAlias = Callable[[nn.Module, Random], dict[str, Tensor]]
@@ -29,7 +29,7 @@ def _tensor(values: Array) -> Tensor:
 
 def _classify(logits: Tensor, classes: Array) -> Tensor:
     wanted = torch.from_numpy(np.ascontiguousarray(classes))
-    return functional.cross_entropy(logits, wanted, ignore_index=-1, reduction="sum", label_smoothing=0.004) / len(
+    return functional.cross_entropy(logits, wanted, ignore_index=-1, reduction="sum", label_smoothing=0.002) / len(
         wanted
     )
 
@@ -96,12 +96,14 @@ def die_lesson(examples: Examples) -> Lesson:
     def lesson(net: nn.Module, random: Random) -> dict[str, Tensor]:
         tiles, truth = draw(random)
         count, is_die = len(tiles), truth["kind"] != outputs.NOT_A_DIE
+        # A logo stands for the 1 or the 6, and only the owner can say which.
+        pips = np.where(truth["pips"] == LOGO, random.choice([0, 5], count), truth["pips"])
         has_text = np.isin(truth["kind"], [KINDS.index("double_d10"), KINDS.index("action")])
         matrices = augment.stretches(random, count, 0.06, ~has_text & (random.random(count) < 0.5))
         # From low down, only "the top face is the upper one" tells it from a side, so such views stay upright.
         lean = np.where(np.isnan(truth["lean"]), [0, -1], truth["lean"])
         upright = _turn_to_top((matrices @ lean[..., None])[..., 0]) + random.normal(0, 0.35, count)
-        oblique = truth["slant"] > random.uniform(38, 50, count)
+        oblique = (truth["slant"] > random.uniform(38, 50, count)) | (truth["oblique"] > 0)
         matrices = augment.turns(np.where(oblique, upright, random.uniform(0, 2 * np.pi, count))) @ matrices
         shifts = augment.jitter(random, (count, 2), 0.03)
         pictures, true_colour = _views(random, tiles, crops.DIE, matrices, shifts)
@@ -115,13 +117,13 @@ def die_lesson(examples: Examples) -> Lesson:
         hints = np.column_stack([np.nan_to_num(lean) + random.normal(0, error, (count, 2)), np.full(count, 0.5)])
         hints *= 2 * hinted * np.vectorize(outputs.hint_weight)(error)
 
-        values, maps = _run(net, pictures, _tensor(hints))
+        values, maps, _ = _run(net, pictures, _tensor(hints))
         part = {name: values[:, where] for name, where in outputs.DIE.items()}
         mapped = np.isfinite(truth["top"][:, 0])
         inner = _moved(truth["inner"], matrices, shifts)
         return {
-            "kind": _classify(part["kind"], truth["kind"]),
-            "pips": 1.5 * _classify(part["pips"], truth["pips"]),
+            "kind": 1.5 * _classify(part["kind"], truth["kind"]),
+            "pips": 1.5 * _classify(part["pips"], pips),
             "digit": 0.4 * _classify(part["digit"], truth["digit"]),
             "word": 1.5 * _classify(part["word"], truth["word"]),
             "colour": 0.3 * _classify(part["colour"], np.where(true_colour, truth["colour"], -1)),
@@ -149,7 +151,7 @@ def pips_lesson(examples: Examples) -> Lesson:
         matrices = augment.turns(random.uniform(0, 2 * np.pi, count)) @ matrices
         shifts = augment.jitter(random, (count, 2), 0.04)
         pictures, true_colour = _views(random, tiles, crops.FACE, matrices, shifts)
-        values, maps = _run(net, pictures)
+        values, maps, _ = _run(net, pictures)
         part = {name: values[:, where] for name, where in outputs.PIPS.items()}
         mapped = np.isfinite(truth["visible"])
         return {
@@ -174,7 +176,7 @@ def numeral_lesson(examples: Examples) -> Lesson:
         askew = np.where(standing, random.uniform(-0.33, 0.33, count), random.uniform(0.6, 2 * np.pi - 0.6, count))
         matrices = augment.turns(_turn_to_top((matrices @ truth["upright"][..., None])[..., 0]) + askew) @ matrices
         shifts = augment.jitter(random, (count, 2), 0.066)  # as far as the die net misplaces an inner numeral
-        values, maps = _run(net, _views(random, tiles, crops.FACE, matrices, shifts)[0])
+        values, maps, _ = _run(net, _views(random, tiles, crops.FACE, matrices, shifts)[0])
         part = {name: values[:, where] for name, where in outputs.NUMERAL.items()}
         return {
             "mark": _classify(part["mark"], np.where(standing, truth["digit"], 10)),
@@ -198,7 +200,8 @@ def word_lesson(examples: Examples) -> Lesson:
         askew = np.where(random.random(count) < 0.6, quarters, random.uniform(0.5, 2 * np.pi - 0.5, count))
         askew = np.where(standing, random.uniform(-0.2, 0.2, count), askew)
         matrices = augment.turns(_turn_to_top((matrices @ truth["upright"][..., None])[..., 0]) + askew) @ matrices
-        values, _ = _run(net, _views(random, tiles, crops.WORD, matrices, augment.jitter(random, (count, 2), 0.025))[0])
+        shifts = augment.jitter(random, (count, 2), 0.035)
+        values, *_ = _run(net, _views(random, tiles, crops.WORD, matrices, shifts)[0])
         return {"mark": _classify(values, np.where(standing, truth["word"], len(WORDS)))}
 
     return lesson

@@ -133,9 +133,9 @@ class DieNet(nn.Module):
         self.merge, self.map_head = Conv(64, 64), _map_head(64, 12, -4)
         self.marks, self.attention_head = Conv(64, 128, 1), _map_head(64, 1, 0)
         self.hidden = nn.Linear(192 + 128 + 128, 256)
-        self.head = nn.Linear(256, _width(outputs.DIE))
+        self.head = nn.Linear(256, outputs.DIE_WIDTH)
 
-    def forward(self, pictures: Tensor, hints: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, pictures: Tensor, hints: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         fine = self.fine(_blocks(pictures, crops.DIE, 4))
         coarse = self.coarse(self.reduce(fine) + self.hint(hints)[:, :, None, None])
         context = self.context(coarse)
@@ -143,7 +143,8 @@ class DieNet(nn.Module):
         attention = self.attention_head(merged).flatten(1).softmax(1)[:, None]
         marks = (attention @ self.marks(merged).permute(0, 2, 3, 1).flatten(1, 2)).flatten(1)
         pooled = torch.cat([context, coarse.permute(0, 2, 3, 1).flatten(1, 2).sum(1) / 36, marks], 1)
-        return self.head(torch.relu(self.hidden(pooled))), functional.pixel_shuffle(self.map_head(merged), 2)
+        maps = functional.pixel_shuffle(self.map_head(merged), 2)
+        return self.head(torch.relu(self.hidden(pooled))), maps, pooled
 
 
 class FaceNet(nn.Module):
@@ -158,9 +159,10 @@ class FaceNet(nn.Module):
         self.summary = nn.Sequential(Conv(96, 128, stride=2), nn.Flatten(), nn.Linear(128 * cells, 192), nn.ReLU())
         self.head = nn.Linear(192, _width(layout))
 
-    def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         fine = self.fine(_blocks(pictures, self.framing, 2))
-        return self.head(self.summary(self.coarse(fine))), self.map_head(fine)
+        features = self.summary(self.coarse(fine))
+        return self.head(features), self.map_head(fine), features
 
 
 def build(name: str) -> nn.Module:

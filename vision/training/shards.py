@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.training.generator.chance import Chance
-from vision.training.generator.scene import Label, random_scene
+from vision.training.generator.scene import Label
 
 SCENES_PER_SHARD = 100
 HELD_OUT = 4
@@ -18,9 +18,7 @@ HELD_OUT = 4
 _JPEG = [cv2.IMWRITE_JPEG_QUALITY, 96, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
 
 
-def render(
-    folder: Path, seed: int, number: int, make: Callable[[Chance], tuple[Array, list[Label]]] = random_scene
-) -> None:
+def render(folder: Path, seed: int, number: int, make: Callable[[Chance], tuple[Array, list[Label]]]) -> None:
     path = folder / f"{number:04}.shard"
     if path.exists():
         return

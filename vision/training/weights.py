@@ -20,7 +20,7 @@ def export(name: str, net: nn.Module, folder: Path) -> None:
     inputs = {"pictures": torch.zeros(2, *shape, 3, dtype=torch.uint8)}
     if name == "die":
         inputs["hints"] = torch.zeros(2, 3)
-    results = ["maps"] if name == "finder" else ["values", "maps"]
+    results = ["maps"] if name == "finder" else ["values", "maps", "features"]
     axes = {key: {0: "batch"} for key in [*inputs, *results]}
     if name == "finder":
         axes["pictures"] |= {1: "height", 2: "width"}
@@ -57,5 +57,6 @@ def load(name: str, folder: Path) -> nn.Module:
     net = nets.fold_norms(nets.build(name))
     stored = onnx.load(folder / f"{name}.onnx").graph.initializer
     arrays = {each.name.removesuffix(_HALF): onnx.numpy_helper.to_array(each).astype(np.float32) for each in stored}
-    net.load_state_dict({key: torch.from_numpy(arrays[key]) for key in net.state_dict()})
+    for key, weight in net.state_dict().items():
+        weight[: len(arrays[key])] = torch.from_numpy(arrays[key])  # a die net of format 1 has one output fewer
     return net.requires_grad_()

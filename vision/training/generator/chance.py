@@ -2,6 +2,7 @@
 
 import colorsys
 import math
+import string
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
@@ -42,6 +43,9 @@ class Chance:
 
     def shuffled(self, options: Sequence[T]) -> list[T]:
         return [options[index] for index in self.numpy.permutation(len(options))]
+
+    def word(self, letters: int) -> str:
+        return "".join(self.one_of(string.ascii_uppercase + string.digits) for _ in range(letters))
 
     def colour(
         self,

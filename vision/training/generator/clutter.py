@@ -8,8 +8,9 @@ from vision.arrays import Array
 from vision.training.generator import glyphs, solids
 from vision.training.generator.chance import Chance
 
-SPREAD = {"coin": 14.0, "pawn": 9.0, "block": 11.0, "bead": 8.0, "pen": 6.0, "finger": 10.0}
+SPREAD = {"coin": 14.0, "pawn": 9.0, "block": 11.0, "bead": 8.0, "pen": 6.0, "finger": 10.0, "key": 16.0}
 """About how far each reaches from its place."""
+ODDS = {"coin": 4, "pawn": 2, "block": 2.5, "bead": 1, "pen": 0.7, "finger": 0.5, "key": 1.2}
 
 
 def _painted(chance: Chance, parts: list[Array], colour: Array) -> list[Array]:
@@ -44,6 +45,11 @@ def build(chance: Chance, thing: str, place: Array) -> list[Array]:
         if chance.happens(0.4):
             bead = parts[0]
             bead["glass"], bead["ior"], bead["absorb"], bead["wall_tint"] = 1, 1.5, (1 - colour) * 0.1, colour
+    elif thing == "key":
+        colour, reach = chance.colour((30, 55), (0, 0.6), (0.4, 0.85)), chance.between(8, 13)
+        bow = solids.prism(chance.one_of([8, 24, 24]), reach, 2.4, yaw, at(1.2))
+        _drill(bow, yaw, reach, chance.whole(1, 3), chance.between(0.15, 0.3), chance.colour(saturation=(0, 0.5)))
+        parts = [bow, solids.box(np.array([16, 3.5, 1]), yaw, at(1) + yaw[:, 0] * (reach + 13), 0.4)]
     elif thing == "pen":
         radius, lying = chance.between(3, 5), yaw @ solids.turn(0, math.pi / 2)
         parts = [solids.prism(chance.one_of([6, 20]), radius, chance.between(50, 140), lying, at(radius))]
@@ -66,8 +72,18 @@ def _coin(chance: Chance, place: Array, yaw: Array, colour: Array) -> list[Array
     middle["marble"], middle["absorb"] = chance.between(0, 0.8), colour * chance.between(0.2, 1.5)
     stamp = middle["face"][0]
     stamp["origin"], stamp["u"], stamp["v"] = middle["centre"], yaw[:, 0] / radius * 1.3, yaw[:, 1] / radius * 1.3
-    stamp["glyph"], stamp["ink"] = chance.whole(-1, len(glyphs.atlas()) - 1), colour * chance.between(0.2, 1.6)
+    stamp["glyph"] = glyphs.extra(chance, "logo") if chance.happens(0.4) else chance.whole(-1, len(glyphs.atlas()) - 1)
+    stamp["ink"] = colour * chance.between(0.1, 1.8)
+    middle["grain"], middle["veins"] = chance.ratio(0.3, 2), chance.between(0, 2)
+    if chance.happens(0.12):  # a button
+        _drill(middle, yaw, radius * 0.4, chance.one_of([2, 4]), 0.2, colour * 0.1)
     return [rim, middle]
+
+
+def _drill(solid: Array, yaw: Array, reach: float, holes: int, radius: float, beneath: Array) -> None:
+    top = solid["face"][0]
+    top["origin"], top["u"], top["v"], top["glyph"] = solid["centre"], yaw[:, 0] / reach, yaw[:, 1] / reach, -1
+    top["pips"], top["pip_radius"], top["pip_x"], top["pip_y"], top["ink"] = holes, radius, 0.45, 0.45, beneath
 
 
 def tray(chance: Chance, halves: Array, yaw: float) -> list[Array]:

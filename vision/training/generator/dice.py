@@ -7,19 +7,15 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.reading import WORDS
-from vision.training.generator import glyphs, solids
+from vision.training.generator import finishes, glyphs, solids
 from vision.training.generator.chance import Chance
+from vision.training.generator.finishes import HUES
 from vision.training.generator.solids import Shape
 
-HUES = {
-    "red": (-12, 7),
-    "orange": (18, 34),
-    "yellow": (45, 62),
-    "green": (90, 165),
-    "blue": (190, 238),
-    "purple": (262, 315),
-}
+OTHER = "other"
+"""The kind of a numbered or polyhedral die, which the reader should know for one and leave unread."""
 _EDGES = {
+    OTHER: (14, 22),
     "d6": (12, 20),
     "double_d6": (17, 25),
     "double_d10": (23, 30),
@@ -61,6 +57,11 @@ class Part:
     """A cube's edge or a d10's tip to tip."""
     top_area: float
 
+    @property
+    def shows_logo(self) -> bool:
+        """Whether the top face of a pipped die bears a picture instead."""
+        return bool(self.solid["face"]["pips"].any() and not self.solid["face"]["pips"][0])
+
     def top_pips(self) -> Array:
         face = self.solid["face"][0]
         steps = np.array([face[axis] / (face[axis] @ face[axis]) for axis in "uv"])
@@ -89,31 +90,33 @@ def usual_size(chance: Chance, kind: str) -> float:
 def build(chance: Chance, order: Order, place: Array, yaw: float, shake: Chance | None = None) -> Die:
     """`shake`, if given, alone decides how the inner dice lie, so that one die can be thrown many times."""
     kind, size = order.kind, order.size or usual_size(chance, order.kind)
+    if kind == OTHER:
+        return _numbered(chance, size, place, yaw)
     shape = solids.trapezohedron(chance.whole(38, 47)) if kind == "double_d10" else solids.cube()
     inradius = _inradius(shape, size)
     cocked = not order.pristine and kind != "double_d10" and chance.happens(0.02)
     rotation = _tipped(chance, 20, 40) @ solids.resting(shape, yaw) if cocked else solids.resting(shape, yaw)
     corners = shape.corners @ rotation.T * inradius
     centre = np.array([*place, 0.03 - corners[:, 2].min()])
-    rounding = inradius * (chance.between(0.05, 0.32) if kind == "d6" else chance.ratio(0.04, 0.2))
+    rounding = inradius * (chance.between(0.02, 0.36) if kind == "d6" else chance.ratio(0.04, 0.2))
     rounding *= 0.5 if kind == "double_d10" else 1
     solid = solids.polyhedron(shape, inradius, rounding, rotation, centre)
     ball_cut = kind != "double_d10" and not order.pristine and chance.happens(0.55 if kind == "d6" else 0.08)
     if ball_cut:
-        solids.clip(solid, inradius * chance.between(1.36 if kind == "d6" else 1.5, 1.6), rotation)
+        solids.clip(solid, inradius * chance.between(1.3 if kind == "d6" else 1.5, 1.6), rotation)
 
     colour = order.colour or _shell_colour(chance, kind)
     wall = min(chance.between(1.0, 2.2), inradius * 0.22)
     if kind != "d6":
-        _make_glass(chance, solid, colour, wall, order.pristine)
+        finishes.make_glass(chance, solid, colour, wall, order.pristine)
     elif colour == "clear" or (colour in HUES and not order.pristine and chance.happens(0.35)):
-        _make_glass(chance, solid, colour, size * chance.between(0.15, 0.5), order.pristine)
+        finishes.make_glass(chance, solid, colour, size * chance.between(0.15, 0.5), order.pristine)
         solid["haze"] = chance.ratio(0.01, 0.6 if colour in HUES else 0.1)
     else:
-        _make_opaque(chance, solid, colour, order.pristine)
+        finishes.make_opaque(chance, solid, colour, order.pristine)
 
     dark_odds = {"white": 1.0, "yellow": 0.35, "clear": 0.35, "black": 0.0}.get(colour, 0.12 if kind == "d6" else 0.03)
-    _lay_out_faces(solid, shape, inradius, rotation, _ink(chance, chance.happens(dark_odds), order.pristine))
+    _lay_out_faces(solid, shape, inradius, rotation, finishes.ink(chance, chance.happens(dark_odds), order.pristine))
     value: int | str | None = None
     if kind == "double_d10":
         value = _number(chance, solid, shape, inradius, order.outer)
@@ -122,8 +125,13 @@ def build(chance: Chance, order: Order, place: Array, yaw: float, shake: Chance 
     elif kind == "sonar":
         solid["face"]["pips"][:6], solid["face"]["pip_radius"] = 1, chance.between(0.065, 0.115)
     else:
-        radius = chance.between(0.15, 0.26) if kind == "d6" else chance.between(0.14, 0.22)
+        radius = chance.between(0.115, 0.27) if kind == "d6" else chance.between(0.13, 0.23)
+        if kind == "d6" and not order.pristine:
+            finishes.adorn(chance, solid)
+            finishes.vary_paint(chance, solid)
         value = _dot(chance, solid, radius, order.outer, 0.52 if ball_cut else 0.6, fancy=kind == "d6")
+        if kind != "triple_d6" and not order.pristine:
+            _brand(chance, solid["face"][:6], 0.16 if kind == "d6" else 0.03)
 
     die = Die(kind, Part(solid, value, colour, size, _face_area(shape, inradius)), cocked, corners + centre)
     if kind != "d6":
@@ -133,6 +141,39 @@ def build(chance: Chance, order: Order, place: Array, yaw: float, shake: Chance 
             solids.clip(die.hollow, float(solid["bound"]) - 0.6 * wall, rotation)
         _fill(chance, shake or chance, die, order, shape, inradius - wall, rotation)
     return die
+
+
+def _numbered(chance: Chance, size: float, place: Array, yaw: float) -> Die:
+    sides = chance.one_of([6, 6, 8, 10, 12, 20, 20])
+    shape = {6: solids.cube(), 10: solids.trapezohedron(43)}.get(sides) or solids.platonic(sides)
+    inradius, rotation = size / 2 / max(1, np.linalg.norm(shape.corners[0]) / 1.45), solids.resting(shape, yaw)
+    centre, colour = np.array([*place, inradius + 0.03]), _shell_colour(chance, "d6")
+    solid = solids.polyhedron(shape, inradius, inradius * chance.between(0.02, 0.12), rotation, centre)
+    if colour == "clear" or (colour in HUES and chance.happens(0.2)):
+        finishes.make_glass(chance, solid, colour, size * 0.3, pristine=False)
+        solid["haze"] = chance.ratio(0.1, 0.6)
+    else:
+        finishes.make_opaque(chance, solid, colour, pristine=False)
+    _lay_out_faces(solid, shape, inradius, rotation, finishes.ink(chance, colour in ("white", "yellow"), False))
+    finishes.adorn(chance, solid)
+    faces, style = solid["face"], chance.whole(0, glyphs.STYLES - 1)
+    numbers = [chance.whole(1, sides) for _ in faces]
+    faces["glyph"] = [glyphs.numeral(style, n % 10) if n <= 10 else glyphs.extra(chance, "teen") for n in numbers]
+    zoom = {6: 1.05, 8: 1.3, 10: 1.45, 12: 1.7, 20: 2.5}[sides] * chance.between(0.9, 1.25)
+    faces["u"] *= zoom
+    faces["v"] *= zoom
+    corners = shape.corners @ rotation.T * inradius + centre
+    return Die(OTHER, Part(solid, None, colour, size, 0.3 * inradius**2), False, corners)
+
+
+def _brand(chance: Chance, faces: Array, odds: float) -> None:
+    """Makers put a logo in place of the 1 or the 6, and casinos print beside the pips."""
+    if chance.happens(odds):
+        branded = faces["pips"] == chance.one_of([1, 6])
+        faces["pips"][branded], faces["glyph"][branded] = 0, glyphs.extra(chance, "logo")
+    elif chance.happens(odds * 0.7):
+        for face in faces:
+            face["glyph"] = glyphs.extra(chance, "inscription") if face["pips"] < 5 else -1
 
 
 def _inradius(shape: Shape, size: float) -> float:
@@ -155,59 +196,9 @@ def _shell_colour(chance: Chance, kind: str) -> str:
     return chance.weighted(tints | {"clear": 2.2 if kind.startswith("double") else 28, "black": 0.15})
 
 
-def _pigment(chance: Chance, colour: str) -> Array:
-    if colour == "white":
-        return chance.colour((20, 65), (0, 0.32 if chance.happens(0.35) else 0.06), (0.8, 0.97))
-    if colour == "black":
-        return chance.colour(saturation=(0, 0.2), value=(0.06, 0.22))
-    return chance.colour(HUES[colour], (0.6, 0.97), (0.75 if colour in ("yellow", "orange") else 0.5, 0.95))
-
-
-def _textbook(chance: Chance, colour: str) -> Array:
-    hue = sum(HUES[colour]) / 2
-    return chance.colour((hue, hue), (0.85, 0.85), (0.9, 0.9))
-
-
-def _make_opaque(chance: Chance, solid: Array, colour: str, pristine: bool) -> None:
-    solid["colour"], solid["gloss"] = _pigment(chance, colour), chance.between(0.15, 1)
-    solid["dimple"] = chance.between(0, 1.1)
-    if pristine and colour in HUES:
-        solid["colour"] = _textbook(chance, colour) * 0.7
-    if not pristine:
-        solid["wear"] = chance.between(0.1, 0.36) * chance.happens(0.12)
-        solid["marble"] = chance.between(0.2, 0.8) * chance.happens(0.15)
-        solid["absorb"] = solid["colour"] * chance.between(0, 0.6) + chance.colour(value=(0, 0.6))
-
-
-def _make_glass(chance: Chance, solid: Array, colour: str, wall: float, pristine: bool) -> None:
-    if colour == "clear":
-        tint = chance.colour(saturation=(0, 0.025 * (chance.happens(0.4) and not pristine)), value=(0.98, 1))
-    elif colour == "black":
-        tint = np.full(3, chance.between(0.5, 0.7))
-    elif pristine:
-        tint = _textbook(chance, colour) ** 0.33
-    else:
-        tint = chance.colour(HUES[colour], (0.55, 0.9), (0.78, 0.99)) ** chance.ratio(0.2, 0.65)
-    solid["glass"], solid["ior"], solid["gloss"] = 1, chance.between(1.45, 1.6), chance.between(0, 1.5)
-    solid["absorb"], solid["wall_tint"], solid["colour"] = -np.log(tint) / wall, tint * 0.9, tint**2
-    solid["dimple"], solid["backlight"] = chance.between(0, 0.8), chance.ratio(0.15, 1.15)
-    if not pristine:
-        solid["haze"] = chance.ratio(0.004, 0.09) * chance.happens(0.6)
-        solid["wear"] = chance.between(0.1, 0.34) * chance.happens(0.1)
-
-
-def _ink(chance: Chance, dark: bool, pristine: bool) -> Array:
-    if not pristine and chance.happens(0.07):
-        return (
-            chance.colour(saturation=(0.6, 1), value=(0.2, 0.55))
-            if dark
-            else chance.colour((35, 55), (0.3, 0.6), (0.8, 1))
-        )
-    return chance.colour(saturation=(0, 0.04), value=(0.05, 0.24) if dark else (0.86, 0.98))
-
-
 def _lay_out_faces(solid: Array, shape: Shape, inradius: float, rotation: Array, ink: Array) -> None:
-    faces, normals, ups = solid["face"][: len(shape.normals)], shape.normals @ rotation.T, shape.ups @ rotation.T
+    faces = solid["face"][: len(shape.normals)]
+    normals, ups = shape.normals[: len(faces)] @ rotation.T, shape.ups[: len(faces)] @ rotation.T
     faces["origin"], faces["ink"] = solid["centre"] + normals * inradius, ink
     faces["u"], faces["v"] = np.cross(ups, normals) / inradius, ups / inradius
 
@@ -223,15 +214,15 @@ def _dot(chance: Chance, solid: Array, radius: float, top: int | str | None, wid
     others = chance.shuffled([low for low in (1, 2, 3) if low not in (value, 7 - value)])
     firsts = [value, *(chance.one_of([low, 7 - low]) for low in others)]
     faces = solid["face"][:6]
-    spacing = chance.between(max(0.43, radius * 2.02), max(widest, radius * 2.1))
+    spacing = chance.between(max(0.35 if fancy else 0.43, radius * 2.02), max(widest, radius * 2.1))
     faces["pips"] = [pips for first in firsts for pips in (first, 7 - first)]
     faces["pip_radius"], faces["pip_x"], faces["pip_y"] = radius, spacing, spacing
     if chance.happens(0.3):
         faces["pip_x"][faces["pips"] == 6] *= chance.between(0.78, 1)
-    if fancy and chance.happens(0.15):  # the large, often red, 1 of many dice
-        faces["pip_radius"][faces["pips"] == 1] *= chance.between(1.1, 1.9)
-        if solid["colour"].min() > 0.3 and chance.happens(0.7):
-            faces["ink"][np.isin(faces["pips"], chance.one_of([(1,), (1, 4)]))] = _pigment(chance, "red")
+    if fancy and chance.happens(0.28):  # the large, often red, 1 of many dice
+        faces["pip_radius"][faces["pips"] == 1] = min(radius * chance.between(1.1, 2.6), 0.56)
+        if solid["colour"].min() > 0.15 and chance.happens(0.7):
+            faces["ink"][np.isin(faces["pips"], chance.one_of([(1,), (1, 4)]))] = finishes.pigment(chance, "red")
     _spin_marks(chance, faces)
     return value
 
@@ -294,8 +285,8 @@ def _fill(chance: Chance, shake: Chance, die: Die, order: Order, shape: Shape, r
     for number, (colour, (pose, place)) in enumerate(zip(colours, poses, strict=True)):
         pose = to_world @ pose
         solid = solids.polyhedron(shape, inradius, rounding, pose, die.shell.solid["centre"] + to_world @ place)
-        _make_opaque(chance, solid, colour, pristine=order.pristine or chance.happens(0.7))
-        _lay_out_faces(solid, shape, inradius, pose, _ink(chance, colour in ("white", "yellow"), pristine=True))
+        finishes.make_opaque(chance, solid, colour, pristine=order.pristine or chance.happens(0.7))
+        _lay_out_faces(solid, shape, inradius, pose, finishes.ink(chance, colour in ("white", "yellow"), pristine=True))
         top = order.inner[number] if order.inner else None
         if die.kind == "double_d10":
             value = _number(chance, solid, shape, inradius, top)

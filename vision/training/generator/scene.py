@@ -11,7 +11,8 @@ from vision.reading import BEARINGS
 from vision.training.generator import clutter, dice, glyphs, solids, studio, surfaces, tracer
 from vision.training.generator.chance import Chance
 
-USUAL_KINDS = {"d6": 1.3, "double_d6": 3.4, "double_d10": 3.2, "triple_d6": 0.9, "sonar": 0.6, "action": 0.8}
+USUAL_KINDS = {"d6": 1.3, "double_d6": 3.8, "double_d10": 2.2, "triple_d6": 1.1, "sonar": 0.7, "action": 1.1}
+PLAIN_KINDS = {"d6": 8.0, dice.OTHER: 0.9, "double_d6": 0.5}
 OBLIQUE_KINDS = {"d6": 8.0, "double_d6": 1.5, "double_d10": 0.2, "triple_d6": 0.15, "sonar": 0.15, "action": 0.15}
 
 
@@ -28,6 +29,7 @@ class TopFace:
     pips: Array
     visible: float
     """The share that is in sight."""
+    is_logo: bool = False
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,7 @@ def _top_face(stage: Array, part: dice.Part) -> TopFace:
         upright=upright / np.linalg.norm(upright),
         pips=studio.project(stage, part.top_pips()) + shift,
         visible=min(float(part.solid["seen"] / area), 1.0),
+        is_logo=part.shows_logo,
     )
 
 
@@ -128,11 +131,12 @@ def random_scene(
     kinds: Mapping[str, float] | None = None,
     shell_pixels: float | None = None,
     slant: float | None = None,
+    grounds: Sequence[Array] = (),
 ) -> tuple[Array, list[Label]]:
     """A BGR picture and its labels. `shell_pixels` is the edge of a 19 mm shell; `slant` is in degrees."""
-    oblique = slant is None and chance.happens(0.13)
+    oblique = slant is None and chance.happens(0.25 if kinds is PLAIN_KINDS else 0.06)
     if shell_pixels is None:
-        shell_pixels = chance.between(62, 145) if not oblique and chance.happens(0.88) else chance.ratio(28, 85)
+        shell_pixels = chance.between(55, 130) if not oblique and chance.happens(0.85) else chance.ratio(28, 85)
     scale = shell_pixels / 19
     width = chance.between(115, 165) * (1.25 if shell_pixels < 55 else 1)
     size = round(width * scale), round(width * scale * 0.78)
@@ -152,34 +156,41 @@ def random_scene(
     table = _Table(chance, stage)
     if chance.happens(0.2):
         table.add_tray(width * np.array([chance.between(0.42, 0.55), chance.between(0.36, 0.5)]), -roll)
-    for _ in range(chance.whole(1, 4) * chance.happens(0.45)):
+    for _ in range(chance.whole(1, 5) * chance.happens(0.55)):
         table.add_clutter()
-    for _ in range(chance.whole(6, 12) if chance.happens(0.7) else chance.whole(0, 3)):
+    for _ in range(chance.whole(6, 14) if chance.happens(0.75) else chance.whole(0, 3)):
         table.add_die(chance.weighted(kinds or (OBLIQUE_KINDS if oblique else USUAL_KINDS)))
-    image, labels = shoot(stage, table.dice, table.others, surfaces.any_surface(chance))
+    image, labels = shoot(stage, table.dice, table.others, surfaces.any_surface(chance, grounds))
     return studio.photograph(chance, image), labels
 
 
-def lone_scene(chance: Chance) -> tuple[Array, list[Label]]:
+def plain_scene(chance: Chance, *, grounds: Sequence[Array] = ()) -> tuple[Array, list[Label]]:
+    """Mostly ordinary dice. They vary more than any other kind, and need few pixels."""
+    return random_scene(chance, kinds=PLAIN_KINDS, shell_pixels=chance.between(24, 72), grounds=grounds)
+
+
+def lone_scene(chance: Chance, *, grounds: Sequence[Array] = ()) -> tuple[Array, list[Label]]:
     """A small picture of one die or none, often in a bowl or on a ground of its own colour. Scenes hold few such."""
     kind = chance.weighted({"d6": 3, "double_d6": 1})
-    colour = "black" if kind == "d6" and chance.happens(0.35) else None
+    colour = "black" if kind == "d6" and chance.happens(0.2) else None
     size, pixels = dice.usual_size(chance, kind), chance.between(40, 70)
-    width = size * chance.between(2.2, 3.4)
+    width = size * chance.between(1.6, 3.6)
     side, slant = round(width * pixels / size), math.radians(30 * chance.between(0, 1) ** 1.5)
     stage = studio.aim((side, side), pixels / size, chance.ratio(120, 600), slant, np.zeros(2), chance.angle())
     studio.light(chance, stage)
-    place = chance.numpy.uniform(-1, 1, 2) * (width / 2 - size)
+    place = chance.numpy.uniform(-1, 1, 2) * max(width / 2 - size, 0)
     die = dice.build(chance, dice.Order(kind, colour=colour, size=size), place, chance.angle())
     alike = np.minimum(die.shell.solid["colour"] * chance.ratio(0.5, 3.5), 0.9)
     ground = alike if chance.happens(0.6) else chance.colour(saturation=(0, 0.6))
-    is_in_bowl = chance.happens(0.65)
-    texture = surfaces.bowl(chance, ground) if is_in_bowl else surfaces.felt(chance, ground)
-    lay_texture(stage, width * chance.between(0.9, 1.5), chance.angle(), (0.25, 0.25))
-    if chance.happens(0.85):
+    if chance.happens(0.45):
+        texture = surfaces.any_surface(chance, grounds)
+    else:
+        texture = surfaces.bowl(chance, ground) if chance.happens(0.65) else surfaces.felt(chance, ground)
+    lay_texture(stage, width * chance.between(0.9, 2), chance.angle(), (0.25, 0.25))
+    if chance.happens(0.8):
         image, labels = shoot(stage, [die], [], texture)
     else:
-        thing = clutter.build(chance, chance.one_of(["coin", "pawn", "bead"]), place)
+        thing = clutter.build(chance, chance.one_of(["coin", "coin", "pawn", "bead", "key"]), place)
         image, labels = shoot(stage, [], thing * chance.happens(0.7), texture)
     return studio.photograph(chance, image), labels
 
@@ -192,14 +203,18 @@ class _Table:
         self.dice: list[dice.Die] = []
         self.others: list[Array] = []
         self.taken: list[Array] = []
-        self.huddled = chance.happens(0.3)
+        self.huddled = chance.happens(0.4)
+        self.is_in_rows = self.huddled and chance.happens(0.5)
+        """Dice that were pushed together: they are alike, and lie square to one another."""
+        self.first: tuple[float, float] | None = None
+        self.look = chance.whole(0, 10**9)
 
     def add_tray(self, halves: Array, yaw: float) -> None:
         walls = clutter.tray(self.chance, halves, yaw + self.chance.between(-0.15, 0.15))
         self._keep(walls)
 
     def add_clutter(self) -> None:
-        thing = self.chance.weighted({"coin": 4, "pawn": 2, "block": 2.5, "bead": 1, "pen": 0.7, "finger": 0.5})
+        thing = self.chance.weighted(clutter.ODDS)
         place = self._room_for(solids.cube().corners * clutter.SPREAD[thing] * 0.9)
         if place is not None:
             self._keep(clutter.build(self.chance, thing, place))
@@ -207,10 +222,16 @@ class _Table:
     def add_die(self, kind: str) -> None:
         size, yaw = dice.usual_size(self.chance, kind), self.chance.angle()
         shape = solids.trapezohedron(43) if kind == "double_d10" else solids.cube()
+        if self.is_in_rows:
+            size, yaw = (self.first or (size, yaw)) if kind == "d6" else (size, yaw)
+            self.first = self.first or (size, yaw)
+            yaw += self.chance.between(-0.06, 0.06)
         corners = shape.corners @ solids.resting(shape, yaw).T * size / 2 / shape.corners[:, 2].max()
-        place = self._room_for(corners * 1.01)
+        place = self._room_for(corners * (1.1 if kind == dice.OTHER else 1.01))
         if place is not None:
-            self.dice.append(dice.build(self.chance, dice.Order(kind, size=size), place, yaw))
+            look = Chance(self.look) if self.is_in_rows and kind == "d6" else self.chance
+            order = dice.Order(kind, self.chance.whole(1, 6) if kind == "d6" else None, size=size)
+            self.dice.append(dice.build(look, order, place, yaw))
             self.taken.append(self.dice[-1].outline)
 
     def _keep(self, parts: list[Array]) -> None:
@@ -220,7 +241,9 @@ class _Table:
     def _room_for(self, corners: Array) -> Array | None:
         frame = np.array([self.stage["width"], self.stage["height"]])
         margin = corners.max() * _pixels_per_mm(self.stage, np.zeros(3)) * self.chance.between(0.9, 1.4)
-        pixels = self.chance.numpy.uniform(margin, np.maximum(frame - margin, margin), (120 if self.huddled else 30, 2))
+        pixels = self.chance.numpy.uniform(
+            margin, np.maximum(frame - margin, margin), (600 if self.is_in_rows else 120 if self.huddled else 30, 2)
+        )
         places = studio.on_table(self.stage, pixels, corners[:, 2].max())
         for other in self.taken:
             places = places[dice.apart(corners, places, other)]

@@ -54,6 +54,20 @@ def trapezohedron(latitude: int) -> Shape:
     return _shape(normals, _unit(to_tip), cut_corners=False)
 
 
+@functools.cache
+def platonic(faces: int) -> Shape:
+    """A d8, d12 or d20. Its faces come from the top down, since the tracer paints only the first ten."""
+    golden, signs = (1 + 5**0.5) / 2, list(itertools.product((1, -1), repeat=2))
+    diagonals = [(x, *rest) for x in (1, -1) for rest in signs]
+    first, second = (1, golden) if faces == 12 else (1 / golden, golden)
+    ring = [tuple(np.roll([0, a * first, b * second], shift)) for a, b in signs for shift in range(3)]
+    normals = _unit(np.array({8: diagonals, 12: ring, 20: diagonals + ring}[faces], float))
+    normals = normals[np.argsort(-normals @ normals[0])]
+    corners = _shape(normals, normals, cut_corners=False).corners
+    tips = corners[(normals @ corners.T).argmax(1)]
+    return Shape(normals, corners, np.zeros((0, 3)), _unit(tips - normals))
+
+
 def turn(axis: int, angle: float) -> Array:
     a, b = (axis + 1) % 3, (axis + 2) % 3
     matrix = np.eye(3)
@@ -74,7 +88,7 @@ def convex(normals: Array, distances: Array, centre: Array, bound: float, faces:
     solid["normals"][:, : len(normals)] = normals.T
     solid["offsets"][: len(normals)] = distances + normals @ centre
     solid["centre"], solid["bound"], solid["faces"], solid["rounding"] = centre, bound, faces, max(rounding, 0.02)
-    solid["cavity"], solid["top"], solid["face"]["glyph"] = -1, -2, -1
+    solid["cavity"], solid["top"], solid["face"]["glyph"], solid["grain"] = -1, -2, -1, 0.5
     return solid
 
 

@@ -72,11 +72,22 @@ def develop(image: Array, gains: Array, blur: float, shoulder: float = 5, gamma:
     return np.asarray((level / (1 + level**shoulder) ** (1 / shoulder)) ** (1 / gamma) * 255 + 0.5, np.uint8)
 
 
+def _as_a_webcam_has_it(chance: Chance, picture: Array) -> Array:
+    """Smeared detail, colour that bleeds, and the bands of a flickering lamp."""
+    light, red, blue = cv2.split(cv2.cvtColor(picture, cv2.COLOR_BGR2YCrCb))
+    if chance.happens(0.5):
+        light = cv2.medianBlur(light, 3)
+    bands = 1 + chance.between(0, 0.12) * np.sin(np.arange(len(light)) / chance.ratio(5, 60))
+    bleed = chance.whole(2, 7), chance.whole(1, 4)
+    channels = [(light * bands[:, None]).clip(0, 255).astype(np.uint8), cv2.blur(red, bleed), cv2.blur(blue, bleed)]
+    return cv2.cvtColor(cv2.merge(channels), cv2.COLOR_YCrCb2BGR)
+
+
 def photograph(chance: Chance, image: Array) -> Array:
     """Exposure, white balance, focus, shake, noise, sharpening and JPEG, as cheap and good cameras have them."""
     gains = chance.ratio(0.55, 1.7) * np.exp(chance.numpy.normal(0, 0.06, 3))
-    if chance.happens(0.08):
-        gains *= chance.ratio(0.25, 2)
+    if chance.happens(0.14):
+        gains *= chance.ratio(0.2, 2.6)
     blur = chance.ratio(0.35, 1.0) if chance.happens(0.92) else chance.between(1.1, 2)
     picture = develop(image, gains, blur, chance.ratio(1.5, 8), chance.between(1.7, 2.5))
     if chance.happens(0.05):
@@ -88,6 +99,8 @@ def photograph(chance: Chance, image: Array) -> Array:
     grain = np.rint(grain[..., :3] * 0.6 + grain[..., 3:]).astype(np.int16)
     noise = np.tile(grain, (height // 192 + 1, width // 192 + 1, 1))[:height, :width]
     picture = cv2.add(picture, noise, dtype=cv2.CV_8U)
+    if chance.happens(0.2):
+        picture = _as_a_webcam_has_it(chance, picture)
     if chance.happens(0.55):
         amount = chance.between(0.1, 0.9)
         soft = cv2.GaussianBlur(picture, (0, 0), chance.between(0.8, 1.8))

@@ -1,7 +1,7 @@
 """Table tops: square textures in linear RGB, which the tracer tiles by mirroring."""
 
 import string
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
@@ -107,6 +107,35 @@ def printed(chance: Chance) -> Array:
     return _linear(page)
 
 
+def scribbled(chance: Chance) -> Array:
+    """A page with rules, print and doodles."""
+    page = np.full((SIZE, SIZE, 3), [chance.whole(190, 250) + chance.whole(-8, 5) for _ in range(3)], np.uint8)
+    step, is_ruled, is_printed = chance.whole(12, 40), chance.happens(0.5), chance.happens(0.4)
+    for top in range(0, SIZE, step):
+        if is_ruled:
+            page[top] = page[:, top] = (150, 160, 200)
+        if is_printed:
+            _write(chance, page, (chance.whole(0, 60), top), chance.whole(5, 60), [30.0] * 3)
+    pen = [float(level) for level in chance.colour(value=(0.05, 0.7)) * 255]
+    for _ in range(chance.whole(4, 30)):
+        turns = np.cumsum(chance.numpy.normal(chance.between(-0.5, 0.5), chance.ratio(0.1, 1), chance.whole(8, 90)))
+        path = np.cumsum(np.column_stack([np.cos(turns), np.sin(turns)]), 0) * chance.between(2, 7)
+        points = (path + chance.numpy.random(2) * SIZE).astype(np.int32)
+        cv2.polylines(page, [points], False, pen, chance.whole(1, 3), cv2.LINE_AA)
+    return _linear(page)
+
+
+def photographed(chance: Chance, photograph: Array) -> Array:
+    """Any square part of a BGR photograph."""
+    height, width = photograph.shape[:2]
+    side = round(min(height, width) * chance.ratio(0.25, 1))
+    top, left = chance.whole(0, height - side), chance.whole(0, width - side)
+    part = cv2.resize(
+        photograph[top : top + side, left : left + side, ::-1], (SIZE, SIZE), interpolation=cv2.INTER_AREA
+    )
+    return np.asarray(_linear(part) * chance.colour(saturation=(0, 0.4), value=(0.7, 1)), np.float32)
+
+
 def bowl(chance: Chance, floor: Array) -> Array:
     """Rings about the texture's middle: a cup, a plate or a round tray."""
     steps = np.linspace(-1, 1, SIZE // 2, dtype="f4")
@@ -127,8 +156,12 @@ _ODDS: dict[Callable[[Chance], Array], float] = {
     speckled: 1.0,
     board: 1.4,
     printed: 0.9,
+    scribbled: 0.7,
 }
 
 
-def any_surface(chance: Chance) -> Array:
+def any_surface(chance: Chance, grounds: Sequence[Array] = ()) -> Array:
+    """`grounds` are photographs with no dice in them."""
+    if grounds and chance.happens(0.3):
+        return photographed(chance, chance.one_of(grounds))
     return chance.weighted(_ODDS)(chance)

@@ -18,6 +18,7 @@ typedef struct {
     Vec origin, u, v, ink;      /* u and v are scaled so that the marks lie within -1..1 */
     int glyph, pips;            /* a glyph of -1 is none */
     float pip_radius, pip_x, pip_y;
+    float pip_ring, pip_square; /* the width of a bare ring in each pip, in radii; 1 for square pips */
 } Face;
 
 typedef struct {
@@ -32,6 +33,8 @@ typedef struct {
     int cavity, held;           /* the hollow's index, or -1; the solids it holds follow it */
     Vec colour, absorb, wall_tint;
     float gloss, haze, wear, marble, ior, dimple, backlight;
+    Vec grain, speck;           /* the marbling's frequency along each axis; the colour of glitter */
+    float veins, glitter, speck_size, bubbles, seam;
     Face face[10];
     float seen, shift_x, shift_y; /* out: pixels that show the top face, and how far refraction moved them */
 } Solid;
@@ -101,6 +104,25 @@ static inline float blotches(Vec p) { /* 0..1, with features about one unit acro
     return 0.5f + 0.25f * (a + b);
 }
 
+static inline float marbling(const Solid *s, Vec p) {
+    Vec q = mul(p, s->grain);
+    float cloud = blotches(q);
+    if (s->veins == 0) return cloud;
+    return clamp01(0.5f + 0.8f * wave(s->veins * (cloud + 0.25f * blotches(scale(q, 2.7f)))));
+}
+/* How far p lies from the middle of its cell, in cell widths; FAR in all but `share` of the cells. */
+static inline float scattered(Vec p, float share) {
+    Vec cell = vec(floorf(p.x), floorf(p.y), floorf(p.z)), off = sub(sub(p, cell), grey(0.5f));
+    return hash((int)cell.x * 7919u + (int)cell.y * 104729u + (int)cell.z * 1299709u) < share ? sqrtf(dot(off, off)) : FAR;
+}
+/* How much of p is covered by glitter, the rim of a bubble, or the seam where a shell's halves meet. */
+static inline float flecks(const Solid *s, Vec p) {
+    if (s->glitter > 0 && scattered(scale(p, 1 / s->speck_size), s->glitter) < 0.55f) return 0.85f;
+    if (s->bubbles > 0 && fabsf(scattered(scale(p, 0.55f), s->bubbles) - 0.42f) < 0.08f) return 0.45f;
+    if (s->seam > 0 && fabsf(dot(sub(p, s->centre), vec(s->nx[2], s->ny[2], s->nz[2]))) < 0.2f) return s->seam;
+    return 0;
+}
+
 static inline Lanes facing(const Solid *s, int first, Vec a) {
     return lanes_at(s->nx + first) * a.x + lanes_at(s->ny + first) * a.y + lanes_at(s->nz + first) * a.z;
 }
@@ -153,7 +175,7 @@ static inline Surface surface_at(const Solid *s, Vec p, int on_ball) {
         near |= below(all(0), facing(s, i, p) - lanes_at(s->offset + i) + s->rounding) << i & faces;
     if (near && !(near & (near - 1)) && s->faces <= 16) {
         int face = __builtin_ctz(near);
-        return (Surface){vec(s->nx[face], s->ny[face], s->nz[face]), face, 1};
+        return (Surface){vec(s->nx[face], s->ny[face], s->nz[face]), face < 10 ? face : -1, 1};
     }
     Vec normal = grey(0);
     float most = 0, sum = 1e-9f;
@@ -178,12 +200,14 @@ static inline float paint_at(const World *w, const Solid *s, int face, Vec p, Ve
         static const int sites[7] = {0, 0020, 0401, 0421, 0505, 0525, 0555}; /* an octal digit for each row */
         int column = (u > f->pip_x / 2) - (u < -f->pip_x / 2), row = (v > f->pip_y / 2) - (v < -f->pip_y / 2);
         if (f->pips == 1) column = row = 0;
-        if (!(sites[f->pips] >> (3 * row + column + 4) & 1)) return 0;
         float du = (u - column * f->pip_x) / f->pip_radius, dv = (v - row * f->pip_y) / f->pip_radius;
-        if (du * du + dv * dv > 1) return 0;
-        cover = 1;
-        if (normal) *normal = unit(along(along(*normal, unit(f->u), -du * s->dimple), unit(f->v), -dv * s->dimple));
-    } else if (f->glyph >= 0 && fabsf(u) < 1 && fabsf(v) < 1) {
+        float out = f->pip_square ? fmaxf(fabsf(du), fabsf(dv)) : sqrtf(du * du + dv * dv);
+        if (out <= 1 && sites[f->pips] >> (3 * row + column + 4) & 1) {
+            cover = fabsf(out - 0.55f) >= f->pip_ring / 2;
+            if (normal) *normal = unit(along(along(*normal, unit(f->u), -du * s->dimple), unit(f->v), -dv * s->dimple));
+        }
+    }
+    if (cover == 0 && f->glyph >= 0 && fabsf(u) < 1 && fabsf(v) < 1) {
         int n = w->stage->glyph_size, x = (u + 1) * 0.4999f * n, y = (1 - v) * 0.4999f * n;
         cover = w->glyphs[((size_t)f->glyph * n + y) * n + x] / 255.0f;
     }
@@ -287,7 +311,8 @@ static inline Vec opaque_at(World *w, Solid *s, Vec p, Vec ray, int on_ball, Vec
     Surface at = surface_at(s, p, on_ball);
     if (direct && at.face == s->top) count_top_face(w, s, p);
     Vec colour = s->colour;
-    if (s->marble > 0) colour = mix(colour, s->absorb, s->marble * blotches(scale(p, 0.6f)));
+    if (s->marble > 0) colour = mix(colour, s->absorb, s->marble * marbling(s, p));
+    colour = mix(colour, s->speck, flecks(s, p));
     float paint = paint_at(w, s, at.face, p, &at.normal);
     if (paint > 0) colour = mix(colour, s->face[at.face].ink, paint);
     colour = mul(colour, light_on(w, p, at.normal, tint, weight > 0.3f));
@@ -346,8 +371,13 @@ static Vec trace(World *w, Vec from, Vec ray, enum Medium medium, Solid *shell, 
                 if (paint > 0.97f) return sum;
                 if (paint > 0.5f) direct = 0;
             }
+            float fleck = flecks(hit, p);
+            if (fleck > 0) {
+                sum = along(sum, mul(carry, mul(hit->speck, light_on(w, p, normal, grey(1), 0))), fleck);
+                carry = scale(carry, 1 - fleck);
+            }
             if (entering && hit->haze > 0) {
-                float haze = fminf(hit->haze * (0.4f + 1.2f * blotches(scale(p, 0.4f)) + 3 * (1 - at.flat)), 0.9f);
+                float haze = fminf(hit->haze * (0.4f + 1.2f * marbling(hit, p) + 3 * (1 - at.flat)), 0.9f);
                 sum = along(sum, mul(carry, mul(hit->colour, light_on(w, p, normal, grey(1), 0))), haze);
                 carry = scale(carry, 1 - haze);
             }

@@ -28,7 +28,9 @@ def _ints(names: str, shape: int | tuple[int, ...] = ()) -> list[Any]:
     return [(name, "i4", shape) for name in names.split()]
 
 
-FACE = np.dtype(_floats("origin u v ink", 3) + _ints("glyph pips") + _floats("pip_radius pip_x pip_y"))
+FACE = np.dtype(
+    _floats("origin u v ink", 3) + _ints("glyph pips") + _floats("pip_radius pip_x pip_y pip_ring pip_square")
+)
 SOLID = np.dtype(
     [
         *_floats("normals", (3, PLANES)),
@@ -41,6 +43,8 @@ SOLID = np.dtype(
         *_ints("faces top glass bare cavity held"),
         *_floats("colour absorb wall_tint", 3),
         *_floats("gloss haze wear marble ior dimple backlight"),
+        *_floats("grain speck", 3),
+        *_floats("veins glitter speck_size bubbles seam"),
         ("face", FACE, 10),
         *_floats("seen"),
         *_floats("shift", 2),
