@@ -7,11 +7,10 @@ WORDS = ("BOAT", "SUBMARINE", "JET-PACK", "SEARCH", "TRADE", "GUESS")
 COLOURS = ("clear", "white", "black", "red", "orange", "yellow", "green", "blue", "purple")
 BEARINGS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 
-# The working range, as `python -m tests.benchmarks.reader` measures it. Outside it no reading is sure.
-MIN_DIE_PIXELS = {"d6": 20, "double_d6": 42, "double_d10": 100, "triple_d6": 55, "sonar": 55, "action": 70}
-"""The least `Reading.size`. There is no most, so long as the whole die is in the picture."""
-MAX_SLANT = dict.fromkeys(KINDS, 40) | {"d6": 45}
-"""The greatest `Reading.slant`."""
+MIN_DIE_PIXELS = {"d6": 16, "double_d6": 32, "double_d10": 64, "triple_d6": 48, "sonar": 48, "action": 56}
+"""Under this `Reading.size`, no reading is sure. There is no most, so long as the whole die is in the picture."""
+MAX_SLANT = dict.fromkeys(KINDS, 40) | {"d6": 50}
+"""Beyond this `Reading.slant`, the owner is advised to move the camera."""
 
 SURE_FROM = dict.fromkeys(KINDS, 0.9) | {"double_d6": 0.93}
 """The least confidence of a sure reading."""

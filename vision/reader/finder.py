@@ -16,6 +16,8 @@ _USUAL_SIDE = 400
 _LARGEST_SPAN = 180
 _SMALL_SPAN = 22
 _LEAST_ODDS = 0.2
+_LEAST_TAUGHT_ODDS = 0.03
+"""For a spot of the size of dice that the owner has taught."""
 
 
 @dataclass(frozen=True)
@@ -27,12 +29,12 @@ class Spot:
     """Whether this is only the middle of a larger spot, which the die net turned down."""
 
 
-def find(networks: Networks, picture: Array) -> list[Spot]:
+def find(networks: Networks, picture: Array, least: float = _LEAST_ODDS) -> list[Spot]:
     """Likeliest first. Many are no dice: the die net has the last word."""
     usual = _resized(picture, _usual_zoom(picture))
-    spots = _search(networks, usual, picture, smallest=10)
+    spots = _search(networks, usual, picture, 10, least)
     for shrink in (3, 6):
-        spots += _search(networks, _resized(usual, 1 / shrink), picture, smallest=30)
+        spots += _search(networks, _resized(usual, 1 / shrink), picture, 30, least)
     return _merged(spots)
 
 
@@ -44,7 +46,7 @@ def may_miss_small_dice(picture: Array, spans: list[float]) -> bool:
 
 def find_small(networks: Networks, picture: Array) -> list[Spot]:
     zoom = _usual_zoom(picture)
-    spots = _search(networks, _resized(picture, min(zoom * 2.2, 1.2)), picture, smallest=12)
+    spots = _search(networks, _resized(picture, min(zoom * 2.2, 1.2)), picture, 12, _LEAST_ODDS)
     return _merged([spot for spot in spots if spot.span * zoom < 2 * _SMALL_SPAN])
 
 
@@ -73,15 +75,17 @@ def _resized(picture: Array, zoom: float) -> Array:
     return cv2.resize(picture, size)
 
 
-def _search(networks: Networks, level: Array, picture: Array, smallest: float) -> list[Spot]:
+def _search(networks: Networks, level: Array, picture: Array, smallest: float, least: float) -> list[Spot]:
     height, width = level.shape[:2]
     padded = cv2.copyMakeBorder(level, 0, -height % 32, 0, -width % 32, cv2.BORDER_REPLICATE)
-    maps = networks.run("finder", padded[None])[0][0]
+    maps = networks.find(padded)
     heat, back = peaks.sigmoid(maps[0]), np.array(picture.shape[1::-1]) / [width, height]
+    narrowest, widest = np.array(networks.lesson.spans) * min(height, width)
     spots = []
-    for row, column in peaks.summits(heat, _LEAST_ODDS)[:MOST_SPOTS]:
+    for row, column in peaks.summits(heat, min(least, _LEAST_TAUGHT_ODDS) if widest else least)[:MOST_SPOTS]:
         x, y = (maps[1:3, row, column] + [column + 0.5, row + 0.5]) * outputs.FINDER_STRIDE
         span = outputs.FINDER_SPAN * math.exp(min(maps[3, row, column], 3))
-        if smallest < span < _LARGEST_SPAN and 0 < x < width and 0 < y < height:
+        is_likely = heat[row, column] >= least or narrowest < span < widest
+        if is_likely and smallest < span < _LARGEST_SPAN and 0 < x < width and 0 < y < height:
             spots.append(Spot(back * [x, y] - 0.5, span * float(back.mean()), float(heat[row, column])))
     return spots

@@ -1,6 +1,7 @@
 """Loads and runs a set of models."""
 
-import json
+import copy
+import hashlib
 import os
 from pathlib import Path
 
@@ -8,11 +9,12 @@ import numpy as np
 import onnxruntime
 
 from vision.arrays import Array
-from vision.reader import outputs
+from vision.reader import calibration, outputs
+from vision.reader.calibration import Calibration
+from vision.reader.taught import Lesson
 
 SHIPPED = Path(__file__).parents[1] / "models"
-CALIBRATION = "calibration.json"
-FORMAT = 1
+FILES = (*(f"{net}.onnx" for net in outputs.NETS), calibration.FILE)
 
 
 class ModelError(ValueError):
@@ -22,28 +24,36 @@ class ModelError(ValueError):
 class Networks:
     def __init__(self, folder: Path | str | None = None) -> None:
         self.folder = Path(folder or os.environ.get("DOUBLEDICE_MODELS") or SHIPPED)
-        names = [*(f"{net}.onnx" for net in outputs.NETS), CALIBRATION]
-        if missing := [name for name in names if not (self.folder / name).is_file()]:
+        if missing := [name for name in FILES if not (self.folder / name).is_file()]:
             raise ModelError(f"{self.folder} is not a folder of dice models: it lacks {', '.join(missing)}.")
-        self.calibration = _calibration(self.folder / CALIBRATION)
+        try:
+            self.calibration = Calibration.load(self.folder)
+        except ValueError as error:
+            raise ModelError(f"{self.folder / calibration.FILE} {error}") from error
         self._sessions = {net: _session(self.folder / f"{net}.onnx") for net in outputs.NETS}
+        weights = b"".join((self.folder / f"{net}.onnx").read_bytes() for net in outputs.NETS)
+        self.fingerprint = hashlib.sha256(weights).hexdigest()
+        self.lesson = Lesson()
 
-    def run(self, net: str, pictures: Array | list[Array], **others: Array) -> list[Array]:
-        results = list(self._sessions[net].run(None, {"pictures": np.asarray(pictures), **others}))
-        if net == "die" and results[0].shape[1] < outputs.DIE_WIDTH:
-            results[0] = np.pad(results[0], ((0, 0), (0, 1)), constant_values=-30)
-        return results
+    def taught(self, lesson: Lesson) -> "Networks":
+        """The same nets with that lesson, if it was learned with them."""
+        other = copy.copy(self)
+        other.lesson = lesson if lesson.models == self.fingerprint else Lesson()
+        return other
 
+    def find(self, picture: Array) -> Array:
+        return np.asarray(self._sessions["finder"].run(None, {"pictures": picture[None]})[0][0])
 
-def _calibration(path: Path) -> dict[str, tuple[float, float]]:
-    try:
-        stored = json.loads(path.read_text(encoding="utf-8-sig"))
-        version, curves = stored["format"], {kind: (float(a), float(b)) for kind, (a, b) in stored["kinds"].items()}
-    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
-        raise ModelError(f"{path} is damaged: {error}") from error
-    if version != FORMAT:
-        raise ModelError(f"{path} has format {version}, and this release of doubledice reads format {FORMAT}.")
-    return curves
+    def run(self, net: str, pictures: Array | list[Array], **others: Array) -> tuple[Array, Array, Array]:
+        """Values, maps and features. Models of format 1 give no features, so their values serve."""
+        values, maps, *rest = self._sessions[net].run(None, {"pictures": np.asarray(pictures), **others})
+        features = rest[0] if rest else values
+        if net == "die":
+            absent = np.full((len(values), outputs.TAUGHT_DIE_WIDTH - values.shape[1]), outputs.NEVER, np.float32)
+            values = np.hstack([values, absent])
+        if memory := self.lesson.memories.get(net):
+            values = values + memory.resemblance(features) @ memory.shifts
+        return values, maps, features
 
 
 def _session(path: Path) -> onnxruntime.InferenceSession:

@@ -33,8 +33,12 @@ _DIE = _slices(
     lean=2,
     slant=1,
     other=1,
+    familiar=1,
 )
-DIE_WIDTH = _DIE["other"].stop
+DIE_WIDTH, TAUGHT_DIE_WIDTH = _DIE["other"].stop, _DIE["familiar"].stop
+"""No net says that a die is familiar: only an owner's lesson does."""
+NEVER = -6.0
+"""The logit of an output that a net lacks."""
 # Models of format 1 end before "other", which is why it stands apart from the rest of the kinds.
 DIE: dict[str, slice | list[int]] = {**_DIE, "kind": [*range(OTHER_DIE), _DIE["other"].start]}
 TOP_MAP, PIP_MAP, INNER_MAP = range(3)

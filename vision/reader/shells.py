@@ -8,6 +8,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.reader import crops, outputs, peaks
+from vision.reader.calibration import log_odds, weighed
 from vision.reader.finder import Spot
 from vision.reader.networks import Networks
 from vision.reading import KINDS
@@ -17,6 +18,8 @@ _ANY_TURNS = tuple(math.radians(degrees) for degrees in (135, 0, 250, 70, 315, 1
 _SMALL_TURNS = tuple(math.radians(degrees) for degrees in (12, 0, -20, 22, -6, -14, 30, -30))
 _ZOOMS = (1.0, 1.04, 0.96, 1.0, 0.94, 1.07, 1.0, 1.03)
 _NO_HINT = np.zeros(3)
+_SUREST_FINDER = 0.9
+"""Above this, the finder's odds tell only how squarely a die sits in one of its cells."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,10 @@ class Shell:
     slant: float
     cocked: float
     glare: float
+    evidence: tuple[float, ...]
+    """That this is a die at all, in the order of the calibration's weights."""
+    belief: float
+    """The odds that this is a die, by the finder and the die net together."""
 
     @property
     def kind(self) -> str:
@@ -45,7 +52,7 @@ class Shell:
 
     @property
     def kind_odds(self) -> float:
-        return float(self.odds["kind"][: outputs.NOT_A_DIE].max())
+        return float(np.delete(self.odds["kind"], outputs.NOT_A_DIE).max())
 
     @property
     def is_plain_to_see(self) -> bool:
@@ -86,20 +93,25 @@ def _look(networks: Networks, frames: Sequence[Array], spot: Spot, matrices: lis
     tile = crops.cut_still(frames, spot.center, spot.span, crops.DIE)
     zooms = np.sqrt(np.abs(np.linalg.det(matrices)))[:, None]
     hints = np.column_stack([np.array(matrices) @ hint[:2] / zooms, np.full(len(zooms), hint[2])]).astype(np.float32)
-    values, maps, *_ = networks.run("die", [crops.view(tile, crops.DIE, matrix) for matrix in matrices], hints=hints)
+    values, maps, _ = networks.run("die", [crops.view(tile, crops.DIE, matrix) for matrix in matrices], hints=hints)
     part = {name: values[:, where] for name, where in outputs.DIE.items()}
     backs = np.linalg.inv(matrices)
+    odds = {name: peaks.softmax(part[name]).mean(0) for name in _CLASSES}
+    found = max(spot.odds, float(peaks.sigmoid(part["familiar"]).mean()))
+    evidence = log_odds(1 - float(odds["kind"][outputs.NOT_A_DIE])), 1.0, log_odds(min(found, _SUREST_FINDER))
     return Shell(
         spot=spot,
         center=spot.center + (backs @ part["center"][..., None]).mean(0)[:, 0] * spot.span,
         span=spot.span * float((np.exp(part["log_span"].clip(-1, 1)) / zooms).mean()),
-        odds={name: peaks.softmax(part[name]).mean(0) for name in _CLASSES},
+        odds=odds,
         maps=np.mean([crops.turned_back(*pair) for pair in zip(peaks.sigmoid(maps), matrices, strict=True)], axis=0),
         inner_size=spot.span * outputs.INNER_UNIT * float((np.exp(part["log_inner"].clip(-2, 2)) / zooms).mean()),
         lean=(backs @ (part["lean"] * zooms)[..., None]).mean(0)[:, 0],
         slant=max(float(part["slant"].mean()) * outputs.SLANT_UNIT, 0),
         cocked=float(peaks.sigmoid(part["cocked"]).mean()),
         glare=float(peaks.sigmoid(part["glare"]).mean()),
+        evidence=evidence,
+        belief=weighed(evidence, networks.calibration.presence),
     )
 
 

@@ -1,37 +1,57 @@
-"""Reads the dice in a picture."""
+"""The reader's stages in order: find places, glance at each, study the likely ones, and judge."""
 
+import contextlib
 import functools
 import math
 import os
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from vision.arrays import Array
-from vision.reader import finder, outputs, shells, verdict
+from vision.reader import crops, finder, outputs, shells, taught, verdict
+from vision.reader.calibration import log_odds
 from vision.reader.finder import Spot
-from vision.reader.networks import Networks
+from vision.reader.hints import NO_HINTS, Arrival, Hints
+from vision.reader.networks import ModelError, Networks
 from vision.reader.shells import Shell
 from vision.reading import KINDS, Reading
 
 _VIEWS_IN_DOUBT = 6
 _TRUSTED_KIND_ODDS = 0.98
+_WORTH_STUDY = 0.12
+_WORTH_TELLING = 0.5
+_ARRIVED_ODDS = 0.9
+"""Having been seen to land counts for as much as a finder that is this sure."""
+_ARRIVAL_ZOOMS = (1.0, 0.75, 1.35)
 
 
 class Reader:
-    """`models` is a folder written by `python -m vision.training`; it defaults to DOUBLEDICE_MODELS, then to ours."""
+    """`models` is a folder written by `python -m vision.training`; it defaults to DOUBLEDICE_MODELS, then to ours.
 
-    def __init__(self, models: Path | str | None = None) -> None:
+    `taught` is the folder in which `doubledice teach` keeps its lesson. A new lesson there is used at once.
+    """
+
+    def __init__(self, models: Path | str | None = None, taught: Path | None = None) -> None:
         self.networks = Networks(models)
+        self._taught, self._lesson_stamp = taught, (0, 0)
+        self._pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4), "reader")
+        self._take_in_lesson()
 
     def read(self, picture: Array, *, kinds: Iterable[str] | None = None, north: float = 0.0) -> list[Reading]:
         """The dice in an 8-bit BGR picture, from left to right. `north` is in degrees clockwise from its top."""
         return self.read_still([picture], kinds=kinds, north=north)
 
     def read_still(
-        self, frames: Sequence[Array], *, kinds: Iterable[str] | None = None, north: float = 0.0
+        self,
+        frames: Sequence[Array],
+        *,
+        kinds: Iterable[str] | None = None,
+        north: float = 0.0,
+        hints: Hints = NO_HINTS,
     ) -> list[Reading]:
         """As `read`, for frames of resting dice, oldest first. Where the frames differ, the newest counts."""
         wanted = set(kinds or KINDS)
@@ -39,26 +59,59 @@ class Reader:
             raise ValueError(f"The camera reads {', '.join(KINDS)}; not {', '.join(sorted(unknown))}.")
         if not len(frames) or any(f.dtype != np.uint8 or f.shape[2:] != (3,) or not f.size for f in frames):
             raise ValueError("The reader needs at least one picture, each 8-bit with three colour channels.")
+        with contextlib.suppress(ModelError):  # in mid-game, the last sound lesson is better than none
+            self._take_in_lesson()
         frames = [frame for frame in frames if frame.shape == frames[-1].shape]
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-            glance = functools.partial(self._glance, frames[-1:])
-            glanced = list(pool.map(glance, finder.find(self.networks, frames[-1])))
-            if finder.may_miss_small_dice(frames[-1], _trusted_spans(glanced)):
-                glanced += pool.map(glance, finder.find_small(self.networks, frames[-1]))
-            likely = _distinct([shell for shell in glanced if _belief(shell) > -0.5])
-            studied = pool.map(lambda shell: self._study(frames, shell, likely), likely)
-            found = _distinct([shell for shell in studied if _belief(shell) > 2])
-            outermost = [shell for shell in found if not any(_holds(other, shell) for other in found)]
-            readings = pool.map(lambda shell: verdict.judge(self.networks, frames, shell, wanted, north), outermost)
-            return sorted(readings, key=lambda reading: reading.center)
+        judge = functools.partial(verdict.judge, self.networks, frames, kinds=wanted, priors=hints.kinds, north=north)
+        found = self.sight(frames, hints.arrivals)
+        return sorted(self._pool.map(judge, found), key=lambda reading: reading.center)
+
+    def sight(
+        self, frames: Sequence[Array], arrivals: Sequence[Arrival] = (), least: float = _WORTH_TELLING
+    ) -> list[Shell]:
+        """Each die from the outside, if the odds that it is one are at least `least`."""
+        glanced = self._glance_closely(frames[-1], arrivals) if arrivals else self._glance_everywhere(frames[-1])
+        likely = _distinct([shell for shell in glanced if shell.belief >= min(least, _WORTH_STUDY)])
+        studied = self._pool.map(lambda shell: self._study(frames, shell, likely), likely)
+        found = _distinct([shell for shell in studied if shell.belief >= least])
+        return [shell for shell in found if not any(_holds(other, shell) for other in found)]
+
+    def _take_in_lesson(self) -> None:
+        if self._taught is None:
+            return
+        path, stamp = self._taught / taught.FILE, (0, 0)
+        with contextlib.suppress(OSError):
+            stamp = path.stat().st_mtime_ns, path.stat().st_ino
+        if stamp != self._lesson_stamp:
+            self._lesson_stamp = stamp
+            try:
+                self.networks = self.networks.taught(taught.Lesson.load(self._taught))
+            except ValueError as error:
+                raise ModelError(f"{path} cannot be used: {error}. Teach your dice again, or forget them.") from error
+
+    def _glance_everywhere(self, picture: Array) -> list[Shell]:
+        glance = functools.partial(self._glance, [picture])
+        glanced = list(self._pool.map(glance, finder.find(self.networks, picture)))
+        if finder.may_miss_small_dice(picture, _trusted_spans(glanced)):
+            glanced += self._pool.map(glance, finder.find_small(self.networks, picture))
+        return glanced
+
+    def _glance_closely(self, picture: Array, arrivals: Sequence[Arrival]) -> list[Shell]:
+        def best_view(arrival: Arrival) -> Shell:
+            center = np.array(arrival.center) * picture.shape[1::-1] - 0.5
+            span = arrival.size * crops.span_per_size("d6")
+            spots = (Spot(center, span * zoom, _ARRIVED_ODDS) for zoom in _ARRIVAL_ZOOMS)
+            return max((shells.glance(self.networks, [picture], spot) for spot in spots), key=_rank)
+
+        return list(self._pool.map(best_view, arrivals))
 
     def _glance(self, frames: Sequence[Array], spot: Spot) -> Shell:
         shell = shells.glance(self.networks, frames, spot)
         if shell.presence < 0.3 and spot.odds > 0.5:
             # The finder takes a cup, a shadow or a pool of light round a die for part of it.
             for middle in (shell.peaks(outputs.INNER_MAP, 1, 0)[0][0], spot.center):
-                closer = shells.glance(self.networks, frames, Spot(middle, spot.span * 0.55, 0.4, is_core=True))
-                if closer.kind_odds > 0.93:
+                core = replace(spot, center=middle, span=spot.span * 0.55, odds=0.4, is_core=True)
+                if (closer := shells.glance(self.networks, frames, core)).kind_odds > 0.93:
                     return closer
         return shell
 
@@ -81,16 +134,15 @@ def _trusted_spans(glanced: list[Shell]) -> list[float]:
     return [] if is_misled else spans
 
 
-def _belief(shell: Shell) -> float:
-    """How firmly the finder and the die net, taken together, hold that this is a die."""
-    presence = verdict.log_odds(shell.presence)
-    return presence if presence < 0 else min(presence, 6) + 1.5 * verdict.log_odds(shell.spot.odds) - 1
+def _rank(shell: Shell) -> float:
+    """Of two sightings of one die, the one whose kind is plain is the better framed."""
+    return log_odds(shell.belief) + 6 * math.log(shell.kind_odds + 1e-9)
 
 
 def _distinct(found: list[Shell]) -> list[Shell]:
     """Drops second sightings, and a side face or a tray that was taken for a die of its own."""
     distinct: list[Shell] = []
-    for shell in sorted(found, key=lambda shell: _belief(shell) + 6 * math.log(shell.kind_odds + 1e-9), reverse=True):
+    for shell in sorted(found, key=_rank, reverse=True):
         if not any(_is_ruled_out(shell, other) for other in distinct):
             distinct.append(shell)
     return distinct
@@ -108,5 +160,5 @@ def _overlap(first: Shell, second: Shell) -> bool:
 
 def _holds(outer: Shell, inner: Shell) -> bool:
     """Whether `inner`, which looks like a plain die, is the die inside `outer`."""
-    is_nested = outer.kind != "d6" and inner.kind == "d6" and _belief(outer) > _belief(inner) - 2.5
+    is_nested = outer.kind != "d6" and inner.kind == "d6" and outer.belief > 0.9 * inner.belief
     return is_nested and inner.span < 0.6 * outer.span and math.dist(outer.center, inner.center) < 0.33 * outer.span

@@ -1,63 +1,64 @@
 """Makes `confidence` mean what it says, on scenes that were not trained on. Needs no torch."""
 
-import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from vision.arrays import Array
-from vision.reader import Reader, networks, peaks, verdict
-from vision.reading import KINDS, MAX_SLANT, MIN_DIE_PIXELS
+from vision.reader import Reader, peaks, verdict
+from vision.reader.calibration import UNFITTED_FACES, UNFITTED_PRESENCE, Calibration
+from vision.reading import KINDS, Faces
 from vision.training import scoring
 from vision.training.generator.scene import Label, described
-from vision.training.scoring import Outcome
+from vision.training.scoring import Truth
 
-MARGIN = 0.3
-"""Taken off the log odds, because other pictures will differ from the generator's."""
-
-
-def outcomes(reader: Reader, scenes: Iterable[tuple[Array, Sequence[Label]]]) -> Iterator[Outcome]:
-    """Leaves out dice whose top face is mostly behind a neighbour or out of the picture."""
-    for picture, labels in scenes:
-        dice = [
-            described(label, picture.shape[1::-1])
-            | {"slant": label.slant, "cocked": label.cocked, "top_in_sight": label.outer.visible > 0.7}
-            | {"inner_visible": min((face.visible for face in label.inner), default=1)}
-            for label in labels
-        ]
-        matched = scoring.match(dice, reader.read(picture), picture.shape)
-        yield from (each for each in matched if each.truth is None or each.truth["top_in_sight"])
+_LEAST_BELIEF = 0.01
 
 
-def write(folder: Path, curves: dict[str, tuple[float, float]]) -> None:
-    stored = {"format": networks.FORMAT, "kinds": curves}
-    (folder / "calibration.part").write_text(json.dumps(stored) + "\n", encoding="utf-8")
-    (folder / "calibration.part").replace(folder / networks.CALIBRATION)
+def truths(picture: Array, labels: Sequence[Label]) -> list[Truth]:
+    return [
+        described(label, picture.shape[1::-1])
+        | {"cocked": label.cocked, "top_in_sight": label.outer.visible > 0.7, "logo": label.outer.is_logo}
+        for label in labels
+    ]
 
 
-def fit_curve(odds: Sequence[float], right: Sequence[bool]) -> tuple[float, float]:
-    """Logistic regression on the log odds, drawn towards "no change" where the examples are few."""
-    rows = np.array([[verdict.log_odds(each), 1] for each in odds]).reshape(-1, 2)
-    unchanged, pull = np.array([1.0, 0.0]), np.diag([8.0, 2.0])
-    curve = unchanged.copy()
+def fit(evidence: Sequence[Sequence[float]], right: Sequence[bool], start: Sequence[float]) -> tuple[float, ...]:
+    """Logistic regression, drawn towards `start` where the examples are few."""
+    rows, weights = np.array(evidence).reshape(-1, len(start)), np.array(start, float)
+    pull = np.diag([8.0] + [1.0] * (len(start) - 1))
     for _ in range(40):
-        expected = peaks.sigmoid(rows @ curve)
-        slope = rows.T @ (expected - np.array(right)) + pull @ (curve - unchanged)
-        curve -= 0.5 * np.linalg.solve(rows.T * (expected * (1 - expected)) @ rows + pull, slope)
-    return float(curve[0]), float(curve[1])
+        expected = peaks.sigmoid(rows @ weights)
+        slope = rows.T @ (expected - np.array(right)) + pull @ (weights - start)
+        weights -= 0.5 * np.linalg.solve(rows.T * (expected * (1 - expected)) @ rows + pull, slope)
+    return tuple(weights.round(3).tolist())
 
 
 def calibrate(folder: Path, scenes: Iterable[tuple[Array, Sequence[Label]]]) -> None:
-    write(folder, {})
-    read = [(each.reading, each.right) for each in outcomes(Reader(folder), scenes) if each.reading]
-    curves = {}
-    for kind in KINDS:
-        usable = [
-            (reading.confidence, right)
-            for reading, right in read
-            if reading.faces.kind == kind and reading.size >= MIN_DIE_PIXELS[kind] and reading.slant <= MAX_SLANT[kind]
-        ]
-        slope, offset = fit_curve([odds for odds, _ in usable], [right for _, right in usable])
-        curves[kind] = round(slope, 3), round(offset - MARGIN, 3)
-    write(folder, curves)
+    Calibration().save(folder)
+    reader = Reader(folder)
+    seen: dict[str, list[tuple[Sequence[float], bool]]] = defaultdict(list)
+    for picture, labels in scenes:
+        sighted = reader.sight([picture], least=_LEAST_BELIEF)
+        dice, frame = truths(picture, labels), np.array(picture.shape[1::-1])
+        paired = scoring.pair(dice, [(shell.center + 0.5) / frame for shell in sighted], picture.shape)
+        truth_of = {place: dice[number] for number, place in paired.items()}
+        for place, shell in enumerate(sighted):
+            seen["presence"].append((shell.evidence, place in truth_of))
+            if (truth := truth_of.get(place)) and truth["top_in_sight"]:
+                best = verdict.guesses(reader.networks, [picture], shell)[0]
+                seen[best.faces.kind].append((verdict.evidence(shell, best), _is_right(best.faces, truth)))
+
+    def fitted(name: str, start: Sequence[float]) -> tuple[float, ...]:
+        return fit([evidence for evidence, _ in seen[name]], [right for _, right in seen[name]], start)
+
+    kinds = {kind: fitted(kind, UNFITTED_FACES) for kind in KINDS}
+    Calibration(kinds, fitted("presence", UNFITTED_PRESENCE)).save(folder)
+
+
+def _is_right(faces: Faces, truth: Truth) -> bool:
+    bearings = sorted(zip(faces.inner, faces.bearings, strict=False))
+    true_bearings = sorted(zip(truth["inner"], truth.get("bearings", ()), strict=False))
+    return scoring.agrees(faces, truth) and bearings == true_bearings

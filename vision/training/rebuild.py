@@ -15,6 +15,7 @@ import torch
 
 from vision.arrays import Array
 from vision.reader import crops, outputs
+from vision.reader.calibration import Calibration
 from vision.reader.networks import SHIPPED, ModelError, Networks
 from vision.training import calibrate, examples, fit, lessons, nets, photos, shards, weights
 from vision.training.examples import Examples
@@ -170,7 +171,7 @@ def rebuild(work: Path, recipe: Recipe, start: Path | None = None) -> None:
         render(scenes, recipe.seed, number, grounds)
     for name in STEPS:  # a whole set from the start, so that the finder can be run as soon as it is trained
         weights.export(name, nets.build(name), models)
-    calibrate.write(models, {})
+    Calibration().save(models)
     for name in STEPS:
         train(name, work, recipe, start)
     log.info("Calibrating.")

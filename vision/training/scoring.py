@@ -44,18 +44,23 @@ def agrees(faces: Faces, truth: Truth) -> bool:
     return (faces.kind, faces.outer, sorted(faces.inner)) == (truth["kind"], truth["outer"], sorted(truth["inner"]))
 
 
-def match(dice: Sequence[Truth], readings: Sequence[Reading], shape: Sequence[int]) -> list[Outcome]:
-    """Pairs each die with the nearest reading within 0.6 of its size, in a picture of `shape`."""
+def pair(dice: Sequence[Truth], centers: Sequence[Iterable[float]], shape: Sequence[int]) -> dict[int, int]:
+    """For each die, the nearest of `centers` within 0.6 of its size, in a picture of `shape`."""
 
-    def distance(die: Truth, reading: Reading) -> float:
-        (x, y), (other_x, other_y) = die["center"], reading.center
+    def distance(die: Truth, center: Iterable[float]) -> float:
+        (x, y), (other_x, other_y) = die["center"], center
         return float(math.hypot((x - other_x) * shape[1], (y - other_y) * shape[0]) / die["size"])
 
-    pairs = sorted((distance(die, reading), d, r) for d, die in enumerate(dice) for r, reading in enumerate(readings))
+    gaps = sorted((distance(die, center), d, c) for d, die in enumerate(dice) for c, center in enumerate(centers))
     paired: dict[int, int] = {}
-    for gap, d, r in pairs:
-        if gap < 0.6 and d not in paired and r not in paired.values():
-            paired[d] = r
+    for gap, d, c in gaps:
+        if gap < 0.6 and d not in paired and c not in paired.values():
+            paired[d] = c
+    return paired
+
+
+def match(dice: Sequence[Truth], readings: Sequence[Reading], shape: Sequence[int]) -> list[Outcome]:
+    paired = pair(dice, [reading.center for reading in readings], shape)
     found = [Outcome(die, readings[paired[d]] if d in paired else None) for d, die in enumerate(dice)]
     return found + [Outcome(None, reading) for r, reading in enumerate(readings) if r not in paired.values()]
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from vision.arrays import Array
-from vision.reader import Reader, networks, outputs
+from vision.reader import Reader, networks
 from vision.training import examples, fit, lessons, saved, weights
 from vision.training.examples import Examples
 from vision.training.generator import tracer
@@ -33,7 +33,7 @@ def tune(reader: Reader, pictures: Sequence[saved.Saved], out: Path, *, steps: i
     rendered = [random_scene(Chance(2, number)) for number in range(scenes)]
 
     out.mkdir(parents=True, exist_ok=True)
-    for name in [*(f"{net}.onnx" for net in outputs.NETS), networks.CALIBRATION]:
+    for name in networks.FILES:
         shutil.copyfile(reader.networks.folder / name, out / name)
     for name, pairs in own.items():
         chance = Chance(0)

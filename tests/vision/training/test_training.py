@@ -84,8 +84,10 @@ def test_scoring_tells_misses_phantoms_and_misreadings():
 def test_calibration_undoes_overconfidence():
     random = np.random.default_rng(0)
     true = random.normal(1.5, 1.5, 5000)
-    slope, offset = calibrate.fit_curve(peaks.sigmoid(2 * true), random.random(5000) < peaks.sigmoid(true))
-    assert (slope, offset) == pytest.approx((0.5, 0), abs=0.1)
+    steep = random.random(5000) < 0.3
+    right = random.random(5000) < peaks.sigmoid(true - steep)
+    weights = calibrate.fit(np.column_stack([2 * true, np.ones(5000), steep]), right, (1, 0, 0))
+    assert weights == pytest.approx((0.5, 0, -1), abs=0.15)
 
 
 @pytest.mark.parametrize("side", [40, 96, 700])
