@@ -3,19 +3,21 @@
 import contextlib
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 
-from drivers.awaited import Awaited
-from drivers.camera.events import as_event
+from drivers.camera.events import as_die, as_event
 from drivers.camera.frames import FrameSource, Trouble
 from drivers.camera.sighting import Keeper, Sighting
+from drivers.dice import MAX_DICE
 from drivers.event import RollEvent
 from drivers.publisher import Sink
 from drivers.refusal import Refusal
 from vision.pictures import Picture
 from vision.reader import ModelError, Reader
 from vision.reader.advice import advise
+from vision.reader.hints import NO_HINTS, Hints
 from vision.reading import Reading
+from vision.watching.evening import Expected
 from vision.watching.standin import StandIn
 from vision.watching.throws import Throw, ThrowWatcher
 from vision.watching.tray import WHOLE_PICTURE, Tray
@@ -77,18 +79,20 @@ class CameraDriver:
                     self._sink.report("online")
                 if options != self.options:
                     options, watcher = self.options, self._watcher()
-                if throw := watcher.see(item.picture, item.time, shake=self._awaited.shake):
+                if throw := watcher.see(item.picture, item.time, expected=self._expected):
                     self.publish(throw)
                 self.picture, self.dice = item.picture, watcher.dice
-        if not self._stopped.is_set() and (throw := watcher.finish(shake=self._awaited.shake)):
+        if not self._stopped.is_set() and (throw := watcher.finish(expected=self._expected)):
             self.publish(throw)
 
     def publish(self, throw: Throw) -> tuple[RollEvent, str | None]:
         """Returns the event, and what the table was told along with it."""
         dice, problem = list(throw.dice), None
         if self.options.stand_in:
-            dice, problem = self.options.stand_in.pair(dice, throw.others if self._awaited.shake else ())
+            dice, problem = self.options.stand_in.pair(dice, throw.others if self._expected.shake else ())
         event = as_event(dice, throw.picture, self._sink.source, simulated=self._simulated)
+        if throw.kept is not None and len(dice) + len(throw.kept) <= MAX_DICE:
+            event = replace(event, kept=tuple(map(as_die, throw.kept)))
         self._sink.publish(event, **({"t": round(throw.time, 3)} if self._timed else {}))
         message = problem or next(iter(advise(throw.picture, throw.dice)), None)
         self._sink.report("online", message)
@@ -97,13 +101,13 @@ class CameraDriver:
             keeper.keep(Sighting(event.id, throw.dice, throw.others, joined), throw.picture)
         return event, message
 
-    def read(self, frames: list[Picture]) -> list[Reading]:
-        return self._reader.read_still(frames, kinds=self.options.kinds, north=self.options.north)
+    def read(self, frames: list[Picture], hints: Hints = NO_HINTS) -> list[Reading]:
+        return self._reader.read_still(frames, kinds=self.options.kinds, north=self.options.north, hints=hints)
 
     def _watcher(self) -> ThrowWatcher:
         return ThrowWatcher(self.read, self.options.tray)
 
     @property
-    def _awaited(self) -> Awaited:
+    def _expected(self) -> Expected:
         """What will come to lie under the camera."""
-        return self._sink.awaited.with_pairs() if self.options.stand_in else self._sink.awaited
+        return Expected(**asdict(self._sink.awaited.with_pairs() if self.options.stand_in else self._sink.awaited))

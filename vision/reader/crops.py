@@ -22,6 +22,7 @@ class Framing:
 DIE = Framing(96, 96, 128)
 FACE = Framing(48, 48, 72)
 WORD = Framing(72, 32, 92)
+FRAMINGS = {"die": DIE, "pips": FACE, "numeral": FACE, "word": WORD}
 INNER_D6_SIDE = 1.8
 """The side of a face view, in edges of the inner d6."""
 NUMERAL_SIDE = 0.72

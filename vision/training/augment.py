@@ -13,6 +13,10 @@ def turns(angles: Array) -> Array:
     return np.stack([np.stack([cos, -sin], -1), np.stack([sin, cos], -1)], -2)
 
 
+def turn_to_top(directions: Array) -> Array:
+    return np.asarray(-np.pi / 2 - np.arctan2(directions[:, 1], directions[:, 0]))
+
+
 def stretches(random: np.random.Generator, count: int, zoom: float, mirrored: Array | bool = False) -> Array:
     """Matrices that scale by about `zoom`, now and then pull out of proportion, and mirror where asked."""
     pull = np.exp(

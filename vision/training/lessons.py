@@ -86,8 +86,8 @@ def _run(net: nn.Module, *inputs: Tensor) -> list[Tensor]:
     return [part.float() for part in (found if isinstance(found, tuple) else (found,))]
 
 
-def _turn_to_top(directions: Array) -> Array:
-    return np.asarray(-np.pi / 2 - np.arctan2(directions[:, 1], directions[:, 0]))
+def _stood_up(matrices: Array, upright: Array, askew: Array) -> Array:
+    return np.asarray(augment.turns(augment.turn_to_top((matrices @ upright[..., None])[..., 0]) + askew) @ matrices)
 
 
 def die_lesson(examples: Examples) -> Lesson:
@@ -102,7 +102,7 @@ def die_lesson(examples: Examples) -> Lesson:
         matrices = augment.stretches(random, count, 0.06, ~has_text & (random.random(count) < 0.5))
         # From low down, only "the top face is the upper one" tells it from a side, so such views stay upright.
         lean = np.where(np.isnan(truth["lean"]), [0, -1], truth["lean"])
-        upright = _turn_to_top((matrices @ lean[..., None])[..., 0]) + random.normal(0, 0.35, count)
+        upright = augment.turn_to_top((matrices @ lean[..., None])[..., 0]) + random.normal(0, 0.35, count)
         oblique = (truth["slant"] > random.uniform(38, 50, count)) | (truth["oblique"] > 0)
         matrices = augment.turns(np.where(oblique, upright, random.uniform(0, 2 * np.pi, count))) @ matrices
         shifts = augment.jitter(random, (count, 2), 0.03)
@@ -174,7 +174,9 @@ def numeral_lesson(examples: Examples) -> Lesson:
         matrices = augment.stretches(random, count, 0.09)
         standing = random.random(count) < 0.68
         askew = np.where(standing, random.uniform(-0.33, 0.33, count), random.uniform(0.6, 2 * np.pi - 0.6, count))
-        matrices = augment.turns(_turn_to_top((matrices @ truth["upright"][..., None])[..., 0]) + askew) @ matrices
+        matrices = (
+            augment.turns(augment.turn_to_top((matrices @ truth["upright"][..., None])[..., 0]) + askew) @ matrices
+        )
         shifts = augment.jitter(random, (count, 2), 0.066)  # as far as the die net misplaces an inner numeral
         values, maps, _ = _run(net, _views(random, tiles, crops.FACE, matrices, shifts)[0])
         part = {name: values[:, where] for name, where in outputs.NUMERAL.items()}
@@ -199,7 +201,9 @@ def word_lesson(examples: Examples) -> Lesson:
         quarters = random.integers(1, 4, count) * np.pi / 2 + random.normal(0, 0.15, count)
         askew = np.where(random.random(count) < 0.6, quarters, random.uniform(0.5, 2 * np.pi - 0.5, count))
         askew = np.where(standing, random.uniform(-0.2, 0.2, count), askew)
-        matrices = augment.turns(_turn_to_top((matrices @ truth["upright"][..., None])[..., 0]) + askew) @ matrices
+        matrices = (
+            augment.turns(augment.turn_to_top((matrices @ truth["upright"][..., None])[..., 0]) + askew) @ matrices
+        )
         shifts = augment.jitter(random, (count, 2), 0.035)
         values, *_ = _run(net, _views(random, tiles, crops.WORD, matrices, shifts)[0])
         return {"mark": _classify(values, np.where(standing, truth["word"], len(WORDS)))}

@@ -9,7 +9,6 @@ from torch.nn import functional
 
 from vision.reader import crops, outputs
 
-FRAMINGS = {"die": crops.DIE, "pips": crops.FACE, "numeral": crops.FACE, "word": crops.WORD}
 _TRAINED_ROW_LENGTH = 2.0
 """About where training leaves the weights of each channel. The size of a step is suited to it."""
 
@@ -170,4 +169,4 @@ def build(name: str) -> nn.Module:
         return Finder()
     if name == "die":
         return DieNet()
-    return FaceNet({"pips": outputs.PIPS, "numeral": outputs.NUMERAL, "word": outputs.WORD}[name], FRAMINGS[name])
+    return FaceNet({"pips": outputs.PIPS, "numeral": outputs.NUMERAL, "word": outputs.WORD}[name], crops.FRAMINGS[name])

@@ -149,7 +149,7 @@ def train(name: str, work: Path, recipe: Recipe, start: Path | None, minutes: fl
     """Trains one net on the scenes rendered so far, and puts it in WORK/models."""
     torch.set_flush_denormal(True)
     torch.manual_seed(recipe.seed)
-    models, real = work / "models", []
+    models, real = work / "models", list[photos.Photo]()
     if name in ("finder", "die"):
         real += photos.load(recipe.photos, Networks(SHIPPED)) if recipe.photos else []
         real += photos.bare(photos.grounds(recipe.grounds), Chance(recipe.seed), _BARE_GROUNDS)

@@ -4,9 +4,10 @@ import itertools
 import json
 import math
 import zlib
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path, PureWindowsPath
+from typing import cast
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from vision.arrays import Array
 from vision.pictures import PictureError, open_picture
 from vision.reader import Reader, closeups, crops, outputs, peaks, shells
 from vision.reader.finder import Spot
-from vision.reading import WORDS
+from vision.reading import WORDS, Reading
 from vision.training import examples, scoring
 from vision.training.scoring import Truth
 
@@ -38,6 +39,11 @@ class Saved:
     path: Path
     dice: list[Truth]
     confirmed: bool
+    no_dice: Sequence[Sequence[float]] = ()
+    """Places where a person said that there is no die."""
+    decoys: Sequence[Spot] = ()
+    """Views that hold no die, once the dice have been located."""
+    is_owners: bool = True
 
     @property
     def held_out(self) -> bool:
@@ -45,60 +51,99 @@ class Saved:
         return zlib.crc32(self.path.name.encode()) % 4 == 0
 
 
-def load(folder: Path) -> tuple[list[Saved], list[str]]:
-    """The usable pictures, and a note on each line that is not."""
+def load(folder: Path, *, placed: bool = True) -> tuple[list[Saved], list[str]]:
+    """The usable pictures, and a note on each line that is not. `placed`: a die needs a `center` and a `size`."""
     try:
-        text = (folder / "labels.jsonl").read_text(encoding="utf-8-sig", errors="replace")
+        data = (folder / "labels.jsonl").read_bytes()
     except OSError as error:
         raise FolderError(f"Cannot read {folder / 'labels.jsonl'}: {error.strerror}.") from None
-    latest, notes, miscounted = {}, [], {}
-    for number, line in enumerate(text.splitlines(), 1):
-        if line.strip():
-            try:
-                label = json.loads(line)
-                confirmed = label.get("confirmed", True) is True
-                # Dice left lying follow the thrown ones. Nobody checked them, and they recur in other pictures.
-                thrown = [{"outer": None, "inner": []} | die for die in label["dice"][: label.get("thrown")]]
-                dice = [die for die in thrown if _is_usable(die) and (confirmed or die.get("sure", True))]
-                latest[label["image"]] = Saved(folder / label["image"], dice, confirmed)
-                miscounted[label["image"]] = "corrected" in label
-            except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-                notes.append(f"Skipped line {number}: it is not a picture's label.")
-    if count := sum(miscounted.values()):
-        notes.append(
-            f"{count} of {len(latest)} throws were voided or had dice missed or invented. No score counts them."
-        )
+    listed, notes = parse(folder, data.decode(json.detect_encoding(data), errors="replace").split("\n"))
     usable = []
-    for saved in (saved for saved in latest.values() if saved.dice):
-        try:
-            open_picture(saved.path)
-            usable.append(saved)
-        except PictureError as error:
-            notes.append(f"Skipped {saved.path.name}: {error}")
+    for saved in listed:
+        dice = [die for die in saved.dice if not placed or {"center", "size"} <= die.keys()]
+        if dice or (saved.no_dice and not placed):
+            try:
+                open_picture(saved.path)
+                usable.append(replace(saved, dice=dice))
+            except PictureError as error:
+                notes.append(f"Skipped {saved.path.name}: {error}")
     if not usable:
-        raise FolderError(f"{folder} holds no picture with a sure or confirmed die. Save some with `camera --save`.")
+        cause = notes[0] if notes else "Save some with `camera --save`."
+        raise FolderError(f"{folder} holds no picture with a sure or confirmed die. {cause}")
     return usable, notes
 
 
-def _is_usable(die: Truth) -> bool:
-    """A die that was typed in has no place in the picture, and teaches nothing."""
-    if die["kind"] not in _FACES or not die.get("center") or not die.get("size"):
-        return False
-    outers, inners, count = _FACES[die["kind"]]
-    x, y = die["center"]
-    is_placed = 0 <= x <= 1 and 0 <= y <= 1 and 0 < die["size"] < 1e5
-    return (
-        is_placed and die["outer"] in outers and len(die["inner"]) == count and all(n in inners for n in die["inner"])
-    )
+def parse(folder: Path, lines: Iterable[str | bytes]) -> tuple[list[Saved], list[str]]:
+    """The last label of each picture, and notes on what was left out."""
+    latest, notes, miscounted = {}, [], {}
+    for number, line in enumerate(lines, 1):
+        try:
+            if not line.strip():
+                continue
+            label = json.loads(line)
+            confirmed = label.get("confirmed", True) is True
+            # Dice left lying follow the thrown ones. Nobody checked them, and they recur in other pictures.
+            thrown = [_tidied(die) for die in label["dice"][: label.get("thrown")]]
+            if (unread := next((die for die in thrown if not _is_readable(die)), None)) is not None:
+                faces = json.dumps({key: unread[key] for key in ("kind", "outer", "inner")})
+                notes.append(f"Line {number}: {faces:.80} is no die that the camera reads, and is left out.")
+            dice = [die for die in thrown if _is_readable(die) and (confirmed or die.get("sure", True))]
+            no_dice = [place for place in label.get("no_dice", ()) if _is_place(place)]
+            path = folder / PureWindowsPath(label["image"]).as_posix()
+            latest[path], miscounted[path] = Saved(path, dice, confirmed, no_dice), "corrected" in label
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            notes.append(f'Skipped line {number}: it is not a JSON object with an "image" and its "dice".')
+    if count := sum(miscounted.values()):
+        notes.append(f"{count} of {len(latest)} throws were voided or had dice missed or invented, and do not count.")
+    return list(latest.values()), notes
+
+
+def _tidied(die: Truth) -> Truth:
+    """As the reader would write it, however a person did."""
+
+    def face(value: object) -> object:
+        text = str(value).strip().upper()
+        return None if text in ("NONE", "DOT") else int(text) or 10 if text.isdecimal() else text
+
+    inner = die.get("inner") or []
+    tidied = {
+        "kind": str(die.get("kind") or ("double_d6" if inner else "d6")).strip().lower(),
+        "outer": face(die.get("outer")),
+        "inner": [face(value) for value in (inner if isinstance(inner, list) else [inner])],
+        "sure": die.get("sure", True),
+    }
+    if _is_place(die.get("center")):
+        tidied["center"] = die["center"]
+        if isinstance(die.get("size"), int | float) and 0 < die["size"] < 1e5:
+            tidied["size"] = die["size"]
+    return tidied
+
+
+def _is_place(center: object) -> bool:
+    is_pair = isinstance(center, list) and len(center) == 2
+    return is_pair and all(isinstance(each, int | float) and 0 <= each <= 1 for each in cast(list[object], center))
+
+
+def _is_readable(die: Truth) -> bool:
+    outers, inners, count = _FACES.get(die["kind"], ((), _D6, 0))
+    return die["outer"] in outers and len(die["inner"]) == count and all(n in inners for n in die["inner"])
 
 
 def measure(reader: Reader, pictures: Sequence[Saved]) -> list[scoring.Outcome]:
-    """Other dice in a picture are ignored: a label holds only those that were thrown."""
+    """Other dice in a picture are ignored, unless a person denied them: a label holds only those that were thrown."""
     outcomes = []
     for saved in pictures:
         picture = open_picture(saved.path)
-        outcomes += [each for each in scoring.match(saved.dice, reader.read(picture), picture.shape) if each.truth]
+        placed = [die for die in saved.dice if "size" in die]
+        outcomes += [scoring.Outcome(die, None) for die in saved.dice if "size" not in die]
+        for each in scoring.match(placed, reader.read(picture), picture.shape):
+            if each.truth or (each.reading and _is_denied(each.reading, saved, picture.shape)):
+                outcomes.append(each)
     return outcomes
+
+
+def _is_denied(reading: Reading, saved: Saved, shape: Sequence[int]) -> bool:
+    return bool(scoring.pair([{"center": reading.center, "size": reading.size}], saved.no_dice, shape))
 
 
 def summary(outcomes: Sequence[scoring.Outcome]) -> str:
@@ -109,13 +154,13 @@ def summary(outcomes: Sequence[scoring.Outcome]) -> str:
     )
 
 
-def lessons_in(reader: Reader, saved: Saved) -> Iterator[tuple[str, Array, Array]]:
+def lessons_in(reader: Reader, saved: Saved, views: int = 8) -> Iterator[tuple[str, Array, Array]]:
     """Net, tile and record. The labels give the values; the present models say where each face lies."""
     picture, networks = open_picture(saved.path), reader.networks
     for die in saved.dice:
         kind, size = die["kind"], die["size"]
         spot = Spot(np.array(die["center"]) * picture.shape[1::-1] - 0.5, size * crops.span_per_size(kind), 1)
-        shell = shells.study(networks, [picture], shells.glance(networks, [picture], spot), views=8)
+        shell = shells.study(networks, [picture], shells.glance(networks, [picture], spot), views)
         outer = examples.record(**examples.outer_classes(kind, die["outer"]), slant=shell.slant)
         yield "die", crops.cut(picture, spot.center, spot.span, crops.DIE), outer
 

@@ -10,13 +10,14 @@ import onnx
 import torch
 from torch import nn
 
+from vision.reader import crops
 from vision.training import nets
 
 _HALF = ".half"
 
 
 def export(name: str, net: nn.Module, folder: Path) -> None:
-    shape = (64, 64) if name == "finder" else (nets.FRAMINGS[name].rows, nets.FRAMINGS[name].view)
+    shape = (64, 64) if name == "finder" else (crops.FRAMINGS[name].rows, crops.FRAMINGS[name].view)
     inputs = {"pictures": torch.zeros(2, *shape, 3, dtype=torch.uint8)}
     if name == "die":
         inputs["hints"] = torch.zeros(2, 3)

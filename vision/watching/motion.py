@@ -67,7 +67,7 @@ class Frame:
         return self.discs([die], 1.3) & ~self.discs([die], 0.9)
 
 
-class Fidgets:
+class RestlessPlaces:
     """Places that have kept moving for longer than a die rolls: a sleeve, a screen, a candle."""
 
     SECONDS = 2.0
@@ -118,16 +118,21 @@ def changes(one: Frame, other: Frame, *, shake: bool = False) -> Mask:
     return difference > min(40, max(LEAST_CHANGE, NOISE_FACTOR * noise))
 
 
+def exposure_gains(first: Picture, second: Picture) -> NDArray[np.float32]:
+    """How much brighter each channel is in the first thumbnail."""
+    ratios = (first[::12, ::12].reshape(-1, 3) + np.float32(1)) / (second[::12, ::12].reshape(-1, 3) + np.float32(1))
+    return np.asarray(np.sort(ratios, axis=0)[len(ratios) // 2], np.float32)
+
+
 def _equally_exposed(first: Picture, second: Picture) -> tuple[Picture, Picture]:
     """Brighten the darker of the two, channel by channel, so that highlights clip in both alike."""
-    ratios = (first[::12, ::12].reshape(-1, 3) + np.float32(1)) / (second[::12, ::12].reshape(-1, 3) + np.float32(1))
-    gains = np.sort(ratios, axis=0)[len(ratios) // 2]
+    gains = exposure_gains(first, second)
     if np.abs(gains - 1).max() < 0.015:
         return first, second
-    return _scaled(first, np.maximum(1 / gains, 1)), _scaled(second, np.maximum(gains, 1))
+    return scaled(first, np.maximum(1 / gains, 1)), scaled(second, np.maximum(gains, 1))
 
 
-def _scaled(picture: Picture, gains: NDArray[np.float32]) -> Picture:
+def scaled(picture: Picture, gains: NDArray[np.float32]) -> Picture:
     return cast(Picture, cv2.transform(picture, np.diag(gains)))
 
 

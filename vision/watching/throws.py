@@ -1,4 +1,4 @@
-"""Frames in, settled throws out. This module decides when to look; `vision.watching.table` decides what was thrown."""
+"""Frames in, settled throws out. This module decides when to look; `table` decides what was thrown."""
 
 import math
 from collections import deque
@@ -8,15 +8,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vision.pictures import Picture
-from vision.reading import IN_HAND, NO_DIE, Reading
-from vision.watching.motion import Fidgets, Frame, Mask, changes, grown, is_solid, is_something
-from vision.watching.table import Survey, Table
+from vision.reader.hints import Arrival, Hints
+from vision.reading import IN_HAND, NO_DIE, NOT_READ_YET, UNREAD, Reading
+from vision.watching.evening import ANYTHING, Evening, Expected
+from vision.watching.keeping import Trail, set_aside
+from vision.watching.motion import Frame, Mask, RestlessPlaces, changes, grown, is_solid, is_something
+from vision.watching.table import Survey, Table, widths_apart
 from vision.watching.tray import WHOLE_PICTURE, Tray
 
-ReadStill = Callable[[list[Picture]], Sequence[Reading]]
+ReadStill = Callable[[list[Picture], Hints], Sequence[Reading]]
 """Reads several frames of the same resting dice."""
 
-REST_SECONDS = 0.195
+REST_SECONDS = 0.16
 """Just under a whole number of frames at the usual rates, so that jitter does not cost one more."""
 IDLE_GAP_SECONDS = 0.095
 BUSY_GAP_SECONDS = 0.025
@@ -24,6 +27,10 @@ LOOK_GAP_SECONDS = 0.3
 IN_HAND_SECONDS = 0.6
 STRAGGLER_SECONDS = 2.0
 FURNITURE_SECONDS = 3.0
+FOCUS_SECONDS = 0.9
+"""How long a throw waits for a die that cannot be read yet."""
+_SAME_THING = 0.7
+"""In die widths."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,8 @@ class Throw:
     """The dice in view that were not thrown."""
     picture: Picture
     time: float
+    kept: tuple[Reading, ...] | None = None
+    """Those of the others that are known to be dice. None for a single photograph, which cannot tell."""
 
 
 class ThrowWatcher:
@@ -45,6 +54,7 @@ class ThrowWatcher:
         self._shape: tuple[int, ...] = ()
         self._last_seen = -math.inf
         self._busy = False
+        self._evening, self._expected = Evening(), ANYTHING
 
     @property
     def dice(self) -> list[Reading]:
@@ -59,10 +69,9 @@ class ThrowWatcher:
         """Whether a frame of this time is worth decoding. A quiet table needs ten a second."""
         return time - self._last_seen >= (BUSY_GAP_SECONDS if self._busy else IDLE_GAP_SECONDS)
 
-    def see(self, picture: Picture, time: float, *, shake: bool = False) -> Throw | None:
-        """`shake`: the game awaits a die that is picked up, shaken and put back."""
+    def see(self, picture: Picture, time: float, *, expected: Expected = ANYTHING) -> Throw | None:
         frame = Frame.of(self._tray.cut(picture), time)
-        self._picture, self._last_seen = picture, time
+        self._picture, self._last_seen, self._expected = picture, time, expected
         # Cameras start black, and dice that the first light shows were there before it.
         if picture.shape != self._shape or (self._table.is_dark and not frame.is_dark):
             self._start(frame)
@@ -72,27 +81,29 @@ class ThrowWatcher:
         if not self._busy:
             self._recent, self._busy_since = deque([frame]), time
             self._busy = is_something(changes(frame, self._accepted))
+        if self._busy and expected.hand:
+            self._trail.note(frame, self._table.hands_in)
         while len(self._recent) > 1 and self._recent[1].time <= time - REST_SECONDS:
             self._recent.popleft()
         if time - self._recent[0].time < REST_SECONDS:
             return None
         frames = [self._recent[index] for index in sorted({0, len(self._recent) // 2, len(self._recent) - 1})]
         moving = _movement(frames)
-        return self._amid_movement(frames, moving, shake) if is_something(moving) else self._in_calm(frames, shake)
+        return self._amid_movement(frames, moving) if is_something(moving) else self._in_calm(frames)
 
-    def finish(self, *, shake: bool = False) -> Throw | None:
+    def finish(self, *, expected: Expected = ANYTHING) -> Throw | None:
         """The video is over: dice that rest in its last two frames need rest no longer."""
         if len(self._recent) < 2 or not self._busy:
             return None
-        frames = list(self._recent)[-2:]
+        frames, self._expected = list(self._recent)[-2:], expected
         moving = _movement(frames)
-        return self._accept(self._survey(frames, moving if is_something(moving) else frames[0].nothing(), shake))
+        return self._accept(self._survey(frames, moving if is_something(moving) else frames[0].nothing()))
 
     def _start(self, frame: Frame) -> None:
         self._recent = deque([frame])
-        self._table = Table(frame, [] if frame.is_dark else self._read_still([frame.picture]))
-        self._accepted = frame
-        self._fidgets = Fidgets(frame)
+        self._table = Table(frame, [] if frame.is_dark else self._read([frame]))
+        self._accepted, self._trail = frame, Trail(frame)
+        self._restless = RestlessPlaces(frame)
         self._busy, self._busy_since = True, frame.time
         self._calm_since: float | None = None
         self._next_calm_look = 0.0
@@ -100,16 +111,19 @@ class ThrowWatcher:
         self._waiting: list[Reading] = []
         self._waiting_since = frame.time
 
-    def _in_calm(self, frames: list[Frame], shake: bool) -> Throw | None:
+    def _in_calm(self, frames: list[Frame]) -> Throw | None:
         now = frames[-1]
         if self._calm_since is None:
             self._calm_since, self._next_calm_look = frames[0].time, 0.0
         calm_for = now.time - self._calm_since
         if calm_for < self._next_calm_look:
             return None
-        survey = self._survey(frames, now.nothing(), shake)
+        survey = self._survey(frames, now.nothing())
         if survey.in_hand and calm_for < IN_HAND_SECONDS:
             self._next_calm_look = IN_HAND_SECONDS
+            return None
+        if self._may_come_into_focus(survey) and calm_for < FOCUS_SECONDS:
+            self._next_calm_look = calm_for + LOOK_GAP_SECONDS
             return None
         # No hand keeps this still, as a rule. It may be a new mat, so the table is asked.
         if survey.thrown or any(die.doubt != NO_DIE for die in survey.in_hand):
@@ -121,43 +135,78 @@ class ThrowWatcher:
             self._calm_since = None
         return self._accept(survey, calm=True, furniture=furniture)
 
-    def _amid_movement(self, frames: list[Frame], moving: Mask, shake: bool) -> Throw | None:
+    def _amid_movement(self, frames: list[Frame], moving: Mask) -> Throw | None:
         """Dice at rest need not wait for a hand to leave, but they do wait for a die that still rolls."""
         now = frames[-1]
         self._calm_since = None
-        self._fidgets.note(moving, now.time)
+        self._restless.note(moving, now.time)
         # With someone always stirring at the edge there is no calm, yet the view of the table must be kept fresh.
         is_stale = now.time - max(self._table.viewed_at, self._busy_since) > FURNITURE_SECONDS
         landed = changes(now, self._accepted, shake=True) & ~grown(moving, 3)
         if not (is_stale or is_solid(landed)):
             return None
         hands = grown(np.logical_or.reduce([self._table.hands_in(frame, self._waiting) for frame in frames]), 4)
-        is_rolling = is_solid(moving & ~hands & ~self._fidgets.places)
+        is_rolling = is_solid(moving & ~hands & ~self._restless.places)
         gap = LOOK_GAP_SECONDS if is_rolling or is_stale else LOOK_GAP_SECONDS / 4
         if now.time - self._last_look < gap or not (is_stale or is_solid(landed & ~hands)):
             return None
-        survey = self._survey(frames, moving, shake)
+        survey = self._survey(frames, moving)
         if len(survey.thrown) != len(self._waiting):
             self._waiting_since = now.time
         self._waiting = survey.thrown
-        if survey.thrown and (is_rolling or survey.moving) and now.time - self._waiting_since < STRAGGLER_SECONDS:
+        waited = now.time - self._waiting_since
+        if survey.thrown and (is_rolling or survey.moving) and waited < STRAGGLER_SECONDS:
+            return None
+        if self._may_come_into_focus(survey) and waited < FOCUS_SECONDS:
             return None
         return self._accept(survey, furniture=is_stale and not survey.moving)
 
-    def _survey(self, frames: list[Frame], moving: Mask, shake: bool) -> Survey:
+    def _survey(self, frames: list[Frame], moving: Mask) -> Survey:
         now = frames[-1]
         self._last_look = now.time
-        dice = [] if now.is_dark else self._read_still([frame.picture for frame in frames])
-        return self._table.survey(frames, dice, moving, shake=shake)
+        dice = [] if now.is_dark else self._read(frames)
+        survey = self._table.survey(frames, dice, moving, self._expected)
+        if (better := self._look_closer(frames, dice, survey, moving)) != dice:
+            survey = self._table.survey(frames, better, moving, self._expected)
+        return survey
+
+    def _look_closer(self, frames: list[Frame], dice: list[Reading], survey: Survey, moving: Mask) -> list[Reading]:
+        """The dice, and one for each other thing that has landed. What may be no die is read again, as it did land."""
+        doubted = [die for die in survey.thrown if die.doubt == NO_DIE]
+        things = self._table.unexplained(survey, dice, moving)
+        if not (places := [*doubted, *(thing.stand_in for thing in things)]):
+            return dice
+        closer = self._read(frames, tuple(Arrival(die.center, die.size) for die in places))
+        is_complete = self._expected.is_met_by(sum(die.sure for die in survey.thrown))
+        unread = [thing.stand_in for thing in things if thing.is_solid and not (is_complete and thing.touches_a_die)]
+        known = [die for die in dice if die not in doubted]
+        for die in [*closer, *doubted, *unread]:
+            if all(widths_apart(survey.frame, die, other) > _SAME_THING for other in known):
+                known.append(die)
+        return known
+
+    def _may_come_into_focus(self, survey: Survey) -> bool:
+        unread = sum(die.doubt == UNREAD for die in survey.thrown)
+        return bool(unread) and not self._expected.is_met_by(len(survey.thrown) - unread)
+
+    def _read(self, frames: list[Frame], arrivals: tuple[Arrival, ...] = ()) -> list[Reading]:
+        hints = Hints(self._evening.priors(self._expected), arrivals)
+        return list(self._read_still([frame.picture for frame in frames], hints))
 
     def _accept(self, survey: Survey, *, calm: bool = False, furniture: bool = False) -> Throw | None:
+        if self._expected.hand:
+            set_aside(survey, self._table.gone, self._trail)
+        if calm:
+            self._trail = Trail(survey.frame)
         self._table.accept(survey, calm=calm, furniture=furniture)
         self._accepted, self._waiting = survey.frame, []
         thrown = sorted(self._in_tray(survey.thrown), key=lambda die: die.center)
         if not thrown:
             return None
-        others = self._in_tray([lying.die for lying in survey.left])
-        return Throw(tuple(thrown), tuple(others), self._picture, survey.frame.time)
+        self._evening.note(thrown)
+        others = tuple(self._in_tray([lying.die for lying in survey.left]))
+        kept = tuple(die for die in others if die.doubt not in (NO_DIE, UNREAD, NOT_READ_YET))
+        return Throw(tuple(map(self._expected.questioned, thrown)), others, self._picture, survey.frame.time, kept)
 
     def _in_tray(self, dice: Sequence[Reading]) -> list[Reading]:
         return self._tray.placed(dice, self._shape)

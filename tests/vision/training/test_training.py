@@ -47,7 +47,7 @@ def test_lines_that_teach_nothing_are_left_out(album):
     )
     pictures, notes = saved.load(folder)
     assert [each.path.name for each in pictures] == ["throw-01.jpg"]
-    assert ["line 6" in notes[0], "gone.jpg" in notes[1]] == [True, True]
+    assert ['"outer": 9' in notes[0], "line 6" in notes[1], "gone.jpg" in notes[2]] == [True, True, True]
 
 
 def test_an_unusable_folder_is_refused_plainly(album, tmp_path):

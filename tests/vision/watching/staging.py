@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from vision.reading import Faces, Reading
+from vision.reading import UNREAD, Faces, Reading
+from vision.watching.evening import Expected
 from vision.watching.throws import ThrowWatcher
 
 WIDTH, HEIGHT, DIE = 640, 480, 70
@@ -52,6 +53,30 @@ class Fingertip:
         cv2.circle(picture, (round(self.over.x), round(self.over.y)), round(0.8 * DIE), SKIN, cv2.FILLED)
 
 
+@dataclass(frozen=True)
+class Coin:
+    x: int
+    y: int
+
+    def draw(self, picture):
+        cv2.circle(picture, (self.x, self.y), DIE // 2, (90, 170, 200), cv2.FILLED, cv2.LINE_AA)
+
+
+@dataclass(frozen=True)
+class Shadow:
+    of: Drawn
+
+    def draw(self, picture):
+        x, y = round(self.of.x), round(self.of.y)
+        light = cv2.line(np.ones(picture.shape, np.float32), (x, y), (x + round(1.3 * DIE), y), (0.5,) * 3, DIE)
+        picture[:] = picture * cv2.GaussianBlur(light, (0, 0), 3)
+
+
+def name(die):
+    """As "2/4", or "?" for an unread die."""
+    return "?" if die.doubt == UNREAD else f"{die.faces.outer}/{die.faces.inner[0]}"
+
+
 class Stage:
     def __init__(self, rate=15, noise=3):
         chance = np.random.default_rng(1)
@@ -68,14 +93,16 @@ class Stage:
 
     @property
     def thrown(self):
-        return [[f"{die.faces.outer}/{die.faces.inner[0]}" for die in throw.dice] for throw in self.throws]
+        return [[name(die) for die in throw.dice] for throw in self.throws]
 
-    def _read(self, frames):
+    def _read(self, frames, hints):
         self.looks += 1
-        return self._readings
+        self.hints = hints
+        return self._closer if hints.arrivals else self._readings
 
-    def show(self, seconds, *dice, hand=None, palm=None, light=1.0, blur=0, read=None, shake=False):
+    def show(self, seconds, *dice, hand=None, palm=None, light=1.0, blur=0, read=None, closer=(), **expected):
         """An arm reaches in from below: up to `hand` over the dice, or up to `palm` under them."""
+        expected = Expected(hand=expected.pop("hand_of_dice", False), **expected)
         picture = self.felt.copy()
         if palm:
             self._reach(picture, palm)
@@ -87,11 +114,11 @@ class Stage:
             picture = cv2.GaussianBlur(picture, (0, 0), blur)
         if read is None:
             read = [die.reading() for die in dice if not hand or abs(die.x - hand[0]) > 70 or die.y < hand[1] - 70]
-        self._readings = read
+        self._readings, self._closer = read, closer
         for _ in range(max(1, round(seconds * self.rate))):
             if self.watcher.wants(self.time):
                 frame = np.clip(picture * np.float32(light) + self.noises[self.count % 5], 0, 255).astype(np.uint8)
-                if throw := self.watcher.see(frame, self.time, shake=shake):
+                if throw := self.watcher.see(frame, self.time, expected=expected):
                     self.throws.append(throw)
             self.count += 1
         return self

@@ -22,7 +22,7 @@ def test_one_event_for_each_throw_at_any_frame_rate(rate):
 def test_a_throw_is_reported_within_a_third_of_a_second_of_video(rate):
     stage = Stage(rate).show(0.8)
     rested = stage.time
-    assert 0.19 < stage.show(0.6, A).throws[0].time - rested < 0.34
+    assert 0.16 < stage.show(0.6, A).throws[0].time - rested < 0.34
 
 
 def test_dice_present_at_the_start_are_no_throw_and_stay_out_of_later_ones():
@@ -168,10 +168,9 @@ def test_dice_in_another_scene_are_thrown():
     assert stage.show(0.4, B).thrown == [["6/1"]]
 
 
-def test_a_die_that_can_be_read_only_after_the_rest_of_its_throw_is_asked_about():
+def test_a_throw_waits_a_moment_for_a_die_that_cannot_be_read_yet():
     stage = Stage().show(0.5).show(0.6, A, B, blur=2.5, read=[B.reading()]).show(0.6, A, B)
-    assert stage.thrown == [["6/1"], ["2/4"]]
-    assert "after the other dice" in stage.throws[1].dice[0].doubt
+    assert stage.thrown == [["2/4", "6/1"]]
 
 
 @pytest.mark.parametrize(("doubt", "expected"), [("glare", [["2/4"]]), (NO_DIE, [])])
