@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -249,6 +249,34 @@ def _word(text: str) -> str:
 
 def parse_dice(text: str, expect: str | None = None) -> tuple[Die, ...]:
     """Read a throw such as "3/4 6/1". `expect` is the kind that is awaited: it settles what "3/4" or "5" is."""
+    return tuple(_parse_die(word, expect) for word in _words(text))
+
+
+def parse_throw(text: str, kinds: Sequence[str]) -> tuple[Die, ...]:
+    """As `parse_dice`, where these dice are awaited: for a d20 and a d6, "17 4" and "4 17" are one of each."""
+    words = _words(text)
+    if len(set(kinds)) < 2:
+        return tuple(_parse_die(word, kinds[0] if kinds else None) for word in words)
+    possible = [[kind for kind in dict.fromkeys(kinds) if _can_be(word, kind)] for word in words]
+    if len(words) == len(kinds) and all(kind in its for kind, its in zip(kinds, possible, strict=True)):
+        return tuple(map(_parse_die, words, kinds))
+    # Out of order: the word with the least choice goes first, and takes the smallest die left that can show it.
+    left, chosen = sorted(kinds, key=lambda kind: (kind != "d6", len(KINDS[kind].outer_faces))), {}
+    for place in sorted(range(len(words)), key=lambda place: len(possible[place])):
+        if kind := next((kind for kind in left if kind in possible[place]), None):
+            left.remove(kind)
+            chosen[place] = kind
+    return tuple(_parse_die(word, chosen.get(place)) for place, word in enumerate(words))
+
+
+def _can_be(word: str, kind: str) -> bool:
+    try:
+        return _parse_die(word, kind).kind == kind
+    except DiceError:
+        return False
+
+
+def _words(text: str) -> list[str]:
     if len(text) > MAX_TEXT:
         raise DiceError(f"A typed throw has at most {MAX_TEXT} characters.")
     tidy = " ".join(unicodedata.normalize("NFKC", text).upper().replace("⁄", "/").replace(";", " ").split())
@@ -259,7 +287,7 @@ def parse_dice(text: str, expect: str | None = None) -> tuple[Die, ...]:
     if not words:
         raise DiceError("No dice were given. Write a double die as outer/inner, such as 3/4.")
     _check_count(len(words))
-    return tuple(_parse_die(word, expect) for word in words)
+    return words
 
 
 def _parse_die(word: str, expect: str | None) -> Die:

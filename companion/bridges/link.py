@@ -160,7 +160,7 @@ class MqttBridge:
             for name in waiting:
                 if name in self.tracker.tables or len(self.tracker.tables) < MAX_TABLES:
                     self._claim(name)
-            batch = self._inbox.take_batch(frozenset(filter(self.claims.is_settling, waiting)))
+            batch = self._inbox.take_batch(frozenset([*filter(self.claims.is_settling, waiting), *self.tracker.busy]))
             if not self._inbox:
                 self._has_rolls.clear()
             try:

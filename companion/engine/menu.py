@@ -1,7 +1,7 @@
 """The shape of a dice-only table: it listens for dice, and offers a short menu of facts and mini-games."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from companion.engine.asking import pick_one, pick_several
@@ -16,6 +16,8 @@ S = TypeVar("S")
 Next: TypeAlias = str | Die | None
 """What a flow heard from `Menu.ask` and leaves for the menu to do: an entry's id or a throw. Usually None."""
 
+MENU = "menu"
+"""The key of the menu's question."""
 PASS = "pass"
 
 
@@ -64,12 +66,12 @@ class Menu(Generic[C, S]):
     ) -> Flow[str | Die]:
         """Show the menu, after any options of the caller's own. So a follow-up such as "blocked" never costs a tap."""
         options = self._options(table, state, first)
-        return pick_or_roll(table, table.active, "menu", text or self.text, options, self.rolling, self.kind)
+        return pick_or_roll(table, table.active, MENU, text or self.text, options, self.rolling, self.kind)
 
     def _listen(self, table: Table[C], state: S) -> Flow[Next]:
         kinds = [self.kind] * self.most_dice
-        handful = one_throw(table, table.active, "menu", self.rolling, kinds, others=self.other_dice)
-        heard = yield from pick_or(table.active, "menu", self.text, self._options(table, state, ()), handful)
+        handful = one_throw(table, table.active, MENU, self.rolling, kinds, others=self.other_dice)
+        heard = yield from pick_or(table.active, MENU, self.text, self._options(table, state, ()), handful)
         if isinstance(heard, str):
             return heard
         if [die.kind for die in heard] == [self.kind] or self.on_handful is None:
@@ -78,7 +80,7 @@ class Menu(Generic[C, S]):
         return (yield from flow) if flow else None
 
     def _options(self, table: Table[C], state: S, first: Iterable[Option[str]]) -> list[Option[str]]:
-        options = list(first)
+        options = [replace(option, follow_up=True) for option in first]
         if self.takes_turns:
             after = (
                 "Say whose turn it is"

@@ -4,15 +4,15 @@ import json
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import TypeAdapter
 
 from companion.engine.game import Game, Rules, adapter
+from companion.engine.inputs import Input as Input
 from companion.engine.prompts import Flow, PickOne, Prompt, Refused, Roll, Seat, Together
 from companion.engine.table import GameOver, Said, Setting, Table
 from companion.engine.view import Score, View
-from drivers.dice import Die
 
 _IDLE_TURNS = 10_000
 
@@ -33,18 +33,6 @@ class Setup:
     options: Mapping[str, Any] = field(default_factory=dict)
     stand_ins: tuple[str, ...] = ()
     """The kinds of dice for which a double d6 stands in."""
-
-
-@dataclass(slots=True)
-class Input:
-    seat: Seat
-    action: Literal["choose", "roll", "withdraw", "agree"] = "choose"
-    choice: Any = None
-    dice: tuple[Die, ...] = ()
-    roll: str | None = None
-    """The id of the roll that brought the dice."""
-    key: str | None = None
-    """The question it answered. Filled in when it is taken, and checked on replay."""
 
 
 @dataclass(slots=True)
@@ -234,7 +222,7 @@ class Play:
 
     def has_answered_in_secret(self, seat: int) -> bool:
         """Whether this seat has something to take back, even if it is only part of its answer."""
-        own = [given for _, given in self._runner.secret_inputs if given.seat == seat]
+        own = [given for _, given in self._runner.secret_inputs if given.seat == seat and not given.struck_by]
         return bool(own) and own[-1].action != "withdraw"
 
     def secret_rolls(self) -> list[str]:
@@ -253,18 +241,22 @@ class Play:
         try:
             self._apply(given, answer)
         except Exception as error:
-            self._start(snapshot)
-            for again in earlier[:-1]:
-                self._apply(again, self._accept(again))
-            self._take_said()
+            self._go_back(snapshot, earlier[:-1])
             raise RulesFault(f"The rules of {self.game.title} failed: {error!r}") from error
         return Step(given, self._take_said(), None if self.snapshot is snapshot else self.snapshot)
+
+    def _go_back(self, snapshot: Snapshot, inputs: list[Input]) -> None:
+        self._start(snapshot)
+        for again in inputs:
+            self._apply(again, self._accept(again))
+        self._take_said()
 
     def _accept(self, given: Input) -> Any:
         if self.table.result:
             raise Refused("The game is over.")
         if given.action == "agree":
-            if self.rules.agreement is None or any(earlier.action == "agree" for earlier in self.since_snapshot):
+            has_agreed = any(earlier.action == "agree" and not earlier.struck_by for earlier in self.since_snapshot)
+            if self.rules.agreement is None or has_agreed:
                 raise Refused("This game cannot be ended by agreement now.")
         elif given.action == "withdraw":
             if self.together is None or given.seat not in self.together.seats:

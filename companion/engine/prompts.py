@@ -52,6 +52,8 @@ class Option(Generic[T_co]):
     secret: bool = False
     """That this is on offer gives something away, so only the seat itself is shown it."""
     icon: str | None = None
+    follow_up: bool = False
+    """Set by `Menu.ask`: it carries on the entry under way, where the menu's own options begin another."""
 
     def describe(self) -> dict[str, Any]:
         return {"value": self.value, "label": self.label, "spot": self.spot, "icon": self.icon}
@@ -73,6 +75,10 @@ class Prompt:
     def random_answer(self, chance: Chance) -> Any:
         raise NotImplementedError
 
+    def in_words(self, answer: Any) -> str:
+        """An accepted answer, as its player saw it."""
+        return ", ".join(map(str, answer)) if isinstance(answer, tuple) else str(answer)
+
     def describe(self, private: bool) -> dict[str, Any]:
         """For a screen. `private` says that the screen is the seat's own."""
         raise NotImplementedError
@@ -89,6 +95,8 @@ class Roll(Prompt):
     """The players have asked the companion to roll these dice itself."""
     others: tuple[str, ...] = ()
     """Not awaited, but heard too: a throw of some or all of these dice."""
+    goes_on: bool = False
+    """A later throw of one stand-in die."""
 
     @property
     def is_shake(self) -> bool:
@@ -152,6 +160,9 @@ class PickOne(Prompt):
     def accept(self, answer: Any) -> Any:
         return _find(self.options, answer).value
 
+    def in_words(self, answer: Any) -> str:
+        return _find(self.options, answer).label
+
     def random_answer(self, chance: Chance) -> Any:
         place = chance.below(len(self.options) + (self.roll is not None))
         return self.options[place].value if place < len(self.options) else ROLL
@@ -184,6 +195,9 @@ class PickSeveral(Prompt):
         if self.objection and (cause := self.objection(picked)):
             raise Refused(cause)
         return picked
+
+    def in_words(self, answer: Any) -> str:
+        return ", ".join(_find(self.options, value).label for value in answer) or "None"
 
     def random_answer(self, chance: Chance) -> Any:
         def attempt() -> tuple[Any, ...]:
@@ -242,6 +256,11 @@ class Split(Prompt):
         if self.objection and (cause := self.objection(amounts)):
             raise Refused(cause)
         return amounts
+
+    def in_words(self, answer: Any) -> str:
+        if [part.key for part in self.parts] == ["number"]:
+            return str(answer["number"])
+        return ", ".join(f"{part.label} {answer[part.key]}" for part in self.parts if answer[part.key]) or "None"
 
     def random_answer(self, chance: Chance) -> Any:
         def attempt() -> dict[str, int]:

@@ -17,8 +17,14 @@ STAND_INS = {
 
 
 def stand_in(table: Table[Any], seat: Seat, key: str, text: str, kind: str) -> Flow[Die]:
+    goes_on = kind == "action"
+
     def throw(purpose: str) -> Flow[tuple[int, int]]:
-        (die,) = yield Roll(seat, key, f"{text}: throw the double die {purpose}", False, ("double_d6",))
+        nonlocal goes_on
+        (die,) = yield Roll(
+            seat, key, f"{text}: throw the double die {purpose}", False, ("double_d6",), goes_on=goes_on
+        )
+        goes_on = True
         return die.shell, die.core
 
     def one_of(count: int, purpose: str) -> Flow[int]:

@@ -10,6 +10,7 @@ from companion.engine.chance import Chance
 from companion.engine.view import View
 
 C = TypeVar("C")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,8 @@ class Table(Generic[C]):
         self.said: list[Said] = []
         self.roll_now: str | None = None
         self.roll_last: str | None = None
+        self.fixed_before: Sequence[Any] = ()
+        self.fixed_now: list[Any] = []
 
     def clockwise(self, first: int) -> list[int]:
         return [(first + step) % len(self.names) for step in self.seats]
@@ -99,6 +102,15 @@ class Table(Generic[C]):
     def tell(self, seat: int, text: str) -> None:
         """Write a line that only this seat can read."""
         self.said.append(Said(text, False, to=seat))
+
+    def fixed(self, value: T) -> T:
+        """For a dice-only result that rests on earlier entries, such as the card that a roll turns up.
+
+        Returns the value, a number, text or None. When an earlier entry is changed, it returns what it first did.
+        """
+        place = len(self.fixed_now)
+        self.fixed_now.append(value := self.fixed_before[place] if place < len(self.fixed_before) else value)
+        return value
 
     def count(self, minigame: str) -> None:
         """Count a procedure that is played without taking the stage."""

@@ -1,11 +1,15 @@
 """What was said during a game, so that its history opens without a replay."""
 
 import sqlite3
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from companion.engine import Seat
+from companion.engine.history import Work
 from companion.engine.table import Said
+
+_POSITIONS_AT_ONCE = 100
 
 
 @dataclass(slots=True)
@@ -13,11 +17,14 @@ class Line:
     seq: int
     said: Said
     struck: bool = False
+    position: int | None = None
+    """How many inputs had been taken, where the game said it."""
 
     def to_json(self) -> dict[str, Any]:
         said = self.said
         words = {"text": said.text, "then": said.then, "spoken": said.spoken, "trigger": said.trigger}
-        return {"id": self.seq, **words, "roll": said.roll, "private": said.to is not None, "struck": self.struck}
+        place = {"roll": said.roll, "position": self.position}
+        return {"id": self.seq, **words, **place, "private": said.to is not None, "struck": self.struck}
 
 
 def add(db: sqlite3.Connection, play: int, position: int | None, said: Said) -> Line:
@@ -27,7 +34,7 @@ def add(db: sqlite3.Connection, play: int, position: int | None, said: Said) -> 
 
 def _line(row: sqlite3.Row) -> Line:
     said = Said(row["text"], bool(row["spoken"]), row["next_step"], row["minigame"], row["roll"], row["seat"])
-    return Line(row["seq"], said, bool(row["struck"]))
+    return Line(row["seq"], said, bool(row["struck"]), row["position"])
 
 
 def latest(db: sqlite3.Connection, play: int, seat: Seat, count: int) -> list[Line]:
@@ -42,15 +49,25 @@ def newest_to(db: sqlite3.Connection, play: int, seat: Seat) -> int:
     return next((seq for (seq,) in db.execute(query, (play, seat))), 0)
 
 
-def after(db: sqlite3.Connection, play: int, position: int) -> list[Line]:
-    """What still stands of all that was said after this many inputs."""
-    query = "SELECT * FROM lines WHERE play = ? AND position > ? AND NOT struck ORDER BY position, seq"
-    return [_line(row) for row in db.execute(query, (play, position))]
+def after(db: sqlite3.Connection, play: int, position: int) -> Work[list[Line]]:
+    """All that was said after this many inputs, struck or not."""
+    query = "SELECT * FROM lines WHERE play = ? AND position > ? AND position <= ? ORDER BY position, seq"
+    (last,) = db.execute("SELECT max(position) FROM lines WHERE play = ?", (play,)).fetchone()
+    found: list[Line] = []
+    for start in range(position, last or 0, _POSITIONS_AT_ONCE):
+        found += map(_line, db.execute(query, (play, start, start + _POSITIONS_AT_ONCE)))
+        yield
+    return found
 
 
-def strike(db: sqlite3.Connection, line: Line) -> None:
-    db.execute("UPDATE lines SET struck = 1 WHERE seq = ?", (line.seq,))
+def strike(db: sqlite3.Connection, seqs: Iterable[int]) -> None:
+    db.executemany("UPDATE lines SET struck = 1 WHERE seq = ?", [(seq,) for seq in seqs])
 
 
-def move(db: sqlite3.Connection, line: Line, position: int) -> None:
-    db.execute("UPDATE lines SET position = ? WHERE seq = ?", (position, line.seq))
+def place(db: sqlite3.Connection, placed: Iterable[tuple[int, int]]) -> None:
+    """Have each line stand at a position: pairs of that and its `seq`."""
+    db.executemany("UPDATE lines SET position = ?, struck = 0 WHERE seq = ?", placed)
+
+
+def reword(db: sqlite3.Connection, reworded: Iterable[tuple[str, str | None, int]]) -> None:
+    db.executemany("UPDATE lines SET text = ?, next_step = ? WHERE seq = ?", reworded)

@@ -1,4 +1,4 @@
-"""Games, finished or not: their set-up, inputs, snapshots, and what came out."""
+"""Games, finished or not: their set-up, who plays, and what came out."""
 
 import json
 import sqlite3
@@ -6,11 +6,9 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from companion.engine.game import adapter
-from companion.engine.history import Record
-from companion.engine.play import Input, Setup, Snapshot
+from companion.engine.play import Setup
 from companion.engine.table import Result
 from companion.engine.view import Score
-from drivers.dice import die_from_json
 from drivers.event import new_id, now_text
 
 
@@ -36,8 +34,10 @@ class Progress:
     """Counts rewritings of history, so that a tap made before one is stale."""
     turn_opened: float = 0.0
     """By the wall clock. It is used only to carry the age of a turn across a restart."""
-    redo: list[list[int]] = field(default_factory=list)
-    """For each undo that can be redone, the `seq` of each input that it dropped."""
+    deeds: int = 0
+    """Counts what people did or undid besides moves, so that a second tap on Undo is stale."""
+    revised: int = 0
+    """The `seq` of the line that tells of the last change to the past. What was called before it is no longer news."""
 
 
 @dataclass
@@ -52,14 +52,6 @@ class StoredPlay:
     updated: str
     is_open: bool
     progress: Progress
-
-
-@dataclass(frozen=True)
-class StoredInput:
-    seq: int
-    position: int
-    input: Input
-    automatic: bool
 
 
 def create(db: sqlite3.Connection, table: str, game: str, title: str, setup: Setup, chairs: list[Chair]) -> StoredPlay:
@@ -111,63 +103,6 @@ def latest(db: sqlite3.Connection, count: int) -> list[StoredPlay]:
 
 def tables_in_use(db: sqlite3.Connection) -> list[str]:
     return [name for (name,) in db.execute("SELECT table_name FROM plays JOIN progress ON play = id WHERE is_open")]
-
-
-def add_input(db: sqlite3.Connection, play: int, position: int, given: Input, automatic: bool) -> None:
-    dice = [die.bare().to_json() for die in given.dice]
-    body = json.dumps(
-        {"seat": given.seat, "action": given.action, "key": given.key, "choice": given.choice, "dice": dice}
-    )
-    db.execute("INSERT INTO inputs VALUES (NULL, ?, ?, ?, ?, ?, 0)", (play, position, body, given.roll, automatic))
-
-
-def _inputs(db: sqlite3.Connection, clauses: str, *values: Any) -> list[StoredInput]:
-    def load(row: sqlite3.Row) -> StoredInput:
-        body = json.loads(row["body"])
-        dice = tuple(map(die_from_json, body["dice"]))
-        given = Input(body["seat"], body["action"], body["choice"], dice, row["roll"], body["key"])
-        return StoredInput(row["seq"], row["position"], given, bool(row["automatic"]))
-
-    return [load(row) for row in db.execute(f"SELECT * FROM inputs WHERE {clauses}", values)]
-
-
-def inputs_from(db: sqlite3.Connection, play: int, position: int) -> list[StoredInput]:
-    return _inputs(db, "play = ? AND NOT dropped AND position >= ? ORDER BY position", play, position)
-
-
-def input_numbered(db: sqlite3.Connection, seq: int) -> StoredInput:
-    return _inputs(db, "seq = ?", seq)[0]
-
-
-def last_by_a_person(db: sqlite3.Connection, play: int) -> StoredInput | None:
-    return next(
-        iter(_inputs(db, "play = ? AND NOT dropped AND NOT automatic ORDER BY position DESC LIMIT 1", play)), None
-    )
-
-
-def input_of_roll(db: sqlite3.Connection, play: int, roll: str) -> StoredInput | None:
-    return next(
-        iter(_inputs(db, "play = ? AND NOT dropped AND roll = ? ORDER BY position DESC LIMIT 1", play, roll)), None
-    )
-
-
-def add_snapshot(db: sqlite3.Connection, play: int, snapshot: Snapshot, totals: list[int | None]) -> None:
-    values = (play, snapshot.position, json.dumps(totals), json.dumps(snapshot.table), snapshot.state)
-    db.execute("INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?, ?, ?)", values)
-
-
-def record_from(db: sqlite3.Connection, play: int, position: int = 2**62) -> Record:
-    """The nearest snapshot at or before this position, and every input since."""
-    query = "SELECT * FROM snapshots WHERE play = ? AND position <= ? ORDER BY position DESC LIMIT 1"
-    row = db.execute(query, (play, position)).fetchone()
-    snapshot = Snapshot(row["position"], row["state"], json.loads(row["of_table"]))
-    return Record(snapshot, [stored.input for stored in inputs_from(db, play, snapshot.position)])
-
-
-def cut_at(db: sqlite3.Connection, play: int, position: int) -> None:
-    """Take the inputs from here on out of the game. They stay in the file."""
-    db.execute("UPDATE inputs SET dropped = 1 WHERE play = ? AND NOT dropped AND position >= ?", (play, position))
-    db.execute("DELETE FROM snapshots WHERE play = ? AND position > ?", (play, position))
 
 
 def totals_by_turn(db: sqlite3.Connection, play: int) -> list[list[int | None]]:

@@ -16,6 +16,7 @@ OFFERED: tuple[Status, ...] = ("unsure", "surplus", "stray", "late")
 """Rolls that wait for a person."""
 
 _COLUMNS = "table_name, id, at, source, dice, reading, status, why, player, game, play, simulated, hidden, kept"
+_SETTLED = ("dice", "reading", "kept", "status", "why", "player", "game", "play")
 _MARKS = ", ".join("?" * len(_COLUMNS.split()))
 
 
@@ -119,10 +120,32 @@ def find(db: sqlite3.Connection, table: str, roll_id: str) -> LoggedRoll | None:
     return from_row(row) if row else None
 
 
-def latest(db: sqlite3.Connection, table: str, count: int) -> list[LoggedRoll]:
-    """Those thrown at this table, not imported. Oldest first."""
-    query = "SELECT * FROM rolls WHERE table_name = ? AND imported IS NULL ORDER BY seq DESC LIMIT ?"
-    return [from_row(row) for row in db.execute(query, (table, count))][::-1]
+def latest(db: sqlite3.Connection, table: str, count: int, before: int = 2**62) -> list[LoggedRoll]:
+    """Those thrown at this table, not imported, with a `seq` below `before`. Oldest first."""
+    query = "SELECT * FROM rolls WHERE table_name = ? AND imported IS NULL AND seq < ? ORDER BY seq DESC LIMIT ?"
+    return [from_row(row) for row in db.execute(query, (table, before, count))][::-1]
+
+
+def latest_of_play(db: sqlite3.Connection, play: int, count: int, before: int) -> list[LoggedRoll]:
+    """Those with a `seq` below `before`. Oldest first."""
+    query = "SELECT * FROM rolls WHERE play = ? AND seq < ? ORDER BY seq DESC LIMIT ?"
+    return [from_row(row) for row in db.execute(query, (play, before, count))][::-1]
+
+
+def copy_of(db: sqlite3.Connection, seq: int) -> dict[str, Any]:
+    """All that a person can change of a roll, as plain data."""
+    row = db.execute(f"SELECT seq, {', '.join(_SETTLED)} FROM rolls WHERE seq = ?", (seq,)).fetchone()
+    crops = db.execute("SELECT die, jpeg FROM crops WHERE roll = ?", (seq,))
+    return {**row, "crops": [[die, base64.b64encode(jpeg).decode()] for die, jpeg in crops]}
+
+
+def put_back(db: sqlite3.Connection, copy: dict[str, Any]) -> LoggedRoll:
+    db.execute(f"UPDATE rolls SET {', '.join(f'{name} = :{name}' for name in _SETTLED)} WHERE seq = :seq", copy)
+    db.execute("DELETE FROM crops WHERE roll = :seq", copy)
+    db.executemany(
+        "INSERT INTO crops VALUES (?, ?, ?)", [(copy["seq"], d, base64.b64decode(c)) for d, c in copy["crops"]]
+    )
+    return from_row(db.execute("SELECT * FROM rolls WHERE seq = :seq", copy).fetchone())
 
 
 def arrival(db: sqlite3.Connection, roll: LoggedRoll) -> float:
@@ -138,8 +161,9 @@ def hide(db: sqlite3.Connection, table: str, roll_ids: Iterable[str]) -> None:
     db.executemany("UPDATE rolls SET hidden = 1 WHERE table_name = ? AND id = ?", [(table, i) for i in roll_ids])
 
 
-def reveal(db: sqlite3.Connection, play: int) -> None:
-    db.execute("UPDATE rolls SET hidden = 0 WHERE play = ? AND hidden", (play,))
+def reveal(db: sqlite3.Connection, play: int, *, only_applied: bool = False) -> None:
+    query = "UPDATE rolls SET hidden = 0 WHERE play = ? AND hidden AND (status = 'applied' OR NOT ?)"
+    db.execute(query, (play, only_applied))
 
 
 def crop(db: sqlite3.Connection, seq: int, die: int) -> bytes | None:

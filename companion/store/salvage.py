@@ -73,7 +73,7 @@ def drop_loose_ends(mended: sqlite3.Connection) -> None:
             mended.execute("UPDATE inputs SET dropped = 1 WHERE play = ? AND position >= ?", (play, gap))
             mended.execute("DELETE FROM snapshots WHERE play = ? AND position > ?", (play, gap))
             mended.execute("UPDATE lines SET struck = 1 WHERE play = ? AND position > ?", (play, gap))
-        mended.execute("UPDATE progress SET details = json_remove(details, '$.redo')")
+        mended.execute("DELETE FROM changes")
         mended.execute(
             "DELETE FROM plays WHERE id NOT IN "
             "(SELECT play FROM progress JOIN snapshots USING (play) WHERE position = 0)"

@@ -98,5 +98,25 @@ MIGRATIONS = [
     """,
     """
     ALTER TABLE rolls ADD COLUMN kept TEXT; -- the dice that lay there unthrown; NULL if unknown
+
+    CREATE INDEX rolls_of_play ON rolls (play, seq) WHERE play IS NOT NULL;
+    ALTER TABLE inputs ADD COLUMN id INTEGER;       -- the `seq` of its first row, where this is a later one
+    ALTER TABLE inputs ADD COLUMN struck_by TEXT;   -- the change that took it out of the game
+    CREATE TABLE taps (table_name TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (table_name, id)) WITHOUT ROWID;
+    CREATE TABLE changes (              -- each game's two stacks: to undo, and to redo
+        seq INTEGER PRIMARY KEY,
+        play INTEGER NOT NULL,
+        is_undone INTEGER NOT NULL,
+        made_at INTEGER NOT NULL,
+        deed TEXT NOT NULL,
+        patch TEXT NOT NULL
+    );
+    CREATE INDEX changes_of_play ON changes (play, is_undone, seq);
+    INSERT INTO changes
+        SELECT NULL, progress.play, 1, inputs.position,
+            json_object('words', 'a move', 'seat', json_extract(body, '$.seat'), 'is_move', json('true')),
+            json_object('inputs', json(redo.value))
+        FROM progress, json_each(details, '$.redo') AS redo JOIN inputs ON seq = json_extract(redo.value, '$[0]')
+        ORDER BY progress.play, redo.key;
     """,
 ]

@@ -7,12 +7,13 @@ from typing import Any
 from companion.engine import Refused, Roll, Seat
 from companion.engine.play import roll_awaited
 from companion.store import lines, rolls
+from companion.store.inputs import END
 from companion.store.rolls import OFFERED, LoggedRoll
 from companion.tracker import secrecy
 from companion.tracker.match import Match
 from companion.tracker.table import LiveTable
 from companion.tracker.taps.base import Actor
-from companion.tracker.taps.moves import may_redo, may_undo
+from companion.tracker.taps.undoing import may_redo, may_undo
 from drivers.awaited import Awaited
 from drivers.dice import dice_text
 from vision.reading import KEPT_OR_THROWN, NOT_READ_YET, UNREAD
@@ -81,14 +82,14 @@ def _awaited(asked: list[Roll]) -> Awaited:
 
 def screen(table: LiveTable, viewer: Viewer, phones_here: Container[str]) -> dict[str, Any]:
     match, seat = table.match, viewer.seat(table.match)
-    recent = rolls.latest(table.db, table.name, ROLLS_SEARCHED)
     history = lines.latest(table.db, match.stored.id, seat, HISTORY_LINES) if match else []
-    own = [roll for roll in recent if table.playing is None or roll.play == table.playing.stored.id]
+    own = _latest_rolls(table, ROLLS_SEARCHED)
     return {
         "table": table.name,
         "seat": seat,
         "version": match.version if match else "",
         "history": [line.to_json() for line in history],
+        "revised": match.stored.progress.revised if match else 0,
         "rolls": [_roll(table, roll, seat) for roll in own[-ROLLS_SHOWN:]],
         "offers": [_roll(table, roll, seat) for roll in _offers(own)],
         "play": match and _play(match, viewer.actor, seat, phones_here) | {"thrower": _thrower(table)},
@@ -101,6 +102,20 @@ def _thrower(table: LiveTable) -> Seat:
         return None
     rollers = table.rollers()
     return None if all(seat is None or table.playing.chairs[seat].dice for seat in rollers) else rollers[0]
+
+
+def _latest_rolls(table: LiveTable, count: int, before: int = END) -> list[LoggedRoll]:
+    """Those of the game under way, or else of the table."""
+    if table.playing is None:
+        return rolls.latest(table.db, table.name, count, before)
+    return rolls.latest_of_play(table.db, table.playing.stored.id, count, before)
+
+
+def earlier_rolls(table: LiveTable, viewer: Viewer, before: int) -> dict[str, Any]:
+    """A page of the rolls before one, oldest first. `earlier` is what to ask with for the next."""
+    found, seat = _latest_rolls(table, ROLLS_SEARCHED + 1, before), viewer.seat(table.match)
+    earlier = found[1].seq if len(found) > ROLLS_SEARCHED else None
+    return {"rolls": [_roll(table, roll, seat) for roll in found[-ROLLS_SEARCHED:]], "earlier": earlier}
 
 
 def _offers(recent: list[LoggedRoll]) -> list[LoggedRoll]:

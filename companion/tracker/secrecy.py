@@ -4,32 +4,33 @@ import hashlib
 
 from companion.engine import Chance, Seat
 from companion.engine.history import replay
-from companion.store import plays
-from companion.store.plays import StoredInput
+from companion.engine.play import Input
+from companion.store import inputs
 from companion.tracker.match import Match
 
 ROLL_STANDS = "A secret roll stands. If it was misread, correct it."
 
 
-def may_take_back(match: Match, stored: StoredInput, *, by_the_table: bool) -> bool:
+def may_take_back(match: Match, position: int, given: Input, *, by_the_table: bool) -> bool:
     """By undoing or voiding. Until the reveal the table screen, which all can see, may take back a stray throw."""
-    if stored.position >= match.play.position - match.play.secret_inputs:
-        return by_the_table or stored.input.action != "roll"
-    return not _was_revealed(match, stored.position)
+    if position >= match.play.position - match.play.secret_inputs:
+        return by_the_table or given.action != "roll"
+    return not (given.context and given.context.secret and _was_revealed(match, position))
 
 
 def _was_revealed(match: Match, position: int) -> bool:
     """Whether the input at this position is a secret answer whose player has since seen the others'."""
     play = match.play
-    record = plays.record_from(match.db, match.stored.id, position).undone_to(position)
+    record = inputs.record_from(match.db, match.stored.id, position, end=position)
     asked = replay(play.game, play.setup, record).play.together
     return asked is not None and len(asked.seats) > 1
 
 
 def secret_rolls_of(match: Match, seat: Seat) -> int:
     """How many rolls this seat's answer holds, while it waits for the reveal."""
-    pending = plays.inputs_from(match.db, match.stored.id, match.play.position - match.play.secret_inputs)
-    return sum(stored.input.seat == seat and stored.input.action == "roll" for stored in pending)
+    since = match.play.since_snapshot
+    pending = since[len(since) - match.play.secret_inputs :]
+    return sum(given.seat == seat and given.action == "roll" and not given.struck_by for given in pending)
 
 
 def fixed_chance(match: Match, seat: Seat) -> Chance:

@@ -4,9 +4,11 @@ import logging
 import sqlite3
 import time
 from dataclasses import replace
+from typing import Any
 
 from companion.engine import Chance, Die, Refused, Roll, Seat
 from companion.engine.bots import bot_input, random_input
+from companion.engine.inputs import as_played
 from companion.engine.play import Input, RulesFault, roll_awaited
 from companion.engine.prompts import Surplus, WrongFace
 from companion.engine.table import Said
@@ -15,7 +17,7 @@ from companion.store.database import all_or_nothing
 from companion.store.rolls import LoggedRoll
 from companion.tracker.match import Match
 from companion.tracker.news import News
-from drivers.dice import DiceError, parse_dice
+from drivers.dice import DiceError, parse_throw
 from drivers.event import RollEvent, new_id, now_text
 
 LATE = "It was thrown before this turn began."
@@ -104,16 +106,16 @@ class LiveTable:
         self.last_active = time.monotonic()
         return roll
 
-    def awaited_kind(self) -> str | None:
+    def awaited_kinds(self) -> tuple[str, ...]:
         awaited = map(roll_awaited, self.playing.play.waiting.values()) if self.playing else ()
-        return next((roll.kinds[0] for roll in awaited if roll and roll.kinds), None)
+        return next((roll.kinds for roll in awaited if roll and roll.kinds), ())
 
     def _as_awaited(self, event: RollEvent) -> tuple[Die, ...]:
         """A typed 3/4 is a double d10 where the game waits for one."""
-        if event.text is None or (kind := self.awaited_kind()) is None:
+        if event.text is None or not (kinds := self.awaited_kinds()):
             return event.dice
         try:
-            read = parse_dice(event.text, kind)
+            read = parse_throw(event.text, kinds)
         except DiceError:
             return event.dice
         if [(die.outer, die.inner) for die in read] != [(die.outer, die.inner) for die in event.dice]:
@@ -167,12 +169,15 @@ class LiveTable:
                 return seat
         return None
 
-    def apply(self, roll: LoggedRoll, seat: Seat, dice: tuple[Die, ...] = (), *, automatic: bool = False) -> None:
-        """Give the game this roll, or these of its dice. Raises Refused if it cannot take them. The caller saves it."""
+    def apply(
+        self, roll: LoggedRoll, seat: Seat, places: tuple[int, ...] | None = None, *, automatic: bool = False
+    ) -> None:
+        """Give the game this roll, or its dice in these places. It may be Refused. The caller saves it."""
         assert self.match is not None
         play = self.match.play
         awaited = roll_awaited(play.waiting[seat])
-        self.match.submit(Input(seat, "roll", dice=dice or roll.dice, roll=roll.id), automatic=automatic)
+        given = Input(seat, "roll", dice=as_played(roll.dice, places), roll=roll.id, places=places)
+        self.match.submit(given, automatic=automatic)
         roll.status, roll.why, roll.game, roll.play = "applied", None, self.match.stored.game, self.match.stored.id
         roll.hidden = roll.id in play.secret_rolls()
         if seat is not None:
@@ -183,6 +188,12 @@ class LiveTable:
     def settled(self, roll: LoggedRoll) -> None:
         rolls.save(self.db, roll)
         self._news.settled.append(roll)
+
+    def put_back(self, then: dict[str, Any], now: dict[str, Any]) -> None:
+        """Return a roll to an earlier copy of itself. Listeners hear of it if what it counts as is different."""
+        roll = rolls.put_back(self.db, then)
+        if then["dice"] != now["dice"] or "voided" in (then["status"], now["status"]):
+            self._news.settled.append(roll)
 
     def dropped(self, roll: LoggedRoll, no_dice: tuple[Die, ...]) -> None:
         if no_dice:

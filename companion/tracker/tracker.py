@@ -6,11 +6,11 @@ import logging
 import os
 import sqlite3
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 
 from companion.engine import Refused
-from companion.store import plays
+from companion.engine.history import Work, at_once
+from companion.store import plays, taps
 from companion.store.database import meta, transaction
 from companion.store.opening import GENERATION
 from companion.tracker.news import News
@@ -23,7 +23,8 @@ from drivers.topics import checked_name
 MAX_TABLES = 2000
 IDLE_SECONDS = 3600
 """At the limit, a table with no game and no roll for this long makes room."""
-TAPS_REMEMBERED = 10_000
+SLICE_SECONDS = 0.001
+"""A long replay lets everything else run this often. A roll needs some ten turns of the loop to get through."""
 BOT_SECONDS = float(os.environ.get("DOUBLEDICE_BOT_SECONDS", "0.7"))
 SECONDS_PER_LETTER = 0.045
 """A bot waits until what was just announced has been spoken."""
@@ -48,9 +49,10 @@ class Tracker:
         self.troubles: dict[str, str] = {}
         """What is wrong for every table, by its kind: the broker, the disk, the backups."""
         self.held_elsewhere: Callable[[str], bool] = lambda _: False
+        self.busy: dict[str, asyncio.Event] = {}
+        """The tables at which a tap is being worked out. Their rolls, bots and other taps wait for it."""
         self._touched: dict[str, LiveTable] = {}
         self._generation = meta(db, GENERATION)
-        self._taps: OrderedDict[str, None] = OrderedDict()
         self._bot_timers: dict[str, asyncio.TimerHandle] = {}
         # Another writer, such as an import, must not freeze the screens: wait briefly, then try again later.
         db.execute("PRAGMA busy_timeout=250")
@@ -164,18 +166,42 @@ class Tracker:
             self.tell(News(name))
 
     def tap(self, name: str, tap: Tap, actor: Actor) -> None:
-        """Raises Stale, WouldLose, Refused or CannotWrite, and then nothing has changed."""
-        if tap.id in self._taps:
-            return  # It was done, and its sender missed the reply.
-        if self.held_elsewhere(name):
-            raise Refused(f"Another tracker holds table {name}.")
-        with self.changing():
-            tap.perform(table := self.table(name), actor)
-            if table.match:
-                table.trouble = None  # It was about a stuck bot, which now gets another try.
-        self._taps[tap.id] = None
-        if len(self._taps) > TAPS_REMEMBERED:
-            self._taps.popitem(last=False)
+        """As `do`, without a pause."""
+        at_once(self._doing(name, tap, actor))
+
+    async def do(self, name: str, tap: Tap, actor: Actor) -> None:
+        """Raises a Refusal or Unanswered, and then nothing has changed. Other tables go on during a long replay."""
+        while name in self.busy:
+            await self.busy[name].wait()
+        self.busy[name], pause_at = asyncio.Event(), time.monotonic() + SLICE_SECONDS
+        try:
+            for _ in self._doing(name, tap, actor):
+                if time.monotonic() > pause_at:
+                    await asyncio.sleep(0)
+                    pause_at = time.monotonic() + SLICE_SECONDS
+        finally:
+            self.busy.pop(name).set()
+
+    def _doing(self, name: str, tap: Tap, actor: Actor) -> Work[None]:
+        """A tap that this table has taken is sent again when its sender missed the reply."""
+        self.look_for_restore()
+        try:
+            while not taps.has(self.db, name, tap.id):
+                if self.held_elsewhere(name):
+                    raise Refused(f"Another tracker holds table {name}.")
+                match = (table := self.look_at(name)).match
+                version = match and match.version
+                write = yield from tap.plan(table, actor)
+                with self.changing():
+                    table = self.table(name)
+                    if table.match is not match or version != (match and match.version):
+                        continue  # The game is another now, as after a restore, so the plan is made anew.
+                    write(table)
+                    taps.add(self.db, name, tap.id)
+                    if table.match:
+                        table.trouble = None  # It was about a stuck bot, which now gets another try.
+        except sqlite3.DatabaseError as error:
+            raise CannotWrite(self._cannot_write(error)) from None
 
     def _time_bots(self, table: LiveTable, news: News) -> None:
         if table.name not in self._bot_timers and table.automatic_seats():
@@ -187,6 +213,9 @@ class Tracker:
 
     def _move_bot(self, name: str) -> None:
         del self._bot_timers[name]
+        if name in self.busy:
+            self._move_later(name, SLICE_SECONDS * 50)
+            return
         try:
             with self.changing():
                 self.table(name).move_automatically()

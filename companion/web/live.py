@@ -4,22 +4,25 @@ import asyncio
 import contextlib
 import logging
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, HTTPException, Request, Response, WebSocket, WebSocketDisconnect
+from fastapi import APIRouter, HTTPException, Query, Request, Response, WebSocket, WebSocketDisconnect
 from pydantic import ValidationError
 from pydantic_core import to_json
 
 from companion.engine.game import adapter
+from companion.engine.ledger import Unanswered
 from companion.engine.referee import first_fault
 from companion.store import rolls
+from companion.store.inputs import END
 from companion.store.lines import Line
 from companion.tracker.curtain import Curtain, lone_seat
 from companion.tracker.match import WouldLose
 from companion.tracker.news import News
-from companion.tracker.screen import Viewer, screen
+from companion.tracker.screen import Viewer, earlier_rolls, screen
 from companion.tracker.taps import AnyTap
 from companion.tracker.taps.base import Actor, Stale
+from companion.tracker.taps.facts import facts
 from companion.web.access import actor_of, is_host
 from companion.web.hub import Hub
 from companion.web.replies import reply
@@ -31,6 +34,8 @@ FRAME_SECONDS = 0.03
 """A screen is sent at most one message in this time, however fast the rolls come."""
 MAX_SCREENS_PER_TABLE = 100
 MAX_CALLS_AT_ONCE = 20
+
+Before = Annotated[int, Query(ge=0, le=END)]
 
 log = logging.getLogger(__name__)
 
@@ -154,12 +159,24 @@ def router(hub: Hub) -> APIRouter:
         except ValidationError as error:
             raise Refusal(first_fault(error, "The tap")) from None
         try:
-            hub.tracker.tap(table, tap, actor_of(request))
+            await hub.tracker.do(table, tap, actor_of(request))
         except Stale:
             return reply({"stale": True})
         except WouldLose as warning:
             return reply({"lost": warning.losses})
+        except Unanswered as open_question:
+            prompt = open_question.prompt
+            asked = {"seat": prompt.seat, "mine": True, "secret": False, **prompt.describe(private=False)}
+            return reply({"question": asked, "earlier": open_question.earlier})
         return reply({})
+
+    @routes.get("/api/facts")
+    async def entered_facts(before: Before = END, table: str = hub.table) -> Response:
+        return reply(facts(hub.tracker.look_at(table).match, before))
+
+    @routes.get("/api/rolls/earlier")
+    async def rolls_before(request: Request, before: Before = END, table: str = hub.table) -> Response:
+        return reply(earlier_rolls(hub.tracker.look_at(table), Viewer(actor_of(request)), before))
 
     @routes.get("/api/rolls/crop")
     async def crop(roll: str, die: int = 0, table: str = hub.table) -> Response:

@@ -11,12 +11,16 @@ from pathlib import Path
 
 from companion.engine import Chance
 from companion.engine.bots import bot_input, play_out, simulate
+from companion.engine.history import at_once
 from companion.engine.play import Play
 from companion.shelf import all_games, new_setup
 from companion.store.database import transaction
 from companion.store.opening import open_database
 from companion.store.plays import Chair
 from companion.tracker.match import Match
+from companion.tracker.table import LiveTable
+from companion.tracker.taps.base import Actor
+from companion.tracker.taps.undoing import Undo
 from tests.companion.games.sitting import NAMES
 
 RANDOM_INPUTS = 30_000
@@ -43,11 +47,13 @@ def undo_milliseconds(game):
             while match.play.waiting:
                 inputs.append(bot_input(match.play, next(iter(match.play.waiting)), chance))
                 match.submit(inputs[-1])
-        undos = []
+        undos, table = [], LiveTable(db, "main")
+        table.match = match
         for _ in range(20):
             started = time.perf_counter()
+            write = at_once(Undo(id="undo", do="undo", version=match.version).plan(table, Actor(is_table=True)))
             with transaction(db):
-                match.undo("The table")
+                write(table)
             undos.append((time.perf_counter() - started) * 1000)
         db.close()
     started, play = time.perf_counter(), Play(game, setup)

@@ -13,7 +13,7 @@ from companion.engine.bots import bot_input
 from companion.engine.history import replay
 from companion.engine.play import Play
 from companion.shelf import find_game, new_setup
-from companion.store import plays
+from companion.store import inputs, plays
 from companion.store.database import transaction
 from companion.store.opening import open_database, reading
 from companion.store.plays import Chair
@@ -93,7 +93,7 @@ class Site:
         with reading(self.server.data) as db:
             db.execute("BEGIN")
             stored = plays.on_table(db, table)
-            record = plays.record_from(db, stored.id)
+            record = inputs.record_from(db, stored.id)
         return Match(None, stored, replay(find_game(stored.game), stored.setup, record).play)
 
 

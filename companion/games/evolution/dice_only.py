@@ -61,12 +61,8 @@ def _fighters(table: Table[Content], tally: Tally, who: str, *, genes: bool) -> 
 
     usual = {part.key: part.least for part in parts} | {f"germs {seat}": traits.GERMS[0] for seat in pair}
     facts = yield from split(None, "forces", "What does each side have?", parts, objection=objection, suggested=usual)
-    return [
-        Fighter(
-            seat, facts[f"germs {seat}"], traits.OUTER[tally.levels[seat]["strength"]], facts.get(f"genes {seat}", 0)
-        )
-        for seat in pair
-    ]
+    outer = {seat: table.fixed(traits.OUTER[tally.levels[seat]["strength"]]) for seat in pair}
+    return [Fighter(seat, facts[f"germs {seat}"], outer[seat], facts.get(f"genes {seat}", 0)) for seat in pair]
 
 
 def _absorb(table: Table[Content], tally: Tally) -> Flow[Next]:

@@ -94,7 +94,7 @@ def _double_die(table: Table[Content], tally: Tally, dice: tuple[Die, ...]) -> F
 
 def _thump(table: Table[Content], tally: Tally, seat: Seat, thrown: Die | None = None) -> Flow[Next]:
     great, own = yield from thumps(table, seat, thrown)
-    prize = award(table, seat, great, own, tally.wilds_left, can_take_wood=True)
+    prize = award(table, seat, great, own, table.fixed(tally.wilds_left), can_take_wood=True)
     if prize.wood:
         table.note(f"That needs wood on Great Beaver Island, and fewer than {MOST_CARRIED} carried.")
     if prize.wild:

@@ -64,10 +64,12 @@ def _turn(table: Table[Content], tally: Tally) -> Flow[None]:
 
 def _plain_card(table: Table[Content], tally: Tally, die: Die) -> None:
     """A throw out of the blue turns the next card of the attack in progress."""
-    if (place := position(die, len(tally.deck))) is None:
+    place = position(die, len(tally.deck))
+    if (card := table.fixed(None if place is None else tally.deck[place])) is None:
         table.say("That throw is left over.", "Roll again.")
         return
-    card = tally.deck.pop(place)
+    if card in tally.deck:  # An earlier roll, since corrected, may have turned up the last one.
+        tally.deck.remove(card)
     number = sum(table.content.deck.values()) - len(tally.deck)
     call = f"Card {number}: {CARDS[card].lower()}"
     if card == "none":

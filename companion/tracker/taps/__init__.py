@@ -4,10 +4,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from companion.tracker.taps.moves import Answer, AtVersion, RollForMe, TypeRoll, Withdraw
+from companion.tracker.taps.facts import Edit, Remove
+from companion.tracker.taps.moves import Agree, Answer, RollForMe, TypeRoll, Withdraw
 from companion.tracker.taps.seating import Release, Resume, SeatABot, Shelve, Sit, Stand, Start
 from companion.tracker.taps.settling import Settle
+from companion.tracker.taps.undoing import Undo
 
 Seating = Start | Resume | Shelve | SeatABot | Release | Sit | Stand
-Move = Answer | TypeRoll | RollForMe | Withdraw | AtVersion
-AnyTap = Annotated[Seating | Move | Settle, Field(discriminator="do")]
+Move = Answer | TypeRoll | RollForMe | Withdraw | Agree
+Revision = Settle | Edit | Remove | Undo
+AnyTap = Annotated[Seating | Move | Revision, Field(discriminator="do")]

@@ -1,18 +1,24 @@
 """What every tap has in common: who makes it, and how it can fail."""
 
+from collections.abc import Callable, Container
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
 from pydantic import BaseModel, Field
 
-from companion.engine import Refused, Seat
+from companion.engine import Refused, Seat, counted
 from companion.engine.asking import JointPick
-from companion.tracker.match import Match
+from companion.engine.history import Work
+from companion.store.changes import Deed, Patch
+from companion.tracker.match import Match, WouldLose
+from companion.tracker.rewriting import Rewrite
 from companion.tracker.table import LiveTable
 from drivers.dice import MAX_LABEL
 from drivers.refusal import Refusal
 
 Label = Annotated[str, Field(max_length=MAX_LABEL)]
+Write: TypeAlias = Callable[[LiveTable], None]
+"""The part of a tap that runs inside a transaction."""
 
 
 class Stale(Refusal):
@@ -46,6 +52,9 @@ class Actor:
         seat = self.seat(match)
         return "The table" if seat is None else match.play.table.names[seat]
 
+    def deed(self, match: Match, words: str) -> Deed:
+        return Deed(words, self.seat(match), by_the_table=self.is_table)
+
     def may_answer(self, match: Match, seat: Seat) -> bool:
         own = self.seat(match)
         if isinstance(match.play.waiting.get(seat), JointPick):
@@ -62,8 +71,35 @@ class Actor:
 class Tap(BaseModel):
     id: str = Field(min_length=1, max_length=100, pattern=r"^[ -~]+$")
 
+    def plan(self, table: LiveTable, actor: Actor) -> Work[Write]:
+        """What takes long is worked out here, where nothing is written. A quick tap has only `perform`."""
+        yield
+        return lambda table: self.perform(table, actor)
+
     def perform(self, table: LiveTable, actor: Actor) -> None:
         raise NotImplementedError
+
+
+class Revising(Tap):
+    """A tap that changes the past."""
+
+    force: bool = False
+    """Go ahead, although later moves are lost or turn out differently."""
+
+    def check_losses(self, match: Match, actor: Actor, rewrite: Rewrite, itself: Container[int | None] = ()) -> None:
+        """`itself` holds the ids of the inputs that are being changed, which need no warning."""
+        losers = {given.seat for given in rewrite.replayed.lost if not given.automatic}
+        if not actor.is_table and not losers <= {actor.seat(match), None}:
+            raise Forbidden("That would take back other players' moves. Only the table screen can do it.")
+        rewrite.named = [(given, words) for given, words in rewrite.named if given.id not in itself]
+        if rewrite.named and not self.force:
+            raise WouldLose([words for _, words in rewrite.named])
+
+    def adopt(self, match: Match, rewrite: Rewrite, remark: str) -> Patch:
+        lost = {given.id for given in rewrite.replayed.lost}
+        if count := sum(given.id in lost for given, _ in rewrite.named):
+            remark += f" {counted(count, 'later move')} no longer fitted, and went."
+        return match.adopt(rewrite, remark)
 
 
 def only_the_table(actor: Actor) -> None:

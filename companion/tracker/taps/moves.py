@@ -1,4 +1,4 @@
-"""Taps that move the game, forward or back."""
+"""Taps that move the game on."""
 
 import secrets
 from dataclasses import replace
@@ -6,12 +6,11 @@ from typing import Any, Literal
 
 from companion.engine import Chance, Refused, Seat
 from companion.engine.play import Input, roll_awaited
-from companion.store import plays, rolls
+from companion.store import rolls
 from companion.tracker import secrecy
-from companion.tracker.match import Match
 from companion.tracker.table import LiveTable
 from companion.tracker.taps.base import Actor, Forbidden, Label, Stale, Tap, match_at, only_the_table
-from drivers.dice import parse_dice
+from drivers.dice import parse_throw
 from drivers.event import RollEvent
 
 
@@ -40,7 +39,7 @@ class TypeRoll(Tap):
     ask: Label | None = None
 
     def perform(self, table: LiveTable, actor: Actor) -> None:
-        event = RollEvent(parse_dice(self.text, table.awaited_kind()), "keypad", f"tap-{self.id}")
+        event = RollEvent(parse_throw(self.text, table.awaited_kinds()), "keypad", f"tap-{self.id}")
         if rolls.has(table.db, table.name, event.id):
             return
         if self.ask is not None:
@@ -87,35 +86,13 @@ class Withdraw(Tap):
         match.submit(Input(self.seat, "withdraw"))
 
 
-class AtVersion(Tap):
-    do: Literal["agree", "undo", "redo"]
+class Agree(Tap):
+    do: Literal["agree"]
     version: Label
 
     def perform(self, table: LiveTable, actor: Actor) -> None:
         match = match_at(table)
         if not match.is_current(self.version):
             raise Stale
-        if self.do == "agree":
-            only_the_table(actor)
-            match.submit(Input(None, "agree"))
-        elif not (may_undo if self.do == "undo" else may_redo)(match, actor):
-            raise Forbidden(f"There is nothing that this screen can {self.do}.")
-        else:
-            (match.undo if self.do == "undo" else match.redo)(actor.name(match))
-
-
-def _is_own(match: Match, actor: Actor, seat: Seat) -> bool:
-    own = actor.seat(match)
-    return actor.is_table or (own is not None and seat in (own, None))
-
-
-def may_undo(match: Match, actor: Actor) -> bool:
-    last = plays.last_by_a_person(match.db, match.stored.id)
-    if last is None or not _is_own(match, actor, last.input.seat):
-        return False
-    return secrecy.may_take_back(match, last, by_the_table=actor.is_table)
-
-
-def may_redo(match: Match, actor: Actor) -> bool:
-    redo = match.stored.progress.redo
-    return bool(redo) and _is_own(match, actor, plays.input_numbered(match.db, redo[-1][0]).input.seat)
+        only_the_table(actor)
+        match.submit(Input(None, "agree"))

@@ -1,4 +1,4 @@
-"""Taps that settle a roll: use it, correct it, void it or dismiss it."""
+"""Taps that settle a roll: use it, correct it, void it, bring it back or dismiss it."""
 
 from dataclasses import replace
 from typing import Literal
@@ -6,17 +6,29 @@ from typing import Literal
 from pydantic import Field
 
 from companion.engine import Die, Refused
-from companion.store import plays, rolls
+from companion.engine.history import Work, at_once
+from companion.store import changes, inputs, plays, rolls
+from companion.store.changes import Patch
 from companion.store.rolls import OFFERED, LoggedRoll
-from companion.tracker import secrecy
 from companion.tracker.match import Match
+from companion.tracker.revising import Revision, revision_for
 from companion.tracker.table import LATE, LiveTable
-from companion.tracker.taps.base import Actor, Forbidden, Label, Stale, Tap
-from drivers.dice import MAX_DICE, dice_text, parse_dice
+from companion.tracker.taps.base import Actor, Forbidden, Label, Revising, Stale, Write
+from drivers.dice import MAX_DICE, dice_text, parse_throw
+
+NO_PLACE = "It has no place in the game."
+_VERBS = {
+    "use": ("used", "use"),
+    "correct": ("corrected", "correction"),
+    "void": ("voided", "voiding"),
+    "unvoid": ("brought back", "return"),
+    "dismiss": ("ignored", "ignoring"),
+}
+"""For what someone did, and for what they then undid."""
 
 
-class Settle(Tap):
-    do: Literal["use", "correct", "void", "dismiss"]
+class Settle(Revising):
+    do: Literal["use", "correct", "void", "unvoid", "dismiss"]
     roll: Label
     text: str | None = None
     keep: list[int] | None = Field(None, max_length=MAX_DICE)
@@ -24,61 +36,72 @@ class Settle(Tap):
     """The places of readings that are no die at all."""
     aside: set[int] = Field(default_factory=set, max_length=MAX_DICE)
     """The places of dice that were kept, and not thrown."""
-    force: bool = False
 
-    def perform(self, table: LiveTable, actor: Actor) -> None:
-        if (roll := rolls.find(table.db, table.name, self.roll)) is None:
+    def plan(self, table: LiveTable, actor: Actor) -> Work[Write]:
+        if (was := rolls.find(table.db, table.name, self.roll)) is None:
             raise Refused("There is no such roll at this table.")
-        self._check_right(table, actor, roll)
-        was = replace(roll)
-        self._mark(roll)
-        if self.do in ("use", "correct") and (self.drop or self.aside):
-            self._take_out(table, roll, was)
-        if roll.status == "dismissed" and (self.do == "dismiss" or self._is_all_of(was)):
-            rolls.save(table.db, roll)
-            return
-        match = table.match if table.match and table.match.stored.id == roll.play else None
-        if match and (self.do == "void" or _differ(roll.dice, was.dice)):
-            before, after = dice_text(was.dice), dice_text(roll.dice)
-            change = f"voided the roll {before}" if self.do == "void" else f"corrected {before} to {after}"
-            match.remark(f"{actor.name(match)} {'changed a secret roll' if roll.hidden else change}.")
-            match.forget_redo_of(roll.id)
-        if was.status == "applied" and match:
-            self._revise(match, actor, roll, was.dice)
-        elif was.status == "applied" and roll.play is not None and not _is_finished(table, roll.play):
-            raise Refused("That roll is part of a game that is put away. Resume the game to change it.")
-        elif self.do == "use" or (self.do == "correct" and was.status in OFFERED and was.status != "late"):
-            self._use(table, actor, roll, was.status)
-        table.settled(roll)
+        self._check_right(table, actor, was)
+        roll, revision = self._marked(was), None
+        if was.status in ("applied", "voided") and roll.play is not None:
+            if table.match and table.match.stored.id == roll.play:
+                revision = yield from revision_for(table.match, was, roll, by_the_table=actor.is_table)
+                if revision:
+                    self.check_losses(table.match, actor, revision.rewrite, revision.own_inputs)
+            elif not _is_finished(table, roll.play):
+                raise Refused("That roll is part of a game that is put away. Resume the game to change it.")
+        return lambda table: self._write(table, actor, was, roll, revision)
 
-    def _mark(self, roll: LoggedRoll) -> None:
-        """Give the roll its new dice or status. Raises Stale if this has been done already."""
-        is_waiting = roll.status in OFFERED
-        if self.do in ("use", "dismiss") and not (is_waiting or roll.status in ("undone", "dismissed")):
-            raise Stale
-        if self.do == "dismiss":
-            roll.status, roll.why = "dismissed", None
-        elif self.do == "void":
-            if roll.status == "voided":
-                raise Stale
-            roll.status = "voided"
+    def _write(
+        self, table: LiveTable, actor: Actor, was: LoggedRoll, roll: LoggedRoll, revision: Revision | None
+    ) -> None:
+        match, settled = table.match, [roll, *(revision.same_die if revision else ())]
+        copies = [rolls.copy_of(table.db, each.seq) for each in settled]
+        way_back, (done, doing) = Patch(match.play.position if match else 0), _VERBS[self.do]
+        what = _named(was, roll, revision.same_die if revision else [])
+        if match and revision:
+            way_back = self.adopt(match, revision.rewrite, f"{actor.name(match)} {done} {what}.")
+            revision.mark(roll)
+        elif match and match.stored.id == roll.play and (self.do in ("void", "unvoid") or _differ(roll.dice, was.dice)):
+            match.remark(f"{actor.name(match)} {'corrected' if self.do == 'use' else done} {what}.")
+        if self.do in ("use", "correct"):
+            self._take_out_pictures(table, roll, was)
+        if self.do == "dismiss" or self._is_all_of(was):
+            rolls.save(table.db, roll)
         else:
+            if revision is None and self.do != "void":
+                self._place(table, actor, roll, was)
+            for each in settled:
+                table.settled(each)
+        if match:
+            way_back.rolls = copies
+            match.note_deed(actor.deed(match, f"the {doing} of {what}"), way_back)
+
+    def _marked(self, was: LoggedRoll) -> LoggedRoll:
+        """The roll with its new dice or status. Raises Stale if this has been done already."""
+        if self.do in ("use", "dismiss") and was.status not in (*OFFERED, "undone", "dismissed"):
+            raise Stale
+        if self.do in ("void", "unvoid") and (was.status == "voided") == (self.do == "void"):
+            raise Stale
+        if self.do in ("void", "dismiss"):
+            return replace(was, status="voided" if self.do == "void" else "dismissed", why=None)
+        roll = replace(was, status="logged" if was.status == "voided" else was.status)
+        if self.do != "unvoid":
             true_dice = self._typed(roll)
-            if roll.status in ("applied", "logged") and not (_differ(true_dice, roll.dice) or self.drop or self.aside):
+            if was.status in ("applied", "logged") and not (_differ(true_dice, roll.dice) or self.drop or self.aside):
                 raise Stale
             _confirm(roll, true_dice)
-            if roll.status == "voided":
-                roll.status = "logged" if roll.play is None else "undone"
+            if self.drop or self.aside:
+                self._take_out(roll, was)
+        return roll
 
     def _is_all_of(self, roll: LoggedRoll) -> bool:
-        return len(self.drop | self.aside) == len(roll.dice)
+        return self.do in ("use", "correct") and len(self.drop | self.aside) == len(roll.dice)
 
-    def _take_out(self, table: LiveTable, roll: LoggedRoll, was: LoggedRoll) -> None:
+    def _take_out(self, roll: LoggedRoll, was: LoggedRoll) -> None:
         """Remove what was no die, and what was not thrown. A roll with nothing left is dismissed."""
         places = range(len(was.dice))
         if len(roll.dice) != len(places) or self.drop & self.aside or not (self.drop | self.aside) <= set(places):
             raise Refused("Name each die by its place in the roll as it stands, and only once.")
-        table.dropped(roll, tuple(was.dice[place] for place in sorted(self.drop)))
         if self.aside:
             roll.kept = (*(roll.kept or ()), *(roll.dice[place] for place in sorted(self.aside)))
         if self._is_all_of(was):
@@ -87,22 +110,12 @@ class Settle(Tap):
             roll.dice, roll.reading, roll.status, roll.why = was.dice, was.reading, "dismissed", None
             return
         roll.reading = roll.reading or was.dice
-        for place in sorted(self.drop | self.aside, reverse=True):
-            roll.dice = roll.dice[:place] + roll.dice[place + 1 :]
-            rolls.remove_crop(table.db, roll.seq, place)
+        roll.dice = tuple(die for place, die in enumerate(roll.dice) if place not in self.drop | self.aside)
 
-    def _revise(self, match: Match, actor: Actor, roll: LoggedRoll, misread: tuple[Die, ...]) -> None:
-        stored = plays.input_of_roll(match.db, match.stored.id, roll.id)
-        if self.do == "void" and stored and not secrecy.may_take_back(match, stored, by_the_table=actor.is_table):
-            raise Refused(secrecy.ROLL_STANDS)
-        revision = match.revision(roll, misread)
-        if revision is None:
-            return
-        if not actor.is_table and not revision.losers <= {actor.seat(match), None}:
-            raise Forbidden("That would take back other players' moves. Only the table screen can do it.")
-        match.revise(revision, force=self.force)
-        if revision.refusal:
-            roll.status, roll.why = "stray", revision.refusal
+    def _take_out_pictures(self, table: LiveTable, roll: LoggedRoll, was: LoggedRoll) -> None:
+        table.dropped(roll, tuple(was.dice[place] for place in sorted(self.drop)))
+        for place in () if self._is_all_of(was) else sorted(self.drop | self.aside, reverse=True):
+            rolls.remove_crop(table.db, roll.seq, place)
 
     def _check_right(self, table: LiveTable, actor: Actor, roll: LoggedRoll) -> None:
         if actor.is_table:
@@ -116,7 +129,18 @@ class Settle(Tap):
     def _typed(self, roll: LoggedRoll) -> tuple[Die, ...]:
         if self.text is None and self.do == "correct" and not (self.drop or self.aside):
             raise Refused("Say what the dice showed.")
-        return roll.dice if self.text is None else parse_dice(self.text, roll.dice[0].kind)
+        return roll.dice if self.text is None else parse_throw(self.text, [die.kind for die in roll.dice])
+
+    def _place(self, table: LiveTable, actor: Actor, roll: LoggedRoll, was: LoggedRoll) -> None:
+        """Decide what becomes of a roll that has no place in the game."""
+        is_of_this_game = table.playing is not None and table.playing.stored.id == roll.play
+        if was.status == "voided":
+            if not all(die.sure for die in roll.dice):
+                roll.status = "unsure"
+            elif is_of_this_game:
+                roll.status, roll.why = "stray", NO_PLACE
+        elif self.do == "use" or (was.status != "late" and (is_of_this_game or was.status in OFFERED)):
+            self._use(table, actor, roll, was.status)
 
     def _use(self, table: LiveTable, actor: Actor, roll: LoggedRoll, was: str) -> None:
         if (match := table.playing) is None:
@@ -130,13 +154,29 @@ class Settle(Tap):
         elif rollers and not (actor.is_table or actor.may_answer(match, rollers[0])):
             raise Forbidden("The game waits for another player's roll.")
         if self.keep is not None or (was != "unsure" and self.do == "use"):
-            kept = tuple(die for place, die in enumerate(roll.dice) if place in (self.keep or ()))
-            table.apply(roll, table.seat_for(roll, whoever_owns_it=actor.is_table), kept)
+            places = tuple(sorted(set(self.keep))) if self.keep else None
+            table.apply(roll, table.seat_for(roll, whoever_owns_it=actor.is_table), places)
         # What is settled here is the reading, even if the game cannot take the roll.
-        elif rolls.arrival(table.db, roll) < match.stored.progress.turn_opened:
+        elif rolls.arrival(table.db, roll) < match.stored.progress.turn_opened and not _was_just_undone(match, roll):
             roll.status, roll.why = "late", LATE
         else:
             table.offer(roll)
+
+
+def _named(was: LoggedRoll, roll: LoggedRoll, same_die: list[LoggedRoll]) -> str:
+    if roll.hidden:
+        return "a secret roll"
+    if _differ(was.dice, roll.dice):
+        return f"{dice_text(was.dice)} to {dice_text(roll.dice)}"
+    others = ", ".join(dice_text(other.dice) for other in same_die)
+    return f"the roll {dice_text(roll.dice)}{f', and {others} of the same die' if others else ''}"
+
+
+def _was_just_undone(match: Match, roll: LoggedRoll) -> bool:
+    """Then its place in the game is the one now open."""
+    change = changes.top(match.db, match.stored.id, is_undone=True)
+    undone = at_once(inputs.dropped(match.db, changes.patch_of(match.db, change).inputs)) if change else {}
+    return match.play.position in undone and undone[match.play.position].roll == roll.id
 
 
 def _differ(dice: tuple[Die, ...], others: tuple[Die, ...]) -> bool:

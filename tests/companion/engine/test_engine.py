@@ -28,6 +28,7 @@ from companion.engine import (
     together,
 )
 from companion.engine.history import Record, replay
+from companion.engine.ledger import corrected, struck
 from companion.engine.play import Input, Play, RulesFault, Runner, Setup
 from companion.engine.prompts import Surplus
 from companion.engine.rolling import pick_or
@@ -169,10 +170,11 @@ def test_correcting_voiding_and_undoing_replay_and_name_what_is_lost():
         replayed = replay(play.game, play.setup, changed)
         return replayed.play.state.heard, len(replayed.lost)
 
-    assert outcome(record.corrected("a", parse_dice("4/4"))) == (["4/4", "6/1", "1", "2/2"], 0)
-    assert outcome(record.corrected("b", parse_dice("5/1"))) == (["1/1", "5/1"], 2)
-    assert outcome(record.voided("a")) == (["6/1", "1", "2/2"], 0)
-    assert outcome(record.undone_to(2)) == (["1/1", "6/1"], 0)
+    assert outcome(corrected(record, 0, parse_dice("4/4"), None)) == (["4/4", "6/1", "1", "2/2"], 0)
+    assert outcome(corrected(record, 1, parse_dice("5/1"), None)) == (["1/1", "5/1"], 2)
+    assert outcome(struck(record, [3], "void")) == (["1/1", "6/1", "1"], 0)
+    assert outcome(struck(record, [0], "void")) == ([], 3)  # No later roll answers for it.
+    assert outcome(Record(start, record.inputs[:2])) == (["1/1", "6/1"], 0)
 
 
 ALL_THROWS = [Die(DOUBLE_D6, outer, (inner,)) for outer in range(1, 7) for inner in range(1, 7)]

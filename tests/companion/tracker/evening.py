@@ -57,11 +57,13 @@ class Evening:
             self.tap("answer", by, ask=self.match.ask_token(next(iter(self.match.play.waiting))), choice=choice)
         return self
 
-    def move(self, chance):
-        """One legal move at random, by whichever device may make it."""
+    def move(self, chance, rarely=()):
+        """One legal move at random, by whichever device may make it. Choices in `rarely` are drawn twice more."""
         seat, prompt = chance.choice(list(self.match.play.waiting.items()))
         device = seat is not None and self.match.chairs[seat].device
         given, by, ask = random_input(prompt, chance), phone(device) if device else TABLE, self.match.ask_token(seat)
+        for _ in range(2):
+            given = random_input(prompt, chance) if given.choice in rarely else given
         if given.action == "roll":
             return self.tap("roll", by, ask=ask, text=dice_text(given.dice))
         return self.tap("answer", by, ask=ask, choice=from_json(to_json(given.choice)))

@@ -8,7 +8,7 @@ from companion.engine import Chance, Refused
 from companion.engine.history import replay
 from companion.engine.prompts import random_die
 from companion.shelf import all_games
-from companion.store import plays, rolls
+from companion.store import inputs, rolls
 from companion.tracker.match import WouldLose
 from companion.tracker.taps.base import Stale
 from drivers.dice import dice_text
@@ -33,13 +33,14 @@ def meddle(evening, chance):
 
 def check_that_the_database_tells_the_same_game(evening):
     match, db = evening.match, evening.tracker.db
-    record = plays.record_from(db, match.stored.id, 0)
+    record = inputs.record_from(db, match.stored.id, 0)
     from_the_start = replay(match.play.game, match.stored.setup, record)
     assert not from_the_start.lost
     assert from_the_start.play.state == match.play.state and from_the_start.play.position == match.play.position
-    played = {given.roll: dice_text(given.dice) for given in record.inputs if given.roll}
+    standing = [given for given in record.inputs if given.roll and not given.struck_by]
+    played = {given.roll: dice_text(given.dice) for given in standing}
     logged = {roll.id: dice_text(roll.dice) for roll in rolls.latest(db, "main", 10**6) if roll.status == "applied"}
-    assert played == logged and len(played) == sum(bool(given.roll) for given in record.inputs)
+    assert played == logged and len(played) == len(standing)
 
 
 @pytest.mark.parametrize("dice_only", [False, True], ids=["full", "dice only"])

@@ -100,7 +100,7 @@ async def test_a_correction_says_what_it_would_lose_and_changes_nothing_until_fo
     before = evening.screen()
     with pytest.raises(WouldLose) as warning:
         evening.tap("correct", roll="trigger", text="1/6")
-    assert warning.value.losses == ["the table's roll of 3/4"] and evening.screen() == before
+    assert warning.value.losses == ["the roll of 3/4"] and evening.screen() == before
     evening.tap("correct", roll="trigger", text="1/6", force=True)
     assert [evening.roll(name).status for name in ("trigger", "pirate", "next")] == ["applied", "undone", "applied"]
     assert evening.triggers == ["pirates"] and evening.restarted().state["minigame"] is None

@@ -33,10 +33,9 @@ async def test_settling_a_roll_twice_changes_nothing(evening, change):
     assert evening.screen() == before
 
 
-async def test_a_roll_voided_by_mistake_can_be_corrected_and_used_again(evening):
+async def test_a_roll_voided_by_mistake_counts_again_once_its_faces_are_given(evening):
     evening.start(dice_only=True).throw("1/5", "r")
-    evening.tap("void", roll="r").tap("correct", roll="r", text="1/5")
-    assert evening.tap("use", roll="r").state["minigame"] == "pirates"
+    assert evening.tap("void", roll="r").tap("correct", roll="r", text="1/5").state["minigame"] == "pirates"
 
 
 async def test_correcting_a_surplus_throw_keeps_to_the_dice_that_counted(evening):

@@ -43,7 +43,8 @@ async def test_undo_and_redo_cross_turns_and_restarts_and_say_who(evening):
     assert evening.prompt.seat == first
     evening.step("redo").step("redo")
     assert evening.prompt.seat == (first + 2) % 3 and evening.spoken == []
-    assert {f"{second} undid {second}'s move.", f"The table redid {second}'s move."} <= set(evening.history)
+    told = {line.partition("“")[0] for line in evening.history}
+    assert {f"{second} undid {second}'s choice ", f"The table redid {second}'s choice "} <= told
     assert not evening.screen()["play"]["can_redo"]
 
 

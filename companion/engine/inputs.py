@@ -1,0 +1,61 @@
+"""What is given to a game, as it is stored. Rules see nothing else, so a replay is the same game."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from companion.engine.prompts import Seat
+from drivers.dice import Die
+
+
+@dataclass(slots=True)
+class Context:
+    """Where an input stood when it was taken, by which it keeps its meaning when an earlier one is changed."""
+
+    question: str = ""
+    answer: str = ""
+    """A choice, in the words that its player saw."""
+    secret: bool = False
+    joins: Literal["roll", "die"] | None = None
+    """It is a later throw of one roll, or of one stand-in die."""
+    opens: Literal["turn", "menu"] | None = None
+    """At a dice-only table it begins an entry: as a turn's first answer, or from a menu shown within a turn."""
+    active: Seat = None
+    chance: int | None = None
+    """At a dice-only table, where the shuffle stood, if the input drew on it."""
+    fixed: tuple[Any, ...] = ()
+    """What it passed to `Table.fixed`."""
+
+
+@dataclass(slots=True)
+class Input:
+    seat: Seat
+    action: Literal["choose", "roll", "withdraw", "agree"] = "choose"
+    choice: Any = None
+    dice: tuple[Die, ...] = ()
+    roll: str | None = None
+    """The id of the roll that brought the dice."""
+    key: str | None = None
+    """The question it answered. Filled in when it is taken, and checked on replay."""
+    places: tuple[int, ...] | None = None
+    """Which dice of that roll these are, where a person chose some."""
+    automatic: bool = False
+    """Made by a bot or by the companion."""
+    id: int | None = None
+    """Given when it is first stored, and kept through every change."""
+    struck_by: str | None = None
+    """The change that took it out of the game. It keeps its position, so that it can be put back."""
+    context: Context | None = None
+
+    @property
+    def opens_entry(self) -> bool:
+        return self.context is not None and self.context.opens is not None
+
+    @property
+    def joins(self) -> str | None:
+        return self.context.joins if self.context else None
+
+
+def as_played(dice: tuple[Die, ...], places: tuple[int, ...] | None = None) -> tuple[Die, ...]:
+    """The dice in these places, or all: what each shows and which die it is, without how it was read."""
+    chosen = dice if places is None else [dice[place] for place in places]
+    return tuple([Die(d.kind, d.outer, d.inner, d.bearings, d.colour, d.die_id, d.set_by_hand) for d in chosen])

@@ -1,0 +1,92 @@
+"""Taps that edit or remove a fact entered at a dice-only table, and the list of those facts."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from companion.engine import Refused
+from companion.engine.history import Record, Work
+from companion.engine.ledger import edited, entry_at, is_editable, struck
+from companion.store import inputs
+from companion.tracker.match import Match
+from companion.tracker.naming import entry_named
+from companion.tracker.rewriting import Rewrite
+from companion.tracker.table import LiveTable
+from companion.tracker.taps.base import Actor, Forbidden, Revising, Stale, Write, match_at
+
+FACTS_AT_ONCE = 20
+MAX_CHOICES = 100
+
+InputId = Annotated[int, Field(ge=1, lt=inputs.END)]
+
+
+class _OfAFact(Revising):
+    def _find(self, table: LiveTable, actor: Actor, input_id: int) -> Work[tuple[Match, Record, int]]:
+        match = match_at(table)
+        if not match.play.setup.dice_only:
+            raise Refused("A full game's moves are taken back with Undo.")
+        if not actor.is_table and actor.seat(match) is None:
+            raise Forbidden("Take a seat first.")
+        if (found := inputs.with_id(match.db, match.stored.id, input_id)) is None:
+            raise Stale
+        before = yield from match.past(found[0])
+        return match, before, found[0] - before.snapshot.position
+
+    def _writing(self, match: Match, actor: Actor, rewrite: Rewrite, remark: str, deed: str) -> Write:
+        self.check_losses(match, actor, rewrite)
+
+        def write(_: LiveTable) -> None:
+            way_back = self.adopt(match, rewrite, f"{actor.name(match)} {remark}.")
+            match.note_deed(actor.deed(match, deed), way_back)
+
+        return write
+
+
+class Edit(_OfAFact):
+    """Raises Unanswered with the question, until `choices` answers it and any new ones that it leads to."""
+
+    do: Literal["edit"]
+    answer: InputId
+    choices: list[Any] = Field(default=[], max_length=MAX_CHOICES)
+
+    def plan(self, table: LiveTable, actor: Actor) -> Work[Write]:
+        match, before, place = yield from self._find(table, actor, self.answer)
+        if not is_editable(before.inputs[place]):
+            raise Refused("That cannot be edited. Remove its entry, and enter it again.")
+        after = edited(match.play.game, match.play.setup, before, place, self.choices)
+        was, now = before.inputs[place].context, after.inputs[place].context
+        assert was is not None and now is not None
+        rewrite = yield from match.rewriting(before, after)
+        words = f"“{was.answer}” to “{now.answer}” ({was.question})"
+        return self._writing(match, actor, rewrite, f"changed {words}", f"the change of {words}")
+
+
+class Remove(_OfAFact):
+    do: Literal["remove"]
+    entry: InputId
+
+    def plan(self, table: LiveTable, actor: Actor) -> Work[Write]:
+        match, before, place = yield from self._find(table, actor, self.entry)
+        places = entry_at(before.inputs, place)
+        rewrite = yield from match.rewriting(before, struck(before, set(places), f"removal {self.entry}"))
+        words = entry_named([before.inputs[place] for place in places], match.play.table.names)
+        return self._writing(match, actor, rewrite, f"removed {words}", f"the removal of {words}")
+
+
+def facts(match: Match | None, before: int = inputs.END) -> dict[str, Any]:
+    """The latest facts before this position, newest first. `earlier` is the position to ask with for more."""
+    listed: list[dict[str, Any]] = []
+    while match and match.play.setup.dice_only and (placed := inputs.last_fact(match.db, match.stored.id, before)):
+        if len(listed) == FACTS_AT_ONCE:
+            return {"facts": listed, "earlier": before}
+        before, entry = placed[0][0], [given for _, given in placed]
+        answers = [
+            {"id": given.id, "question": given.context.question, "answer": given.context.answer}
+            for given in entry
+            if given.context and is_editable(given)
+        ]
+        span = {"first": before + 1, "last": placed[-1][0] + 1}
+        listed.append(
+            {"id": entry[0].id, "words": entry_named(entry, match.play.table.names), "answers": answers, **span}
+        )
+    return {"facts": listed, "earlier": None}
