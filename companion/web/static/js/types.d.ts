@@ -156,6 +156,8 @@ interface Asked {
   mine: boolean;
   secret: boolean;
   text: string;
+  /** Takes the answer, where the question is asked again for an edit. */
+  submit?: (choice: unknown) => Promise<boolean>;
 }
 
 export interface RollPrompt extends Asked, Throwing {
@@ -202,8 +204,19 @@ export interface Line {
   spoken: boolean;
   trigger: string | null;
   roll: string | null;
+  /** How many inputs the game had taken when it said this. */
+  position: number | null;
   private: boolean;
   struck: boolean;
+}
+
+/** A fact entered at a dice-only table. Its lines have the positions from `first` to `last`. */
+export interface Entered {
+  id: number;
+  words: string;
+  answers: { id: number; question: string; answer: string }[];
+  first: number;
+  last: number;
 }
 
 export interface Roll {
@@ -286,6 +299,8 @@ export interface Screen {
   version: string;
   announce: Line[];
   history: Line[];
+  /** The id of the line that tells of the last change to the past. */
+  revised: number;
   rolls: Roll[];
   offers: Roll[];
   sources: Source[];

@@ -40,9 +40,10 @@ export function spendTap() {
 /**
  * @param {string} what
  * @param {Record<string, unknown>} [fields]
+ * @param {(question: import("../types.js").Question, earlier: unknown) => void} [onQuestion] for an edit's next question
  * @returns {Promise<boolean>} whether it was done; if not, the person has been told why
  */
-export async function act(what, fields = {}) {
+export async function act(what, fields = {}, onQuestion = undefined) {
   spendTap();
   const { version } = currentScreen();
   try {
@@ -51,8 +52,9 @@ export async function act(what, fields = {}) {
       // Moves made while the question stood were not in its list, so it is then asked again.
       return (await acceptsLoss(reply.lost)) && act(what, { ...fields, force: currentScreen().version === version });
     }
+    if (reply.question) onQuestion?.(reply.question, reply.earlier);
     if (reply.stale) toast("The game had already moved on, so that tap changed nothing.");
-    return !reply.stale;
+    return !reply.stale && !reply.question;
   } catch (error) {
     toast(causeOf(error));
     return false;
@@ -75,10 +77,10 @@ async function send(body) {
 
 /** @param {string[]} lost */
 function acceptsLoss(lost) {
-  const items = lost.map((sentence) => el("li", null, sentence));
+  const items = lost.map((sentence) => el("li", null, sentence[0].toUpperCase() + sentence.slice(1)));
   const explanation = [
-    el("p", null, "What came after no longer fits, and would be taken back:"),
-    el("ul", null, items),
+    el("p", null, "These came after it, and rest on it. Each is taken back, unless it says otherwise:"),
+    el("ul", { class: "losses", tabindex: 0 }, items),
   ];
   return confirmed("Change it anyway?", explanation, "Change it");
 }

@@ -34,12 +34,13 @@ export function noteCall(screen, before) {
 }
 
 /** @param {Screen} screen */
-function linesToShow({ history, offers }) {
+function linesToShow({ history, offers, revised, play }) {
   /** @param {Line} line */
   const isSettled = ({ id }) => aboutOffers.has(id) && !offers.some((roll) => roll.id === aboutOffers.get(id));
   const spoken = history.filter((line) => line.spoken && !line.struck && !isSettled(line));
   const last = spoken.at(-1);
-  if (!last) return [];
+  // After a change to the past, an older call is no news, unless its mini-game is on stage again.
+  if (!last || (last.id < revised && !play?.stage)) return history.filter(({ id }) => id === revised);
   /** @param {Line} line */
   const belongs = (line) =>
     together.includes(last.id) ? together.includes(line.id) : line === last || (last.roll && line.roll === last.roll);

@@ -41,7 +41,7 @@ export function draftOf(question, begin) {
  * @param {unknown} choice
  */
 export function answer(question, choice) {
-  return act("answer", { ask: question.ask, choice });
+  return question.submit?.(choice) ?? act("answer", { ask: question.ask, choice });
 }
 
 /**

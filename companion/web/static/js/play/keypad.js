@@ -110,8 +110,14 @@ export function openCorrection(roll, first = 0) {
   openDialog("Correct this roll", (close) => {
     /** @param {string} text */
     const correct = async (text) => (await act("correct", { roll: roll.id, text })) && close();
-    const cancel = async () => (await act("void", { roll: roll.id })) && close();
-    const voiding = el("button", { class: "danger", onclick: cancel }, "Void this roll");
+    /** @param {string} what */
+    const settle = (what) => async () => (await act(what, { roll: roll.id })) && close();
+    const voiding = [
+      roll.usable && roll.status !== "unsure" && el("button", { onclick: settle("use") }, "Use it now"),
+      roll.status === "voided"
+        ? el("button", { class: "primary", onclick: settle("unvoid") }, "Bring it back")
+        : el("button", { class: "danger", onclick: settle("void") }, "Void this roll"),
+    ];
     if (!die) return [el("p", null, "This roll is secret for now."), voiding];
     /** @param {Die} chosen */
     const enter = (chosen) => correct(withDie(roll, place, chosen));

@@ -6,6 +6,7 @@ import { glyph, glyphButton } from "../glyphs.js";
 import { drawPanel } from "../view/cards.js";
 import { seatColour, seatMark } from "../view/seats.js";
 import { playsHere } from "./curtain.js";
+import { enteredFacts } from "./facts.js";
 import { scoreTable } from "./scores.js";
 import { currentScreen, lookAs } from "./session.js";
 
@@ -73,12 +74,13 @@ function standing(play, player, seat) {
   ];
 }
 
-function openScores() {
+export function openScores() {
+  const facts = enteredFacts();
   openDialog("Scores", () => {
     const { play } = currentScreen();
     if (!play) return null;
     const names = play.players.map(({ name }) => name);
     const scores = play.players.map(({ score }) => score);
-    return scoreTable(names, scores, play.result);
+    return [scoreTable(names, scores, play.result), facts.draw()];
   });
 }

@@ -4,6 +4,7 @@ import { get, link } from "../api.js";
 import { el } from "../dom.js";
 import { glyph } from "../glyphs.js";
 import { act } from "./act.js";
+import { openScores } from "./players.js";
 import { bgStats, scoreChart, scoreTable, verdict } from "./scores.js";
 import { redraw, session } from "./session.js";
 
@@ -69,6 +70,7 @@ export function drawAfterwards(screen, play, result) {
       "div",
       { class: "choices" },
       session.device === "table" && el("button", { class: "primary", onclick: () => act("shelve") }, "Play another"),
+      play.dice_only && el("button", { onclick: openScores }, "Change an entry"),
       play.view.board && el("button", { onclick: flip }, state.showsBoard ? "Show the scores" : "Show the board"),
       el("a", { class: "button", href: link("/play", { id: play.id }) }, "Look back"),
     ),
