@@ -13,6 +13,8 @@ from typing import Literal
 import aiomqtt
 from bleak.backends.device import BLEDevice
 
+from companion.store.backup import CURE
+from companion.store.recovery import is_damaged
 from drivers.ble import adapter
 from drivers.ble.dialect import Advert, Dialect
 from drivers.mqtt import BrokerAddress
@@ -102,6 +104,8 @@ def _check_data(data: Path) -> Finding:
             probe.write(b"doubledice")
         free = shutil.disk_usage(data).free
         dice = len(Bag(data).dice)
+        if is_damaged(data):
+            return Finding("Data folder", "fault", f"The database in {data} is damaged or missing. {CURE}")
     except OSError as error:
         return Finding("Data folder", "fault", f"Cannot write in {data}: {error.strerror}. {cure}")
     except Refusal as refusal:

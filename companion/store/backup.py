@@ -57,10 +57,15 @@ def back_up(data: Path, target: Path | None = None) -> Path:
                 os.fsync(file.fileno())
             copy.replace(target)
     except Damaged as damage:
-        with contextlib.suppress(OSError):
-            (data / SUSPECT).touch()
-        raise Damaged(f"{damage} {CURE}") from None
+        raise suspected(data, damage) from None
     return target
+
+
+def suspected(data: Path, damage: Damaged) -> Damaged:
+    """See that the next start finds this damage too. Returns the refusal, with that cure."""
+    with contextlib.suppress(OSError):
+        (data / SUSPECT).touch()
+    return Damaged(f"{damage} {CURE}")
 
 
 def back_up_before(data: Path, change: str) -> Path:

@@ -6,10 +6,11 @@ import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
-from companion.store.backup import CURE, back_up_before, backups
+from companion.store.backup import CURE, back_up_before, backups, suspected
 from companion.store.database import FILE, Damaged, connect, explained, format_of, migrate
 from companion.store.schema import MIGRATIONS
-from companion.store.soundness import check_length
+from companion.store.soundness import check_contents, check_length
+from drivers.refusal import Refusal
 
 GENERATION = "generation"
 """A `meta` entry that changes with each restore, so that a running tracker reloads its games."""
@@ -53,7 +54,24 @@ def reading(data: Path) -> Iterator[sqlite3.Connection]:
             db.row_factory = sqlite3.Row
             migrate(db, 0)
         with contextlib.closing(db):
-            yield db
+            try:
+                if path.exists():
+                    check_length(db, path)
+                yield db
+            except Damaged as damage:
+                raise suspected(data, damage) from None
+            except (ValueError, LookupError, TypeError, sqlite3.OperationalError) as error:
+                # Checking every row first would slow every reader, so it is done only to explain a failure.
+                if not isinstance(error, Refusal):
+                    _blame_damage(db, path)
+                raise
+
+
+def _blame_damage(db: sqlite3.Connection, path: Path) -> None:
+    try:
+        check_contents(db, path, whatever_its_size=True)
+    except Damaged as damage:
+        raise suspected(path.parent, damage) from None
 
 
 def _reader(path: Path) -> sqlite3.Connection | None:
@@ -67,7 +85,6 @@ def _reader(path: Path) -> sqlite3.Connection | None:
         db = connect(path, immutable=True)
         version = format_of(db, path)
     if version == len(MIGRATIONS):
-        check_length(db, path)
         return db
     with contextlib.closing(db):
         if not version:

@@ -59,7 +59,7 @@ def _make_current(copy: sqlite3.Connection, backup: Path) -> None:
     set_meta(copy, GENERATION, new_id())
 
 
-def _is_damaged(data: Path) -> bool:
+def is_damaged(data: Path) -> bool:
     path = data / FILE
     if not path.exists():
         return bool(backups(data))
@@ -82,7 +82,7 @@ def _is_damaged(data: Path) -> bool:
 
 def _recover_if_damaged(data: Path) -> str | None:
     notice, path = None, data / FILE
-    if _is_damaged(data):
+    if is_damaged(data):
         with explained(path), tempfile.TemporaryDirectory(dir=data, prefix=".mending-") as scratch:
             mended = Path(scratch) / FILE
             outcome = _mend(data, mended)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from companion.cli.checkup import _check_data
 from companion.store import own_files, recovery, soundness
 from companion.store.backup import back_up, backups
 from companion.store.database import FILE, Damaged
@@ -18,8 +19,10 @@ from companion.store.opening import open_database
 from companion.store.recovery import open_or_recover, restore
 from tests.companion.store.test_saved_data import logged
 from tests.companion.tracker.evening import Evening
+from tests.support import doubledice
 
 PAGE = 4096
+RELEASED = Path(__file__).parent / "saved/format-1.sqlite3.gz"
 EARLY, LATE = [f"early {n}" for n in range(40)], [f"late {n}" for n in range(40)]
 OWN = {
     "games/Игра.toml": b'title = "Mine"',
@@ -130,6 +133,19 @@ async def test_whichever_page_is_lost_the_game_goes_on_with_no_less_than_the_bac
         assert_playable(data)
 
 
+def test_log_and_doctor_name_damage_and_its_cure(data):
+    damage(data, lambda good: good.replace(b'"outer":5', b'"outer"?5', 1))
+    assert _check_data(data).state == "fault"
+    result = doubledice("log", "--data", data, "--format", "csv")
+    assert result.returncode and "Start doubledice again" in result.stderr and "Traceback" not in result.stderr
+
+
+def test_a_first_release_database_that_cannot_be_written_is_read_as_it_lies(tmp_path, monkeypatch):
+    (tmp_path / FILE).write_bytes(released := gzip.decompress(RELEASED.read_bytes()))
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    assert logged(tmp_path) and (tmp_path / FILE).read_bytes() == released
+
+
 def test_damage_that_the_backup_finds_in_a_large_file_is_mended_at_the_next_start(data, monkeypatch):
     monkeypatch.setattr(recovery, "CHECKED_AT_START_BYTES", 0)
     monkeypatch.setattr(soundness, "READ_WHOLE_BYTES", 0)
@@ -219,7 +235,7 @@ def test_a_folder_too_large_is_named_and_left_out(data, monkeypatch, caplog):
 
 def test_a_backup_of_the_first_release_restores_and_leaves_the_files(data, tmp_path):
     released = tmp_path / "released.sqlite3"
-    released.write_bytes(gzip.decompress((Path(__file__).parent / "saved/format-1.sqlite3.gz").read_bytes()))
+    released.write_bytes(gzip.decompress(RELEASED.read_bytes()))
     with contextlib.closing(sqlite3.connect(released)) as db:
         rolls = [roll for (roll,) in db.execute("SELECT id FROM rolls ORDER BY seq")]
     write(data, OWN)
