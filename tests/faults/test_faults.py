@@ -61,7 +61,7 @@ def test_while_the_disk_is_full_a_roll_gets_no_ack_and_afterwards_it_does(tmp_pa
 
 AS_NOBODY = """
 import os, sys
-import companion.cli, companion.server, companion.store.rolls, encodings.idna
+import companion.cli, companion.server.serving, companion.store.rolls, encodings.idna
 if os.geteuid() == 0:  # Root may write anywhere.
     os.setuid(65534)
 companion.cli.main()
