@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from companion.cli import camera, doctor, games, history, own_games, rolls, saved, sensors, serve
+from companion.cli import camera, doctor, games, history, own_games, rolls, saved, sensors, serve, teach
 from drivers.refusal import Refusal
 
 app = typer.Typer(
@@ -28,6 +28,7 @@ app.command()(serve.serve)
 app.command()(serve.demo)
 app.command()(camera.read)
 app.command()(camera.camera)
+app.command()(teach.teach)
 app.command()(sensors.ble)
 app.command()(sensors.serial)
 app.command()(sensors.decode)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from companion.cli.options import Broker, Data, Json, Print, TableName
+from companion.cli.options import Broker, Data, Json, Print, TableName, data_folder
 from companion.cli.sources import run_source
 from drivers.refusal import Refusal
 
@@ -41,7 +41,7 @@ def read(
     annotate: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write each picture here, with its readings drawn on it.")
     ] = None,
-    data: Annotated[Path | None, typer.Option(hidden=True)] = None,
+    data: Data = None,
 ) -> None:
     """Read the dice in pictures."""
     from drivers.camera.driver import load_reader
@@ -53,7 +53,7 @@ def read(
     wanted, north = kinds_in(kinds), _north(north)
     if annotate:
         annotate.mkdir(parents=True, exist_ok=True)
-    reader = load_reader()
+    reader = load_reader(data_folder(data))
     refused = False
     written: set[Path] = set()
     for image in images:
@@ -118,6 +118,8 @@ def camera(
     """Watch a camera, a stream or a video, and publish one event for each throw."""
     from drivers.camera.devices import live_address
     from drivers.camera.driver import load_reader
+    from drivers.camera.sighting import Keeper
+    from drivers.camera.tutor import Tutor
     from drivers.stations.camera import Camera, frames_of
     from drivers.stations.camera_choice import Choice
 
@@ -128,9 +130,10 @@ def camera(
     usual_name = "video" if address is None else f"camera-{address}" if isinstance(address, int) else "stream"
 
     def start(stations: "Stations") -> None:
-        album, reader = album_in(save), load_reader()
+        reader = load_reader(data_folder(data))
+        keepers: list[Keeper] = [*filter(None, [album_in(save), None if print_events else Tutor(data_folder(data))])]
         station = stations.open(table, usual_name if name is None else name, "camera")
-        Camera(station, reader, choice, [album] if album else [], timed=print_events and address is None).watch(frames)
+        Camera(station, reader, choice, keepers, timed=print_events and address is None).watch(frames)
 
     run_source(start, print_events, broker, data)
 

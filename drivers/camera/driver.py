@@ -4,6 +4,7 @@ import contextlib
 import threading
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 
 from drivers.camera.events import as_die, as_event
 from drivers.camera.frames import FrameSource, Trouble
@@ -23,11 +24,18 @@ from vision.watching.throws import Throw, ThrowWatcher
 from vision.watching.tray import WHOLE_PICTURE, Tray
 
 
-def load_reader() -> Reader:
+def taught_in(data: Path) -> Path:
+    return data / "taught"
+
+
+def load_reader(data: Path | None = None) -> Reader:
+    """With what that data folder has been taught."""
+    taught = data and taught_in(data)
     try:
-        return Reader()
+        return Reader(taught=taught)
     except ModelError as error:
-        raise Refusal(str(error), reason="bad_models") from None
+        cure = " To forget them, run `doubledice teach --forget`." if str(taught) in str(error) else ""
+        raise Refusal(f"{error}{cure}", reason="bad_models") from None
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,13 @@ from drivers.camera.driver import load_reader
 from drivers.camera.events import as_die, name_of
 from drivers.camera.fed import Samples, Uploads
 from drivers.camera.frames import FrameSource
+from drivers.camera.sighting import Keeper, Sighting
+from drivers.camera.tutor import Tutor
+from drivers.event import new_id
 from drivers.refusal import Refusal
 from drivers.stations.camera import SAMPLES, Camera, frames_of
 from drivers.stations.camera_choice import PHONE, CameraFlags, Choice, remember, remembered
+from drivers.stations.lesson import Lesson
 from drivers.stations.station import Station, Stations
 from vision.pictures import Picture, PictureError, decode_picture, jpeg
 from vision.reader.advice import advise
@@ -45,8 +49,9 @@ class Cameras:
             tray = choice.tray if flags.source == choice.source else None
             choice = choice.changed({"source": flags.source, "table": None, "tray": tray})
         self._stations, self._data, self._home, self._demo = stations, data, home, demo
-        self._choice, self._keepers = choice, [flags.album] if flags.album else []
-        self._reader = load_reader()
+        self._choice, self._reader = choice, load_reader(data)
+        self.lesson = Lesson(Tutor(data))
+        self._keepers: list[Keeper] = [*filter(None, [flags.album]), self.lesson.tutor]
         self._own: Camera | None = None
         self._phones: dict[str, LivePhone] = {}
         self._test_ends: asyncio.TimerHandle | None = None
@@ -81,6 +86,7 @@ class Cameras:
             self._test_ends.cancel()
         wanted = wanted and not self._shows_samples
         self._test_ends = asyncio.get_running_loop().call_later(TEST_SECONDS, self.test, False) if wanted else None
+        self.lesson.is_watched = wanted
         for station in self._camera_stations():
             station.test(wanted and station.table == self._table)
 
@@ -140,9 +146,25 @@ class Cameras:
         dice = await asyncio.to_thread(camera.driver.read, [picture])
         if not dice:
             camera.station.report("online")
+            if self.lesson.takes_throws and table == self._table:
+                await asyncio.to_thread(self.lesson.add, Sighting(new_id(), ()), picture)
+                raise Refusal("No dice were found. Tap them in the picture on the camera page.")
             raise Refusal(next(iter(advise(picture, [])), "No dice were found. Take the photo from above, and closer."))
         await asyncio.to_thread(camera.driver.publish, Throw(tuple(dice), (), picture, 0))
         return _answer(camera.station)
+
+    async def add_to_lesson(self, photo: bytes | None = None) -> None:
+        """A photo, or else what the camera sees now. Every die in it counts."""
+        if photo is not None:
+            picture = await _decoded(photo, SNAPSHOT_MEGAPIXELS)
+            dice = await asyncio.to_thread(
+                self._reader.read, picture, kinds=self._choice.kinds, north=self._choice.north
+            )
+        elif self._shown and (seen := self._shown.driver.picture) is not None:
+            picture, dice = seen, self._shown.driver.dice
+        else:
+            raise Refusal("The camera shows no picture. Finish, and choose a camera; or add photos.")
+        await asyncio.to_thread(self.lesson.add, Sighting(new_id(), dice), picture)
 
     @property
     def _source(self) -> str | None:
@@ -195,7 +217,8 @@ class Cameras:
             )
         station = self._stations.open(table, source, "camera")
         station.test(self._test_ends is not None and table == self._table)
-        return Camera(station, self._reader, self._choice_for(station), self._keepers)
+        keepers = [*self._keepers, self.lesson] if table == self._table else self._keepers
+        return Camera(station, self._reader, self._choice_for(station), keepers)
 
     def _choice_for(self, station: Station) -> Choice:
         """The tray was drawn on the chosen camera's picture, and means nothing on another's."""
