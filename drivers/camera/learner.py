@@ -1,10 +1,9 @@
 """A program that learns from all that a folder has been shown, and prints its report as JSON.
 
-It runs apart, so that it holds up no roll and can be stopped at any time. With `--gently` it takes only spare time.
+It runs apart, so that it holds up no roll and can be stopped at any time.
 """
 
 import json
-import os
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -14,8 +13,6 @@ from vision.training.saved import FolderError
 from vision.training.teaching import teach
 
 if __name__ == "__main__":
-    if "--gently" in sys.argv[2:] and sys.platform != "win32":
-        os.nice(19)
     try:
         print(json.dumps(asdict(teach(Path(sys.argv[1])))))
     except (FolderError, ModelError, OSError) as error:

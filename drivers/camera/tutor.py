@@ -3,6 +3,7 @@
 import atexit
 import json
 import logging
+import os
 import subprocess
 import sys
 import threading
@@ -71,16 +72,18 @@ class Tutor:
         return self._learner is not None
 
     def learn(self, *, gently: bool = False) -> None:
-        """Returns at once. The reader takes up the result by itself."""
+        """Returns at once, and the reader takes up the result by itself. `gently`: in the computer's spare time."""
         if self.shown < LEAST_PICTURES:
             raise Refusal(f"Check at least {LEAST_PICTURES} throws first.")
-        pace = ["--gently"] if gently else []
-        command = [sys.executable, "-P", "-m", "drivers.camera.learner", str(self.home), *pace]
+        command = [sys.executable, "-P", "-m", "drivers.camera.learner", str(self.home)]
         priority = getattr(subprocess, "IDLE_PRIORITY_CLASS", 0) if gently else 0
         with self._lock:
             self.stop_learning()
             self.outcome, self.is_behind = None, False
             self._learner = subprocess.Popen(command, stdout=subprocess.PIPE, creationflags=priority)
+            if gently and sys.platform != "win32":
+                # At once, since on Linux a thread keeps the priority with which it began.
+                os.setpriority(os.PRIO_PROCESS, self._learner.pid, 19)
             threading.Thread(target=self._await_report, args=(self._learner,), daemon=True).start()
 
     def stop_learning(self) -> None:

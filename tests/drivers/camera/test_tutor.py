@@ -1,4 +1,6 @@
 import json
+import os
+import sys
 from dataclasses import replace
 
 import pytest
@@ -6,7 +8,7 @@ import pytest
 from drivers.camera import tutor
 from drivers.camera.events import as_die
 from drivers.camera.fed import SAMPLES
-from drivers.camera.sighting import Sighting
+from drivers.camera.sighting import Sighting, Verdict, label
 from drivers.camera.tutor import Tutor
 from drivers.correction import Correction
 from tests.drivers.camera.parts import sample
@@ -43,6 +45,18 @@ def test_a_correction_that_cannot_be_stored_is_only_a_warning(tmp_path, caplog, 
     teacher.keep(Sighting("r", [DIE]), sample(1))
     teacher.correct(Correction("r", (as_die(DIE),)))
     eventually(lambda: "Cannot write in" in caplog.text)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has priority classes instead")
+def test_learning_in_play_has_the_lowest_priority_and_ends_on_forgetting(tmp_path):
+    teacher = Tutor(tmp_path)
+    for name in "abc":
+        teacher.show(name, (SAMPLES / "throw-01.jpg").read_bytes(), Verdict([label(DIE)], [])).result()
+    teacher.learn(gently=True)
+    learner = teacher._learner
+    assert os.getpriority(os.PRIO_PROCESS, learner.pid) == 19
+    teacher.forget().result()
+    assert (learner.poll() is not None, teacher.is_learning, teacher.shown, teacher.outcome) == (True, False, 0, None)
 
 
 def test_read_uses_its_data_folder_and_says_how_to_mend_a_damaged_lesson(tmp_path):

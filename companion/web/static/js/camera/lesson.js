@@ -219,7 +219,7 @@ function drawProgress(now, shown) {
       button("← Earlier", () => visit(now.throws[place - 1].id), { class: "quiet", disabled: place === 0 }),
       button("Later →", () => visit(now.throws[place + 1]?.id ?? null), { class: "quiet", disabled: !shown }),
     ),
-    el("progress", { max: ENOUGH_THROWS, value: checked, "aria-label": "Throws checked" }),
+    el("progress", { max: ENOUGH_THROWS, value: String(checked), "aria-label": "Throws checked" }),
     el("p", null, `${checked} of about ${ENOUGH_THROWS} throws checked.${few}`),
     el(
       "div",
