@@ -1,23 +1,20 @@
 """Reading text files as people save them (UTF-8, UTF-16 or Windows-1252), and writing our own in one step."""
 
-import math
+import json
 import os
 import tempfile
 from pathlib import Path
 
 from drivers.refusal import Refusal
 
-ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-
 
 def encoding_of(content: bytes) -> str:
-    """The content must end with a whole character. Read by this encoding, UTF-8 keeps its byte-order mark."""
+    """Unicode if the content is valid as such, or else Windows-1252. Read by it, UTF-8 keeps its byte-order mark."""
     from charset_normalizer import from_bytes
 
-    # Every byte must decode, but only the opening is judged as prose: rows of dice and emoji pass for garbled text.
-    found = from_bytes(
-        content, cp_isolation=ENCODINGS, steps=1, chunk_size=32, threshold=math.inf, preemptive_behaviour=False
-    )
+    in_order = [json.detect_encoding(content).removesuffix("-sig"), "cp1252"]
+    # No chunk is judged as prose: rows of dice, and names in another alphabet, would pass for garbled text.
+    found = from_bytes(content, cp_isolation=in_order, steps=1, chunk_size=0, preemptive_behaviour=False)
     if not found:
         raise Refusal("This is not text in UTF-8, UTF-16 or Windows-1252.")
     return found[0].encoding

@@ -223,3 +223,8 @@ def test_a_name_is_read_as_it_was_saved_however_short_the_file_or_late_the_name(
             rows = "".join(f"3,{player}\n" for player in ["Bo"] * plain_rows + names)
             (path := tmp_path / "sheet.csv").write_text(f"outer,player\n{rows}", encoding=encoding)
             assert [entry.player for entry in read_file(path, Job())][plain_rows:] == names
+
+
+def test_a_short_sheet_that_opens_in_two_alphabets_is_utf_8(tmp_path):
+    (path := tmp_path / "sheet.csv").write_text("Name,Outer,Inner\nДаша,1,2", encoding="utf-8")
+    assert [entry.player for entry in read_file(path, Job())] == ["Даша"]
