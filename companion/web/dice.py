@@ -94,9 +94,12 @@ def _board_routes(hub: Hub) -> APIRouter:
 
     @routes.post("/add-board")
     async def add_board(
-        port: Text, baud: Annotated[int, Body(ge=50, le=12_000_000)] = 115200, table: str | None = None
+        port: Text,
+        baud: Annotated[int, Body(ge=50, le=12_000_000)] = 115200,
+        kind: Annotated[Literal["double_d6", "double_d10"] | None, Body()] = None,
+        table: str | None = None,
     ) -> None:
-        await hub.sources.sensor_dice().add_board(port.strip(), baud, hub.table_named(table))
+        await hub.sources.sensor_dice().add_board(port.strip(), baud, kind, hub.table_named(table))
 
     @routes.post("/forget-board")
     async def forget_board(port: Text, table: str | None = None) -> None:

@@ -39,7 +39,7 @@ class Pixels(Dialect):
 
     @classmethod
     def recognise(cls, advert: Advert) -> "Pixels | None":
-        """Older dice use a service and a company id that anyone may use, so two signs must agree."""
+        """Only their own service is proof. A company id may be on other products, so two signs must agree."""
         data = _manufacturer_data(advert)
         is_named = re.match("Pixel[0-9a-fA-F]{8}$", advert.name or "") is not None
         has_state = len(data) == pixels.ADVERT_BYTES and data[0] in pixels.TYPE_BY_LEDS and data[2] <= len(_STATES)
@@ -50,7 +50,7 @@ class Pixels(Dialect):
         if is_old and (advert.name or "").startswith("Pixel") and not has_state:
             die.unusable = pixels.TOO_OLD
             return die
-        is_certain = pixels.SERVICE in advert.services or pixels.COMPANY in advert.manufacturer_data
+        is_certain = pixels.SERVICE in advert.services or (has_state and pixels.COMPANY in advert.manufacturer_data)
         return die if is_certain or sum(signs) >= 2 else None
 
     @property

@@ -3,6 +3,7 @@
 import contextlib
 import logging
 import os
+import re
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -51,6 +52,12 @@ class Board(BaseModel):
     baud: int = 115200
     kind: str | None = None
     table: str = "main"
+
+    @property
+    def name(self) -> str:
+        """Of its source in `serve`, and the id of the die that a plain board is."""
+        label = self.serial_number or re.split(r"[/\\]", self.port)[-1]
+        return "usb-" + re.sub(r"[^\w.-]", "", label, flags=re.ASCII)[-40:]
 
     def is_same(self, other: "Board") -> bool:
         if self.serial_number or other.serial_number:
@@ -224,6 +231,8 @@ class Bag:
     def forget_board(self, board: Board) -> None:
         with self._changing():
             self._contents.boards = [other for other in self.boards if not board.is_same(other)]
+            self._part(board.name)
+            self.dice.pop(board.name, None)
 
 
 def checked_label(text: str, what: str) -> str:

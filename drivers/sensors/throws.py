@@ -54,6 +54,11 @@ class Throws:
     def name(self, die_id: str) -> str:
         return self.bag.dice[die_id].name if die_id in self.bag.dice else die_id
 
+    def is_wanted_as_half(self, die_id: str) -> bool:
+        return bool(
+            self.bag.pair_of(die_id) or die_id in self.absent_partners or (self.pairing and self.pairing.active)
+        )
+
     def hear(self, receiver: Receiver, die_id: str, meaning: Meaning) -> None:
         if die_id not in self.bag.dice:
             return

@@ -9,24 +9,27 @@ import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
 import serial
 
-from drivers.dice import DiceError
+from drivers.dice import PLAIN_KINDS
 from drivers.event import RollEvent
 from drivers.refusal import Refusal
 from drivers.sensors import homebuilt
 from drivers.sensors.bag import Board, KnownDie
+from drivers.sensors.meaning import Meaning
 from drivers.sensors.receiver import Receiver
 from drivers.serial import ports
-from drivers.serial.lines import FIRMWARE_MARK, LineSplitter, plain_throw
-from drivers.text import shown
+from drivers.serial.lines import FIRMWARE_MARK, LineSplitter, Throw, ThrowReader
 
 RETRY_SECONDS = 0.25
 TAIL_SECONDS = 0.2
 """A line that is under way this soon after the port opens may have lost its beginning."""
+QUIET_SECONDS = 0.3
+"""Labelled dice that are printed closer together than this are one throw."""
 HELLO_SECONDS = 20.0
 """The firmware stays awake while it hears from a serial port, because sleep would cut its USB link."""
 
@@ -80,24 +83,35 @@ class SerialDriver:
         try:
             log.warning("Listening on %s.", port.name)
             self.receiver.set_trouble(None)
+            if self.board.name in self.receiver.throws.bag.dice:
+                self.receiver.set_link(self.board.name, "connected")
             await self._read(port)
         finally:
             # While the old port is open, the system gives the board another name when it comes back.
             self._thread.submit(port.close)
-            for die_id in self._greeted:
+            for die_id in list(self.receiver.dice):
                 self.receiver.set_link(die_id, "away")
             self._greeted.clear()
             self._outgoing.clear()
 
     async def _read(self, port: serial.Serial) -> None:
-        splitter, opened_at = LineSplitter(), time.monotonic()
+        splitter, reader = LineSplitter(), ThrowReader(self.board.kind, self._take, partial(self.receiver.say, "line"))
+        opened_at = heard_at = time.monotonic()
         may_be_a_tail: bool | None = None
         while (data := await self._call(lambda: self._exchange(port))) is not None:
             if data and may_be_a_tail is None:
                 may_be_a_tail = time.monotonic() - opened_at < TAIL_SECONDS and data[0] not in b"\r\n"
+            if data:
+                heard_at = time.monotonic()
+            elif time.monotonic() - heard_at > QUIET_SECONDS:
+                reader.finish()
             dropped = splitter.dropped
             for line in splitter.feed(data):
-                self._take(line, bool(may_be_a_tail))
+                if FIRMWARE_MARK in line:
+                    # A board that resets in the middle of a line starts the next one right there.
+                    self._take_from_firmware(line[max(line.rfind("{"), 0) :])
+                else:
+                    reader.feed(line, may_be_a_tail=bool(may_be_a_tail))
                 may_be_a_tail = False
             if splitter.dropped > dropped:
                 may_be_a_tail = False
@@ -115,22 +129,25 @@ class SerialDriver:
         except OSError:
             return None
 
-    def _take(self, line: str, may_be_a_tail: bool) -> None:
-        if FIRMWARE_MARK in line:
-            # A board that resets in the middle of a line starts the next one right there.
-            self._take_from_firmware(line[max(line.rfind("{"), 0) :])
+    def _take(self, throw: Throw) -> None:
+        """A plain board is one die of the bag, with a name and a player, however many dice it prints."""
+        (text, dice), board, receiver = throw, self.board, self.receiver
+        kind = board.kind if board.kind in PLAIN_KINDS else "d6"
+        name = f"Board on {board.port[-50:]}"
+        known = KnownDie(id=board.name, name=name, maker="board", via="serial", kind=kind, table=board.table)
+        receiver.unsay("line")
+        with contextlib.suppress(Refusal):  # A full or unreadable bag must not cost the roll.
+            receiver.throws.bag.meet(known)
+        self._prove()
+        known = receiver.throws.bag.dice.get(known.id, known)
+        receiver.set_link(known.id, "connected")
+        if [die.kind for die in dice] == [kind] and receiver.throws.is_wanted_as_half(known.id):
+            receiver.hear(known.id, Meaning("settled", dice[0].shell))
             return
-        try:
-            throw = plain_throw(line, self.board.kind, may_be_a_tail=may_be_a_tail)
-        except DiceError as error:
-            self.receiver.say("line", f"The board's line {shown(line.strip())} was refused. {error}")
-            return
-        if throw:
-            text, dice = throw
-            sink = self.receiver.sink
-            sink.publish(RollEvent(dice, sink.source, text=None if self.board.kind else text))
-            self.receiver.unsay("line")
-            self._prove()
+        ids = [f"{known.id}#{place}" for place in range(1, len(dice) + 1)] if dice[1:] else [known.id]
+        dice = tuple(replace(die, die_id=die_id) for die, die_id in zip(dice, ids, strict=True))
+        event = RollEvent(dice, receiver.sink.source, text=None if board.kind else text, player=known.player)
+        receiver.sink.publish(event)
 
     def _take_from_firmware(self, line: str) -> None:
         meaning = homebuilt.decode_line(line)

@@ -104,11 +104,16 @@ def open_port(name: str, board: Board) -> serial.Serial:
     """Raises OSError, of which pyserial's own exception is a kind."""
     port = serial.Serial(baudrate=board.baud, timeout=READ_SECONDS, write_timeout=0.5, exclusive=True)
     port.port = name
-    if (board.usb or "").startswith(_BRIDGES):
-        # Behind a bridge these lines reset the board. One with USB of its own may stay silent without them.
-        port.dtr = port.rts = False
+    # Behind a bridge, RTS without DTR resets an ESP. A board with USB of its own may stay silent without them.
+    is_bridged = (board.usb or "").startswith(_BRIDGES)
+    if is_bridged:
+        # Windows opens with both as they are given. Elsewhere both rise, and pyserial would lower DTR first.
+        port.rts, port.dtr = False, sys.platform != "win32"
     try:
         port.open()
+        if is_bridged:
+            with contextlib.suppress(OSError):  # Not every port has these lines.
+                port.dtr = False
     except _TerminalError as error:
         # pyserial lets this one through, and it is no OSError.
         raise OSError(*error.args) from None

@@ -2,7 +2,6 @@
 
 import asyncio
 import importlib
-import re
 import time
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
@@ -44,7 +43,7 @@ class SensorDice:
         for table in {die.table for die in self.bag.dice.values() if die.via == "ble"}:
             self._listen_to_bluetooth(table)
         for board in self.bag.boards:
-            self.listen_to_board(board, _source_of(board))
+            self.listen_to_board(board, board.name)
 
     def receiver(self, table: str, source: str, via: Via) -> Receiver:
         if (table, source) not in self._receivers:
@@ -146,17 +145,18 @@ class SensorDice:
             raise Refusal("No dice are connected at this table. Add two first.")
 
     def boards(self, table: str) -> list[tuple[Board, Receiver]]:
-        return [(board, self._receivers[table, _source_of(board)]) for board in self._boards if board.table == table]
+        return [(board, self._receivers[table, board.name]) for board in self._boards if board.table == table]
 
-    async def add_board(self, name: str, baud: int, table: str) -> None:
-        board = (await asyncio.to_thread(ports.board_at, name)).model_copy(update={"baud": baud, "table": table})
-        if (table, _source_of(board)) in self._receivers or any(map(board.is_same, self._boards)):
+    async def add_board(self, name: str, baud: int, kind: str | None, table: str) -> None:
+        found = await asyncio.to_thread(ports.board_at, name)
+        board = found.model_copy(update={"baud": baud, "kind": kind, "table": table})
+        if (table, board.name) in self._receivers or any(map(board.is_same, self._boards)):
             raise Refusal(f"The board on {name} has been added already.")
         try:
             await asyncio.to_thread(lambda: ports.open_port(name, board).close())
         except OSError as error:
             raise Refusal(ports.explain(name, error), reason="unreachable") from None
-        self.listen_to_board(board, _source_of(board))
+        self.listen_to_board(board, board.name)
         self.bag.keep_board(board)
 
     def listen_to_board(self, board: Board, source: str, on_first_line: Callable[[], None] | None = None) -> None:
@@ -171,8 +171,8 @@ class SensorDice:
         if board is None:
             raise Refusal(f"No board on {shown(name)} is remembered.")
         self._boards.remove(board)
+        await self._stop(table, board.name)
         self.bag.forget_board(board)
-        await self._stop(table, _source_of(board))
 
     def take_webhook(self, body: Mapping[str, Any], query: Mapping[str, str], table: str) -> dict[str, Any]:
         die, meaning = read_request(body, query, table)
@@ -182,8 +182,3 @@ class SensorDice:
         receiver.set_link(die.id, "connected")
         receiver.hear(die.id, meaning)
         return {"die": die.id, **meaning.to_json()}
-
-
-def _source_of(board: Board) -> str:
-    label = board.serial_number or re.split(r"[/\\]", board.port)[-1]
-    return "usb-" + re.sub(r"[^\w.-]", "", label, flags=re.ASCII)[-40:]

@@ -18,7 +18,8 @@ def bgstats_link(play: StoredPlay) -> str | None:
     known = [total for total in totals if total is not None]
     lowest_wins = len(set(known)) > 1 and {totals[seat] for seat in result.winners} == {min(known)}
     players: list[dict[str, Any]] = [
-        {"name": name, "sourcePlayerId": name.casefold(), "winner": seat in result.winners}
+        {"name": name, "sourcePlayerId": name.casefold(), "startPlayer": seat == 0}
+        | {"winner": seat in result.winners}
         | ({} if totals[seat] is None else {"score": totals[seat]})
         for seat, name in enumerate(play.setup.names)
     ]

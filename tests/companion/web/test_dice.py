@@ -114,3 +114,19 @@ def test_the_webhook_and_the_serial_command_reach_the_log_once_each(tmp_path):
             cable.write(b"2/5\n")
             wait_for_acks(listener, 4)
         assert [dice for _, dice in throws(server)] == ["4", "4", "d20:17", "2/5"]
+
+
+def test_two_plain_boards_of_one_die_each_make_a_double_die(tmp_path):
+    with Server(tmp_path / "data") as server, Cable(tmp_path / "a") as outer, Cable(tmp_path / "b") as inner:
+        for count, cable in enumerate((outer, inner), 1):
+            server.post("/api/sensors/add-board", {"port": str(cable.port)})
+            eventually(lambda count=count: server.output.read_text().count("Listening") == count)
+            cable.write(b"\n1\n")
+        eventually(lambda: len(server.get("/api/sensors")["dice"]) == 2)
+        server.post("/api/sensors/pair", {"outer": "usb-a", "inner": "usb-b"})
+        server.post("/api/sensors/player", {"die": "usb-a", "player": "Bo"})
+        outer.write(b"3\n")
+        eventually(lambda: any("inner die too" in message for message in server.get("/api/sensors")["messages"]))
+        inner.write(b"4\n")
+        double = eventually(lambda: [roll for roll in server.get("/api/history")["rolls"] if roll["player"] == "Bo"])
+        assert dice_text(dice_from_json(double[0]["dice"])) == "3/4"

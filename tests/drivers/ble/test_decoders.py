@@ -154,3 +154,8 @@ def test_other_gadgets_are_left_alone_and_unusable_pixels_say_why():
     fudge = recognise(pixels_advert(1))
     fudge.advertised(pixels_advert(1, die=(6, 0x91)), 0, is_linked=False)
     assert "Fudge" in fudge.unusable
+
+
+def test_the_company_id_alone_does_not_make_a_device_a_pixels_die():
+    assert recognise(Advert("Charging case", [], {pixels.COMPANY: bytes(9)}, {})) is None
+    assert recognise(Advert(None, [], {pixels.COMPANY: bytes([6, 0x21, 5, 0, 50])}, {}))

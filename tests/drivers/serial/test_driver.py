@@ -5,6 +5,7 @@ import select
 from unittest.mock import Mock
 
 import pytest
+import serial
 from serial.tools.list_ports_common import ListPortInfo
 
 from drivers.refusal import Refusal
@@ -78,3 +79,28 @@ def test_ports_are_listed_although_a_board_leaves_meanwhile(monkeypatch):
     staying = ListPortInfo("/dev/ttyACM0", skip_link_detection=True)
     monkeypatch.setattr(ports.list_ports, "comports", Mock(side_effect=[TypeError("int() of None"), [staying]]))
     assert [port.name for port in ports.list_all()] == ["/dev/ttyACM0"]
+
+
+def test_a_plain_board_has_a_name_and_a_player_from_its_first_roll(tmp_path):
+    flags = {"names": ["ttyUSB0=Tower"], "players": ["tower=Ann"]}
+    with Cable(tmp_path / "ttyUSB0") as cable, listening(tmp_path, Board(port=str(cable.port)), **flags) as sink:
+        eventually(lambda: sink.status.get("status") == "online")
+        cable.write(b"\n3/4\nDice 1: 6\nDice 2: 2\n")
+        assert sink.wait_for_throws(2) == ["3/4", "6 2"]
+        assert [(die["name"], die["link"]) for die in sink.status["dice"]] == [("Tower", "connected")]
+    assert [event.player for event in sink.events] == ["Ann", "Ann"]
+    ids = [die.die_id for event in sink.events for die in event.dice]
+    assert ids == ["usb-ttyUSB0", "usb-ttyUSB0#1", "usb-ttyUSB0#2"]
+
+
+def test_opening_a_bridge_never_leaves_rts_up_with_dtr_down(tmp_path, monkeypatch):
+    """That is an ESP's reset signal. A pseudo-terminal has no such lines, so pyserial's writes to them are noted."""
+    lines = [{"dtr": True, "rts": True}]
+    for line in ("dtr", "rts"):
+
+        def note(port, line=line):
+            lines.append(lines[-1] | {line: getattr(port, line)})
+
+        monkeypatch.setattr(serial.Serial, f"_update_{line}_state", note)
+    with Cable(tmp_path / "port") as cable, ports.open_port(str(cable.port), Board(port="", usb="1a86:7523")):
+        assert {"dtr": False, "rts": True} not in lines and lines[-1] == {"dtr": False, "rts": False}

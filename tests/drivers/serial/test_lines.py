@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from drivers.dice import DiceError, checked, dice_text
-from drivers.serial.lines import LineSplitter, plain_throw
+from drivers.serial.lines import LineSplitter, ThrowReader, plain_throw
 
 BOOT_NOISE = [
     "ets Jun  8 2016 00:22:57",
@@ -66,3 +66,38 @@ def test_the_tail_of_a_line_is_no_die():
 def test_impossible_values_are_refused_with_the_cause(line, kind, cause):
     with pytest.raises(DiceError, match=cause):
         plain_throw(line, kind)
+
+
+def read(printed, kind=None):
+    throws, doubts = [], []
+    reader = ThrowReader(kind, lambda throw: throws.append(dice_text(throw[1])), doubts.append)
+    for line in printed.splitlines():
+        reader.feed(line)
+    reader.finish()
+    return throws, doubts
+
+
+@pytest.mark.parametrize(
+    ("printed", "kind", "throws"),
+    [
+        ("Dice 1: 3\nDice 2: 5\nTally\n0,0,0,0,0,0,1,0,0,0,0,\nDice 1: 6\nDice 2: 2", None, ["3 5", "6 2"]),
+        ("Dice 1: 3\nDice 2: 5\nDice 1: 3\nDice 2: 5\n1,2,1,3,1,1,\n6", "double_d6", ["3/5", "3/5"]),
+        ("Dice 2: 5\nDice 1: 6\nDice 2: 2\nTotal: 8", None, ["6 2"]),
+        ("DIE A = 17, Die B = 4 | Sum: 21", "d20", ["d20:17 d20:4"]),
+        ("dice1:2\tdice2:4\n--\nDie: 6\nDie: 6", None, ["2 4", "6", "6"]),
+        ("Inner: 4\nOuter: 3\nOuter die: 6 Inner die: 1", None, ["3/4", "6/1"]),
+        ("You rolled 5\nRoll: 3/4\nRoll: 2\nDice: 1 2 3", None, ["5", "3/4", "1 2 3"]),
+        ("\n".join(BOOT_NOISE), None, []),
+    ],
+)
+def test_dice_with_labels(printed, kind, throws):
+    assert read(printed, kind) == (throws, [])
+
+
+@pytest.mark.parametrize(
+    ("printed", "cause"),
+    [("Wurf = 4", "is not read as a throw"), ("Dice 1: 9", "no outer face 9"), ("Outer: 3", "one inner face")],
+)
+def test_a_board_that_is_not_understood_is_told_why(printed, cause):
+    throws, (doubt,) = read(printed)
+    assert cause in doubt and not throws

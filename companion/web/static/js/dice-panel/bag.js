@@ -16,8 +16,9 @@ const LINKS = {
 };
 
 /** @param {Sensors} state */
-export function drawBag({ dice, pairing }) {
-  if (!dice.length) return el("p", { class: "muted" }, "None yet. Add one below, and it is remembered.");
+export function drawBag({ dice, pairing, boards }) {
+  const next = boards.length ? "Roll once, and the board's die appears here." : "Add one below, and it is remembered.";
+  if (!dice.length) return el("p", { class: "muted" }, `None yet. ${next}`);
   const inners = new Set(dice.map((die) => die.inner));
   const cards = dice
     .filter((die) => !inners.has(die.id))
@@ -46,7 +47,7 @@ function card(outer, inner) {
         drawSensor(outer, "Outer"),
         drawSensor(inner, "Inner"),
       ]
-    : [drawSensor(outer, outer.kind)];
+    : [drawSensor(outer, outer.maker === "board" ? "Serial board" : outer.kind)];
   return el("li", { key: outer.id, class: "card stack" }, parts);
 }
 

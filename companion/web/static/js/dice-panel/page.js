@@ -87,7 +87,8 @@ async function showWebhook(table) {
 mountHeader();
 portField.onfocus = listPorts;
 addBoard.onsubmit = submitted(async (field) => {
-  if (await act("add-board", { port: field("port"), baud: Number(field("baud")) })) portField.value = "";
+  const board = { port: field("port"), baud: Number(field("baud")), kind: field("kind") || null };
+  if (await act("add-board", board)) portField.value = "";
 });
 
 watch((state, problem) => {
