@@ -56,9 +56,9 @@ def test_a_game_file_is_played_to_a_bg_stats_link(server):
         eventually(lambda: listener.heard("ha/roll"))
     link = client.get("/api/plays/1").json()["bgstats"]
     play = json.loads(*parse_qs(urlsplit(link).query)["data"])
-    assert [(row["name"], row["score"], row["winner"]) for row in play["players"]] == [
-        ("Ann", 5, True),
-        ("Zoë", 0, False),
+    assert [(row["name"], row["score"], row["winner"], row["startPlayer"]) for row in play["players"]] == [
+        ("Ann", 5, True, True),
+        ("Zoë", 0, False, False),
     ]
     assert (play["game"]["sourceGameId"], play["game"]["highestWins"]) == ("short", True)
     assert "<svg" in client.get("/api/plays/1/bgstats.svg").text
