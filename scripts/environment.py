@@ -25,7 +25,7 @@ def is_intel_mac() -> bool:
 
 def newest_python() -> tuple[int, int]:
     """The newest for which onnxruntime has a wheel here. `scripts/check-wheels` holds these."""
-    return (3, 13) if is_intel_mac() else (3, 14)
+    return (3, 13) if is_intel_mac() or platform.mac_ver()[0].startswith("13.") else (3, 14)
 
 
 def version_of(python: list[str]) -> tuple[int, ...]:

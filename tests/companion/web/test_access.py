@@ -9,7 +9,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from tests.support import Server, doubledice, eventually
+from tests.support import Server, chromium, doubledice, eventually
 
 START = {"id": "s", "do": "start", "game": "lowly-tale", "players": [{"name": name} for name in ("Ann", "Bo", "Cy")]}
 
@@ -127,3 +127,14 @@ def test_https_has_a_certificate_of_its_own(lan):
     trust = ssl.create_default_context(cafile=lan.data / "certificate.pem")
     trust.verify_flags &= ~ssl.VERIFY_X509_STRICT
     assert httpx.get(f"https://127.0.0.1:{port}/api/health", verify=trust, trust_env=False, timeout=60).json()["ok"]
+
+
+def test_a_phone_whose_secure_socket_is_refused_goes_back_to_the_plain_page(lan):
+    port = browser(lan, "join").get("/api/network").json()["https_url"].rpartition(":")[2]
+    with chromium() as chrome:
+        page = chrome.new_page(ignore_https_errors=True)
+        page.route_web_socket(f"wss://127.0.0.1:{port}/**", lambda line: line.close())
+        page.goto(f"https://127.0.0.1:{port}/phone?key={lan.keys['join']}", wait_until="commit")
+        with page.expect_response(f"{lan.url}/phone", timeout=60_000) as plain:
+            pass
+        assert plain.value.ok

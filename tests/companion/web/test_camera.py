@@ -113,11 +113,13 @@ def test_an_unusable_file_means_no_camera_and_a_warning(tmp_path, caplog, text):
     assert "camera.json" in caplog.text
 
 
-def test_a_video_named_at_the_start_plays_once_and_is_not_remembered(tmp_path):
+def test_a_video_named_at_the_start_plays_once_is_saved_and_is_not_remembered(tmp_path):
     video = write_video(tmp_path / "throw.avi", [(sample("empty"), 0.4), (sample(5), 0.4)])
-    with Server(tmp_path / "data", "--camera", video) as server:
+    album = tmp_path / "album"
+    with Server(tmp_path / "data", "--camera", video, "--kinds", "double_d6", "--save", album) as server:
         assert faces(eventually(server.log)) == ["4/4"]
         server.post("/api/camera", {"north": 90})
+        eventually(lambda: list(album.glob("*.jpg")))
     assert remembered(server.data) == Choice(north=90)
 
 
@@ -134,10 +136,17 @@ def test_set_up_from_choosing_a_camera_to_the_first_roll_and_the_next_evening(tm
             page.get_by_role("button", name="Use it").click()
             page.wait_for_function("() => document.querySelector('#live').naturalWidth === 960", timeout=60_000)
             assert "secret" not in json.dumps(server.get("/api/camera"))
+            page.reload()
+            expect(page.locator("#chosen")).to_contain_text("127.0.0.1")
 
             camera.show(sample(1))
             expect(page.locator("#throw")).to_contain_text("5/2")
             expect(page.locator("#advice")).to_contain_text("good")
+            table = browser.new_page()
+            table.goto(server.url)
+            expect(table.locator(".notices")).to_contain_text("throws are only tests")
+            assert upload(server, "snapshot", jpeg(sample(4))).json()["last_throw"]["test"]
+            expect(page.locator("#throw")).to_contain_text("Test throw: 6/3")
 
             box = page.locator("#picture").bounding_box()
             page.mouse.move(box["x"] + 0.9 * box["width"], box["y"] + 0.9 * box["height"])
@@ -151,6 +160,7 @@ def test_set_up_from_choosing_a_camera_to_the_first_roll_and_the_next_evening(tm
             page.wait_for_url(f"{server.url}/")
             camera.show(sample(2))
             assert faces(eventually(server.log)) == ["2/6"]
+            expect(table.locator(".notices")).not_to_contain_text("throws are only tests")
             assert errors == []
 
         with server, Listener(server.mqtt_port) as listener:

@@ -244,6 +244,8 @@ export interface Source {
   message: string | null;
   battery: number | null;
   waiting: number | null;
+  /** Its throws are kept from the game, since the camera's set-up page is open. */
+  testing: boolean;
   dice: { id: string | null; name: string | null; link: string | null; battery: number | null; low: boolean | null }[];
 }
 

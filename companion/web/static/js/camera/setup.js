@@ -97,6 +97,7 @@ function show(now) {
   byId("no-picture").hidden = now.has_picture;
   byId("demo-note").hidden = !now.demo;
   byId("phone-note").hidden = now.source !== "phone";
+  say("chosen", now.name ? `Chosen: ${now.name}` : "");
   say("no-picture", whyNoPicture(now));
   say("advice", now.has_picture ? advice(now) : "");
   showThrow(now.last_throw);

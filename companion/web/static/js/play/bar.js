@@ -58,17 +58,19 @@ export function drawBar(screen) {
 }
 
 /** @param {Source} source */
-function health({ status, battery, waiting, dice }) {
+function health({ status, battery, waiting, dice, testing }) {
   if (status === "error" || status === "offline") return "bad";
+  if (testing) return "warn";
   return status === "connecting" || (battery ?? 100) <= LOW_BATTERY || waiting || dice.some((die) => die.low)
     ? "warn"
     : "good";
 }
 
 /** @param {Source} source */
-function summary({ name, status, battery, waiting, dice }) {
+function summary({ name, status, battery, waiting, dice, testing }) {
   const details = [
     status !== "online" && status,
+    testing && "testing",
     typeof battery === "number" && `${battery}%`,
     dice.some((die) => die.low) && "battery low",
     waiting && `${waiting} waiting`,
@@ -134,7 +136,7 @@ function openSources() {
 }
 
 /** @param {Screen} screen */
-export function drawNotices({ trouble, demo, role }) {
+export function drawNotices({ trouble, demo, role, sources }) {
   return el(
     "div",
     { key: "notices", class: "notices" },
@@ -145,6 +147,13 @@ export function drawNotices({ trouble, demo, role }) {
         "Reconnecting to the companion. The game is safe; what you see may be out of date.",
       ),
     trouble && el("p", { key: "trouble", class: "notice bad", role: "alert" }, glyph("warning"), trouble),
+    sources.some((source) => source.testing) &&
+      el(
+        "p",
+        { key: "testing", class: "notice warn", role: "status" },
+        glyph("camera"),
+        "The Camera page is open, so throws are only tests. Close it to play.",
+      ),
     demo && role === "host" && drawDemoNotice(),
   );
 }

@@ -1,10 +1,18 @@
 /** The line to the server. It comes back by itself, also after a sleep that left it looking open. */
 
-import { link } from "../api.js";
+import { get, link } from "../api.js";
 
 const PING_EVERY_MS = 5000;
 const PONG_WITHIN_MS = 4000;
 const RETRY_MS = [100, 400, 1000, 2000];
+
+/** iOS is reported to refuse wss:// after a certificate warning. Only the camera needs https, so play goes on without. */
+async function leaveSecurePage() {
+  /** @type {{url: string, https_url: string | null} | null} */
+  const network = await get("/api/network").catch(() => null);
+  if (!network?.https_url || new URL(network.https_url).port !== location.port) return;
+  location.replace(`http://${location.hostname}:${new URL(network.url).port}${location.pathname}${location.search}`);
+}
 
 export class Socket {
   /** @type {WebSocket | undefined} */
@@ -12,6 +20,7 @@ export class Socket {
   #failures = 0;
   #retry = 0;
   #deadline = 0;
+  #hasWorked = false;
 
   /**
    * @param {string} device
@@ -39,6 +48,7 @@ export class Socket {
     this.#socket.onmessage = ({ data }) => {
       this.#stopWaiting();
       this.#failures = 0;
+      this.#hasWorked = true;
       const message = JSON.parse(data);
       if (message.type === "screen") this.onScreen(message);
       if (message.type === "refused") this.#drop(message.error);
@@ -71,6 +81,7 @@ export class Socket {
       this.#socket = undefined;
     }
     this.onLost(refusal);
+    if (!this.#hasWorked && this.#failures > 0 && location.protocol === "https:") leaveSecurePage();
     if (refusal) this.#failures = RETRY_MS.length;
     this.#retry = setTimeout(() => this.#open(), RETRY_MS[Math.min(this.#failures++, RETRY_MS.length - 1)]);
   }
