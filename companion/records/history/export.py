@@ -49,7 +49,7 @@ def _csv(rows: list[sqlite3.Row]) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
     for row in rows:
-        exact: dict[str, Any] = {}
+        exact: dict[str, Any] = {"kept": json.loads(row["kept"])} if row["kept"] else {}
         throw = [_cell(name, row[place], exact) for place, name in enumerate(THROW_COLUMNS)]
         marks = [_flag(row["voided"]), _flag(row["simulated"]), row["reading"]]
         for number, (die, rest) in enumerate(_dice_cells(row["dice"]), 1):

@@ -57,6 +57,7 @@ class Entry(NamedTuple):
     reading: str | None = None
     voided: bool = False
     simulated: bool = False
+    kept: str | None = None
 
 
 def refusal_at(place: str, cause: object) -> Refusal:

@@ -54,6 +54,7 @@ def _entry(event: Any, job: Job) -> Entry:
         reading=reading_in(event.get("reading")),
         voided=_flag(event, "voided"),
         simulated=_flag(event, "simulated"),
+        kept=kept_in(event),
     )
 
 
@@ -65,6 +66,10 @@ def _dice(written: bytes, name: str | None) -> Dice:
 
 def reading_in(dice: object) -> str | None:
     return stored(dice_from_json(dice)) if dice else None
+
+
+def kept_in(fields: dict[str, Any]) -> str | None:
+    return "[]" if fields.get("kept") == [] else reading_in(fields.get("kept"))
 
 
 def checked_text(fields: dict[str, Any], name: str) -> str | None:

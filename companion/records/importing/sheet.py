@@ -13,7 +13,7 @@ from companion.records.importing.columns import INNER_DICE, SEVERAL_DICE, THROWN
 from companion.records.importing.dates import Dates, with_colon
 from companion.records.importing.entry import BadRow, Dice, Entry, Job, refusal_at
 from companion.records.importing.faces import dice_in_cell, die_in_cells, whole_number
-from companion.records.importing.json_lines import checked_text, load_json, reading_in, table_named
+from companion.records.importing.json_lines import checked_text, kept_in, load_json, reading_in, table_named
 from companion.store.rolls import seconds_of
 from drivers.dice import MAX_DICE, PLAIN_KINDS, DiceError, Die, die_from_json, kind_named
 from drivers.text import shown, tidy
@@ -146,6 +146,7 @@ class _Sheet:
             reading=reading_in(load_json(row["reading"])) if row.get("reading") else None,
             voided=_flag(row, "voided"),
             simulated=_flag(row, "simulated"),
+            kept=kept_in(exact),
         )
         return entry, die_number
 

@@ -34,8 +34,9 @@ WAIT_FOR_OTHER_IMPORT_SECONDS = 600
 WRITING = "Adding"
 
 _INSERT = """INSERT OR IGNORE INTO rolls
-    (table_name, id, at, source, dice, reading, status, player, game, simulated, thrown, place, imported, hidden)
-    VALUES (?, coalesce(?, ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)"""
+    (table_name, id, at, source, dice, reading, status, player, game, simulated, kept, thrown, place, imported,
+    hidden)
+    VALUES (?, coalesce(?, ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)"""
 
 
 @dataclass
@@ -90,7 +91,7 @@ def _check(entries: Iterator[Entry], job: Job, earlier: set[str], spool: IO[byte
     now, place, seconds = time.time(), None, lru_cache(16)(seconds_of)
     while batch := list(islice(entries, ROLLS_IN_A_BATCH)):
         rows: list[tuple[Any, ...]] = []
-        for dice, at, player, game, source, table, roll_id, reading_, voided, simulated in batch:
+        for dice, at, player, game, source, table, roll_id, reading_, voided, simulated, kept in batch:
             checked.count += 1
             status = "voided" if voided else "logged" if dice.sure else "unsure"
             row = (table or job.table, roll_id, at, source, dice.text, reading_, status, player, game, simulated)
@@ -102,7 +103,7 @@ def _check(entries: Iterator[Entry], job: Job, earlier: set[str], spool: IO[byte
             # An export keeps its order whatever its drivers' clocks said. A typed sheet goes by its dates.
             if thrown is not None and not (roll_id and place and thrown < place):
                 place = min(thrown, now)
-            rows.append((*row, thrown, place := now if place is None else place))
+            rows.append((*row, kept, thrown, place := now if place is None else place))
         for facet, column in {"table": 0, "source": 3, "player": 7, "game": 8}.items():
             checked.labels.update((facet, value) for value in {row[column] for row in rows})
         checked.labels.update(("die", name) for names in {entry.dice.names for entry in batch} for name in names)

@@ -38,7 +38,7 @@ TIMES = st.datetimes().map(lambda moment: moment.isoformat()) | st.sampled_from(
 ROLL = st.fixed_dictionaries(
     {"v": st.just(1), "id": TEXT, "source": TEXT, "dice": THROW, "table": st.sampled_from(["main", "=den", " é"])},
     optional={"at": TIMES, "player": TEXT, "game": TEXT, "reading": THROW}
-    | {"voided": st.just(True), "simulated": st.just(True)},
+    | {"voided": st.just(True), "simulated": st.just(True), "kept": st.just([]) | THROW},
 )
 
 
