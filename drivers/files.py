@@ -1,7 +1,8 @@
-"""Reading text files as people save them (UTF-8, UTF-16 or Windows-1252), and writing our own in one step."""
+"""Plumbing for files: telling text as people save it, writing in one step, and locking."""
 
 import json
 import os
+import sqlite3
 import tempfile
 from pathlib import Path
 
@@ -20,12 +21,32 @@ def encoding_of(content: bytes) -> str:
     return found[0].encoding
 
 
-def write_privately(path: Path, text: str) -> None:
-    """Write a file in one step, for its owner's eyes only."""
+def write_privately(path: Path, content: str | bytes) -> None:
+    """Write a file in one step, for its owner's eyes only: it may hold a key, or a camera's password."""
+    path.parent.mkdir(parents=True, exist_ok=True)
     handle, scratch = tempfile.mkstemp(dir=path.parent, prefix=".writing-")
     try:
-        with os.fdopen(handle, "w", encoding="utf-8") as file:
-            file.write(text)
+        with os.fdopen(handle, "wb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
         Path(scratch).replace(path)
     finally:
         Path(scratch).unlink(missing_ok=True)
+
+
+def take_lock(path: Path, wait_seconds: float) -> sqlite3.Connection | None:
+    """Held until it is closed, or None if another has it.
+
+    SQLite's lock on an empty database works on every system, and ends with the process however that ends.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lock = sqlite3.connect(path, isolation_level=None, timeout=wait_seconds)
+    try:
+        lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
+    except sqlite3.Error as error:
+        lock.close()
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            return None
+        raise
+    return lock

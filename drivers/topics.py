@@ -25,7 +25,7 @@ def checked_name(name: str, what: str) -> str:
     return name
 
 
-def json_object(payload: bytes) -> dict[str, Any]:
+def json_object(payload: bytes | str) -> dict[str, Any]:
     """A message as a JSON object, or {} if it is anything else: anyone may publish on a shared broker."""
     try:
         data = json.loads(payload)

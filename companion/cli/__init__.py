@@ -18,12 +18,6 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-
-@app.callback()
-def _commands() -> None:
-    pass
-
-
 app.command()(serve.serve)
 app.command()(serve.demo)
 app.command()(camera.read)

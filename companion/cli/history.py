@@ -111,5 +111,4 @@ def stats(
 
     with reading(data_folder(data)) as db:
         found = report(count(db, Selection(game, player, die, source, table, since, until)))
-    text = json.dumps(found) if as_json else "\n".join(in_words(found))
-    print(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
+    print(json.dumps(found) if as_json else "\n".join(in_words(found)))

@@ -66,15 +66,13 @@ def serial(
     data: Data = None,
 ) -> None:
     """Publish the throws of a board on a serial port: lines such as 3/4, or the home-built die's."""
-    from drivers.dice import KINDS
+    from drivers.dice import kind_named
     from drivers.sensors.bag import Bag
     from drivers.sensors.flags import DieFlags
     from drivers.serial.ports import board_at, find_board
     from drivers.stations.die_commands import DieCommand
-    from drivers.text import shown
 
-    if kind is not None and kind not in KINDS:
-        raise Refusal(f"There is no kind of die called {shown(kind)}. The kinds are {', '.join(KINDS)}.")
+    kind = kind and kind_named(kind)
     bag = Bag(data_folder(data))
     flags = DieFlags(bag, names=name or (), players=player or (), pairs=pair or ())
     found = find_board(bag.boards) if port is None else board_at(port)

@@ -6,7 +6,6 @@ They lie in a table of the form that `sqlite3 BACKUP -Ax` unpacks, with a checks
 import logging
 import os
 import sqlite3
-import tempfile
 import zlib
 from collections.abc import Iterator
 from fnmatch import fnmatch
@@ -14,6 +13,7 @@ from pathlib import Path, PureWindowsPath
 
 from companion.store.database import Damaged
 from companion.store.schema import APPLICATION_ID
+from drivers.files import write_privately
 
 MOST_BYTES = 500 * 2**20
 NOT_AT_THE_TOP = (
@@ -85,13 +85,5 @@ def packed(backup: sqlite3.Connection, path: Path) -> Iterator[tuple[str, bytes]
 
 
 def put_back(path: Path, contents: bytes) -> None:
-    """In one step, and for its owner's eyes only: a camera's address can hold a password."""
-    path = path.resolve()
-    if path.is_file() and path.read_bytes() == contents:
-        return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as scratch:
-        draft = Path(scratch) / path.name
-        draft.touch(0o600)
-        draft.write_bytes(contents)
-        draft.replace(path)
+    if not (path.is_file() and path.read_bytes() == contents):
+        write_privately(path.resolve(), contents)

@@ -10,7 +10,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from drivers.files import write_privately
+from drivers.files import take_lock, write_privately
 from drivers.mqtt import BrokerAddress
 from drivers.refusal import Refusal
 
@@ -60,23 +60,16 @@ def is_served(data: Path) -> bool:
     return False
 
 
-@contextlib.contextmanager
-def sole_use(data: Path) -> Iterator[None]:
-    """SQLite's lock serves here because it works on every system, and ends with the process however that ends."""
+def sole_use(data: Path) -> contextlib.AbstractContextManager[object]:
     try:
-        data.mkdir(parents=True, exist_ok=True)
-        lock = sqlite3.connect(data / LOCK, isolation_level=None, timeout=0.5)
-        lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
+        lock = take_lock(data / LOCK, 0.5)
     except (OSError, sqlite3.Error) as error:
-        if "locked" not in str(error):
-            cause = error.strerror if isinstance(error, OSError) else error
-            raise Refusal(
-                f"The data folder {data} cannot be written ({cause}). Choose another with --data.",
-                reason="cannot_write",
-            ) from None
+        cause = error.strerror if isinstance(error, OSError) else error
+        message = f"The data folder {data} cannot be written ({cause}). Choose another with --data."
+        raise Refusal(message, reason="cannot_write") from None
+    if lock is None:
         where = ""
         with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
             where = f" Its page is {_note(data)['page'].partition('?')[0]}"
-        raise Refusal(f"doubledice is already running on the data folder {data}.{where}", reason="in_use") from None
-    with contextlib.closing(lock):
-        yield
+        raise Refusal(f"doubledice is already running on the data folder {data}.{where}", reason="in_use")
+    return contextlib.closing(lock)

@@ -70,7 +70,7 @@ class Screens:
         try:
             while True:
                 async with asyncio.timeout(SILENT_SECONDS):
-                    asked = json_object((await socket.receive_text()).encode(errors="replace"))
+                    asked = json_object(await socket.receive_text())
                 if asked.get("type") == "ping":
                     await socket.send_text('{"type":"pong"}')
                 elif asked.get("type") == "look":

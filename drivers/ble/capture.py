@@ -1,6 +1,5 @@
 """Captured packets, one JSON object a line, for `doubledice decode`."""
 
-import json
 import re
 from typing import Any
 
@@ -9,6 +8,7 @@ from drivers.refusal import Refusal
 from drivers.sensors import homebuilt, pixels
 from drivers.sensors.meaning import Meaning, whole_number
 from drivers.text import shown
+from drivers.topics import json_object
 
 MAX_LINE = 64 * 1024
 
@@ -17,11 +17,7 @@ _PIXELS_TYPES = {"d4": 1, "d6": 2, "d8": 3, "d10": 4, "d12": 6, "d20": 7}
 
 def decode_capture(line: str) -> Meaning:
     """A packet that is nonsense means "invalid". A line that describes no packet is refused."""
-    try:
-        capture = json.loads(line)
-    except (ValueError, RecursionError):
-        capture = None
-    if not isinstance(capture, dict):
+    if not (capture := json_object(line)):
         raise Refusal('A captured packet is a JSON object such as {"maker":"godice","die":"d6","hex":"53400000"}.')
     maker, via, die = _word(capture, "maker", ""), _word(capture, "via", "notify"), _word(capture, "die", "")
     if capture.get("hex") is None:

@@ -4,10 +4,10 @@ import hashlib
 import sqlite3
 from pathlib import Path
 
+from drivers.files import take_lock
+
 
 class Claim:
-    """A lock that dies with its process. SQLite has one for every system, so an empty database serves."""
-
     def __init__(self, folder: Path | None, address: str) -> None:
         self._path = folder / f"{hashlib.sha256(address.encode()).hexdigest()[:20]}.lock" if folder else None
         self._lock: sqlite3.Connection | None = None
@@ -17,13 +17,10 @@ class Claim:
         if self._path is None or self._lock is not None:
             return True
         try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            self._lock = sqlite3.connect(self._path, timeout=0, isolation_level=None)
-            self._lock.execute("BEGIN EXCLUSIVE")
-        except (OSError, sqlite3.Error) as error:
-            self.release()
-            return getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY
-        return True
+            self._lock = take_lock(self._path, 0)
+        except (OSError, sqlite3.Error):
+            return True
+        return self._lock is not None
 
     def release(self) -> None:
         if self._lock is not None:

@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import os
 import re
 import time
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from drivers.files import write_privately
 from drivers.refusal import Refusal
 from drivers.text import is_storable, shown
 from drivers.topics import MAX_NAME
@@ -120,14 +120,8 @@ class Bag:
         self.refresh()
         yield
         self._contents.dice = list(self.dice.values())
-        draft = self.path.with_suffix(f".{os.getpid()}.tmp")
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with draft.open("w", encoding="utf-8") as file:
-                file.write(self._contents.model_dump_json(indent=2, exclude_none=True))
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(self.path)
+            write_privately(self.path, self._contents.model_dump_json(indent=2, exclude_none=True))
             self._stamp = self._stamp_now()
         except OSError as error:
             log.warning("Cannot write %s (%s). The dice work, but will not be remembered.", self.path, error.strerror)

@@ -1,11 +1,11 @@
 """What the firmware in firmware/ says, as a Bluetooth packet or as a serial line, and what it is told."""
 
-import json
 import re
 import struct
 
 from drivers.sensors.meaning import IGNORED, Event, Meaning, invalid, percent
 from drivers.text import shown
+from drivers.topics import json_object
 
 SERVICE = "dd1ce001-5a1d-4c0b-9d6e-7f3b2a8c41d0"
 NOTIFY = "dd1ce002-5a1d-4c0b-9d6e-7f3b2a8c41d0"
@@ -31,11 +31,7 @@ def decode_packet(packet: bytes) -> Meaning:
 
 
 def decode_line(line: str) -> Meaning:
-    try:
-        data = json.loads(line)
-    except (ValueError, RecursionError):
-        data = None
-    if not isinstance(data, dict):
+    if not (data := json_object(line)):
         return invalid("The line is cut short or garbled.")
     for name in ("die", "boot"):
         if not isinstance(data.get(name), str) or not re.fullmatch("[0-9a-f]{8}", data[name]):
