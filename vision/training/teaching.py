@@ -7,6 +7,7 @@ import hashlib
 import json
 import shutil
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -65,7 +66,7 @@ def show(home: Path, name: str, picture: Array, dice: Sequence[Truth], no_dice: 
     for each, data in ((path, jpeg(small, 92)), (path.with_suffix(".json"), json.dumps(label).encode())):
         (scratch := each.with_name(f".{each.name}")).write_bytes(data)
         scratch.replace(each)
-    for old in _labels(home)[:-MOST_PICTURES]:
+    for old in list(_labels(home))[:-MOST_PICTURES]:
         _remove(old)
 
 
@@ -85,7 +86,7 @@ def forget(home: Path) -> None:
 def teach(home: Path, folder: Path | None = None, models: Path | None = None) -> Report:
     """Takes in the pictures of `folder`, learns from all that `home` holds, and keeps the lesson if it reads better."""
     notes = _take_in(home, folder) if folder else []
-    reader, pictures = Reader(models), saved.parse(home / "pictures", (path.read_bytes() for path in _labels(home)))[0]
+    reader, pictures = Reader(models), saved.parse(home / "pictures", _labels(home).values())[0]
     located = locating.locate(reader.networks, pictures)
     if len(located) < LEAST_PICTURES:
         raise FolderError(f"Teaching needs at least {LEAST_PICTURES} pictures with dice, and has {len(located)}.")
@@ -104,6 +105,8 @@ def teach(home: Path, folder: Path | None = None, models: Path | None = None) ->
             outcomes += saved.measure(reader, [located[number] for number in sorted(left_out)])
     if is_better := _worth(after) > _worth(before):
         learning.learn(untaught, studies).save(home)
+    else:  # An earlier lesson may rest on a picture that has since been withdrawn.
+        (home / taught.FILE).unlink(missing_ok=True)
     return Report(len(located), Score.of(before), Score.of(after), is_better, notes)
 
 
@@ -128,9 +131,13 @@ def _picture_path(home: Path, name: str) -> Path:
     return home / "pictures" / f"{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:24]}.jpg"
 
 
-def _labels(home: Path) -> list[Path]:
+def _labels(home: Path) -> dict[Path, bytes]:
     """Oldest first."""
-    return sorted((home / "pictures").glob("[!.]*.json"), key=lambda path: (path.stat().st_mtime_ns, path))
+    labels = []
+    for path in (home / "pictures").glob("[!.]*.json"):
+        with suppress(FileNotFoundError):  # it may be withdrawn at any moment
+            labels.append((path.stat().st_mtime_ns, path, path.read_bytes()))
+    return {path: label for _, path, label in sorted(labels)}
 
 
 def _remove(path: Path) -> None:

@@ -1,66 +1,77 @@
 """The table as it looks with nothing on it, and what has come to lie there that no reading explains."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 from typing import cast
 
 import cv2
 import numpy as np
 
+from vision.arrays import Array
 from vision.pictures import Picture
 from vision.reading import UNREAD, Faces, Reading
 from vision.watching.likeness import DIE_PIXELS, surroundings
 from vision.watching.motion import Frame, Mask, changes, exposure_gains, grown, scaled, share
 
-# Lengths are in die widths.
+# In die widths.
 _DIE_REACH = 0.85
 """A cube, seen from any side, lies within this of its middle."""
 _SHADOW_REACH = 1.3
-_THINNEST, _THICKEST = 0.5, 1.5
+_THINNEST, _THICKEST = 0.5, 1.9
+_MARKED_WITHIN = 0.3
+_LARGEST_HEAP = 8
+"""In die areas."""
+
+# In the logarithm of brightness, with _BLACK added so that noise in the dark counts for little.
+_BLACK = 25
+_BRIGHTER = 0.08
+_SHARP = 0.07
+_MARK = 0.22
+
 _MOST_THINGS = 8
-"""More at once, or as much area, is a change of light or of the camera's aim."""
-_LEAST_PIXELS = 5
-_LEAST_OUTLINE = 0.06
-_LEAST_MARKS = 0.2
-"""In the logarithm of brightness. A shadow's edge stays under it, and pips do not."""
+"""More at once is a change of light or of the camera's aim."""
+_LEAST_PIXELS, _RIM_PIXELS = 5, 3
+_WIDEST_PIP = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (DIE_PIXELS // 3,) * 2)
 
 
 @dataclass(frozen=True)
 class Thing:
-    stand_in: Reading
-    """An unread die of its place and size."""
+    unread: Reading
     is_solid: bool
     """Whether it must be reported even if nothing can be read there. A shadow or a fingertip need not."""
-    touches_a_die: bool
+    is_attached: bool
+    """To a die that was read, or to the picture's edge."""
 
 
 class BareTable:
-    def __init__(self, first: Frame) -> None:
-        self._bare = first
+    def __init__(self, first: Frame, dice: Sequence[Reading]) -> None:
+        self._bare, self._never_seen = first, first.discs(dice, _DIE_REACH)
 
     def refresh(self, frame: Frame, dice: Sequence[Reading]) -> None:
         """Takes a calm view for the table, but for where the dice lie."""
         before = scaled(self._bare.picture, exposure_gains(frame.thumbnail, self._bare.thumbnail))
-        covered = frame.discs(dice, _SHADOW_REACH).view(np.uint8)
-        mask = cv2.resize(covered, frame.picture.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+        covered = frame.discs(dice, _SHADOW_REACH)
+        mask = cv2.resize(covered.view(np.uint8), frame.picture.shape[1::-1], interpolation=cv2.INTER_NEAREST)
         self._bare = Frame.of(cast(Picture, cv2.copyTo(before, mask, frame.picture.copy())), frame.time)
+        self._never_seen &= covered
 
     def unexplained(
         self, frame: Frame, last_view: Frame, dice: Sequence[Reading], usual: Sequence[Reading], ignored: Mask
     ) -> list[Thing]:
         """What is new since `last_view`, beside `dice` and clear of `ignored`. `usual` dice give the scale."""
-        differs = changes(frame, self._bare, shake=True)
-        fresh, near_dice = changes(frame, last_view, shake=True), frame.discs(dice, _DIE_REACH)
         sizes = [frame.width_of(die) for die in [*dice, *usual] if die.doubt != UNREAD]
-        # On a ground of its own colour, only a die's pips differ.
-        gap = max(round(median(sizes) / 6), 1) if sizes else 2
-        left = ~grown(~grown(differs & ~near_dice, gap + 1), gap) & ~near_dice
-        parts = cv2.connectedComponents(left.view(np.uint8))[1]
-        left &= ~np.isin(parts, parts[ignored])
-        depths = cv2.distanceTransform(np.pad(left.view(np.uint8), 1), cv2.DIST_L2, 3)[1:-1, 1:-1]
-        width = median(sizes) if sizes else min(max(2 * float(depths.max()), _LEAST_PIXELS), min(left.shape) / 3)
-        is_other_scene = np.count_nonzero(left & fresh) > _MOST_THINGS * width**2
+        near_dice, rim = frame.discs(dice, _DIE_REACH), ~frame.nothing()
+        rim[_RIM_PIXELS:-_RIM_PIXELS, _RIM_PIXELS:-_RIM_PIXELS] = False
+        # On a ground of its own colour, only a die's pips and outline differ.
+        gap = max(round(median(sizes) / 5), 1) if sizes else 3
+        bodies = ~grown(~grown(self._bodies(frame) & ~near_dice, gap), gap) & ~near_dice
+        _, parts, boxes, _ = cv2.connectedComponentsWithStats(bodies.view(np.uint8))
+        bodies &= ~np.isin(parts, parts[ignored])
+        depths = cv2.distanceTransform(np.pad(bodies.view(np.uint8), 1), cv2.DIST_L2, 3)[1:-1, 1:-1]
+        width = median(sizes) if sizes else min(max(1.8 * float(depths.max()), _LEAST_PIXELS), min(rim.shape) / 3)
+        size, fresh = width * frame.picture.shape[1] / depths.shape[1], changes(frame, last_view, shake=True)
+        bulky = {*np.flatnonzero(boxes[:, cv2.CC_STAT_AREA] > _LARGEST_HEAP * width**2)}
 
         things = []
         for _ in range(2 * _MOST_THINGS):
@@ -68,28 +79,42 @@ class BareTable:
             if (thickness := 2 * float(depths[row, column]) / width) < _THINNEST:
                 break
             center = (column + 0.5) / depths.shape[1], (row + 0.5) / depths.shape[0]
-            size = width * frame.picture.shape[1] / depths.shape[1]
-            die = Reading(Faces("d6", 1), "clear", center, size, 0.0, False, doubt=UNREAD)
+            die, part = Reading(Faces("d6", 1), "clear", center, size, 0.0, False, doubt=UNREAD), parts[row, column]
             depths[frame.discs([die], _DIE_REACH * max(thickness, 1))] = 0
-            if share(fresh, frame.discs([die], 0.5)) > 0.1 and self._stands_out_more(frame, die):
-                touches = bool((near_dice & frame.discs([die], _DIE_REACH)).any())
-                is_solid = thickness < _THICKEST and not is_other_scene and self._is_a_body(frame, die, touches)
-                things.append(Thing(die, is_solid, touches))
-        return things
+            if thickness > _THICKEST:
+                bulky.add(part)
+            if share(fresh, frame.discs([die], 0.5)) > 0.1 and self._has_come(frame, die):
+                # It may be light that a die throws, or the tip of something that reaches in from outside.
+                is_attached = bool((grown(parts == part, 1) & (near_dice | rim)).any())
+                is_solid = part not in bulky and (not is_attached or self._has_marks(frame, die))
+                things.append(Thing(die, is_solid, is_attached))
+        return things if len(things) <= _MOST_THINGS else [replace(thing, is_solid=False) for thing in things]
 
-    def _stands_out_more(self, frame: Frame, die: Reading) -> bool:
-        """Tells a thing that came from the place of one that went."""
+    def _bodies(self, frame: Frame) -> Mask:
+        """What differs from the table, less shadows: those only darken it, and smoothly."""
+        bare = scaled(self._bare.thumbnail, exposure_gains(frame.thumbnail, self._bare.thumbnail))
+        ratio = _logarithm(frame.thumbnail) - _logarithm(bare)
+        is_sharp = np.abs(ratio - cv2.GaussianBlur(ratio, (0, 0), 1.5)) > _SHARP
+        is_body = (is_sharp | (ratio > _BRIGHTER)).any(axis=2)
+        return cast(Mask, is_body & grown(changes(frame, self._bare, shake=True), 1))
+
+    def _has_come(self, frame: Frame, die: Reading) -> bool:
+        """The place of a thing that went differs too, but stands out less from what is round it than it did."""
         place, ring = frame.discs([die], 0.45), frame.ring(die)
 
         def prominence(thumbnail: Picture) -> float:
             return float(np.abs(thumbnail[place] - np.median(thumbnail[ring], axis=0)).mean())
 
-        return bool(ring.any()) and prominence(frame.thumbnail) > prominence(self._bare.thumbnail)
+        least = 1.1 if (self._never_seen & place).any() else 0.6  # a patterned table stands out by itself
+        return bool(ring.any()) and prominence(frame.thumbnail) > least * prominence(self._bare.thumbnail)
 
-    def _is_a_body(self, frame: Frame, die: Reading, touches_a_die: bool) -> bool:
-        """Light and shade only scale the table, smoothly. A body has an outline, and a die has marks too."""
-        now, bare = (np.log(surroundings(each.picture, die) + 12) for each in (frame, self._bare))
-        detail = np.abs(cv2.GaussianBlur(now - bare, (0, 0), 1.2) - cv2.GaussianBlur(now - bare, (0, 0), 4))
-        rows, columns = np.indices(detail.shape[:2]) - len(detail) / 2
-        within, least = (0.35, _LEAST_MARKS) if touches_a_die else (0.7, _LEAST_OUTLINE)
-        return bool(detail[np.hypot(rows, columns) < within * DIE_PIXELS].max() > least)
+    def _has_marks(self, frame: Frame, die: Reading) -> bool:
+        """Spots as narrow as pips, which the edge of a shadow is not."""
+        now, bare = (_logarithm(surroundings(each.picture, die).mean(axis=2)) for each in (frame, self._bare))
+        marks = [cv2.morphologyEx(now - bare, way, _WIDEST_PIP) for way in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT)]
+        within = np.hypot(*(np.indices(now.shape) - len(now) / 2)) < _MARKED_WITHIN * DIE_PIXELS
+        return bool(np.maximum(*marks)[within].max() > _MARK)
+
+
+def _logarithm(levels: Array) -> Array:
+    return np.asarray(np.log(levels.astype(np.float32) + _BLACK))

@@ -54,7 +54,7 @@ class Table:
         self._lying = [_lying(first, die) for die in dice]
         self._views = [first]
         """The last two views with no hand in them. With two, a hand that was taken for furniture leaves no ghost."""
-        self._bare = BareTable(first)
+        self._bare = BareTable(first, dice)
         self.gone: list[Lying] = []
         """The dice that have left the table since the last throw."""
         self._last_thrown: list[Reading] = []
@@ -78,7 +78,7 @@ class Table:
 
     def unexplained(self, survey: Survey, dice: Sequence[Reading], moving: Mask) -> list[Thing]:
         """What has come to rest beside the `dice` that were read."""
-        if not self._has_been_calm or survey.frame.is_dark:
+        if survey.frame.is_dark:
             return []
         known, ignored = [*dice, *(lying.die for lying in survey.left)], grown(survey.hands | moving, 2)
         usual = [*self._last_thrown, *(lying.die for lying in self._lying)]
@@ -206,8 +206,11 @@ def _moved(before: Reading, now: Reading) -> Reading:
 
 def _only_trembles(frames: Sequence[Frame], die: Reading) -> bool:
     """As all dice do under a camera held in the hand."""
-    now = surroundings(frames[-1].picture, die)
-    return all(compare(now, surroundings(frame.picture, die)).is_same for frame in frames[:-1])
+    return all(is_unchanged(frames[-1], frame, die) for frame in frames[:-1])
+
+
+def is_unchanged(one: Frame, other: Frame, die: Reading) -> bool:
+    return compare(surroundings(one.picture, die), surroundings(other.picture, die)).is_same
 
 
 def values(faces: Faces) -> tuple[object, ...]:

@@ -13,7 +13,7 @@ from vision.reading import IN_HAND, NO_DIE, NOT_READ_YET, UNREAD, Reading
 from vision.watching.evening import ANYTHING, Evening, Expected
 from vision.watching.keeping import Trail, set_aside
 from vision.watching.motion import Frame, Mask, RestlessPlaces, changes, grown, is_solid, is_something
-from vision.watching.table import Survey, Table, widths_apart
+from vision.watching.table import Survey, Table, is_unchanged, widths_apart
 from vision.watching.tray import WHOLE_PICTURE, Tray
 
 ReadStill = Callable[[list[Picture], Hints], Sequence[Reading]]
@@ -97,7 +97,8 @@ class ThrowWatcher:
             return None
         frames, self._expected = list(self._recent)[-2:], expected
         moving = _movement(frames)
-        return self._accept(self._survey(frames, moving if is_something(moving) else frames[0].nothing()))
+        survey = self._survey(frames, moving if is_something(moving) else frames[0].nothing())
+        return self._accept(self._lost_by(survey) or survey)
 
     def _start(self, frame: Frame) -> None:
         self._recent = deque([frame])
@@ -108,7 +109,8 @@ class ThrowWatcher:
         self._calm_since: float | None = None
         self._next_calm_look = 0.0
         self._last_look = -math.inf
-        self._waiting: list[Reading] = []
+        self._pending: Survey | None = None
+        """A throw that waits for a die which still rolls, or cannot be read yet."""
         self._waiting_since = frame.time
 
     def _in_calm(self, frames: list[Frame]) -> Throw | None:
@@ -122,8 +124,10 @@ class ThrowWatcher:
         if survey.in_hand and calm_for < IN_HAND_SECONDS:
             self._next_calm_look = IN_HAND_SECONDS
             return None
+        if pending := self._lost_by(survey):
+            return self._accept(pending)
         if self._may_come_into_focus(survey) and calm_for < FOCUS_SECONDS:
-            self._next_calm_look = calm_for + LOOK_GAP_SECONDS
+            self._pending, self._next_calm_look = survey, calm_for + LOOK_GAP_SECONDS
             return None
         # No hand keeps this still, as a rule. It may be a new mat, so the table is asked.
         if survey.thrown or any(die.doubt != NO_DIE for die in survey.in_hand):
@@ -143,21 +147,26 @@ class ThrowWatcher:
         # With someone always stirring at the edge there is no calm, yet the view of the table must be kept fresh.
         is_stale = now.time - max(self._table.viewed_at, self._busy_since) > FURNITURE_SECONDS
         landed = changes(now, self._accepted, shake=True) & ~grown(moving, 3)
-        if not (is_stale or is_solid(landed)):
+        if not (is_stale or is_solid(landed) or self._pending):
             return None
-        hands = grown(np.logical_or.reduce([self._table.hands_in(frame, self._waiting) for frame in frames]), 4)
+        waiting = self._pending.thrown if self._pending else []
+        hands = grown(np.logical_or.reduce([self._table.hands_in(frame, waiting) for frame in frames]), 4)
         is_rolling = is_solid(moving & ~hands & ~self._restless.places)
         gap = LOOK_GAP_SECONDS if is_rolling or is_stale else LOOK_GAP_SECONDS / 4
-        if now.time - self._last_look < gap or not (is_stale or is_solid(landed & ~hands)):
+        if now.time - self._last_look < gap or not (is_stale or waiting or is_solid(landed & ~hands)):
             return None
         survey = self._survey(frames, moving)
-        if len(survey.thrown) != len(self._waiting):
+        if len(survey.thrown) != len(waiting):
             self._waiting_since = now.time
-        self._waiting = survey.thrown
-        waited = now.time - self._waiting_since
-        if survey.thrown and (is_rolling or survey.moving) and waited < STRAGGLER_SECONDS:
-            return None
-        if self._may_come_into_focus(survey) and waited < FOCUS_SECONDS:
+        is_unsettled = (survey.thrown or waiting) and (is_rolling or survey.moving)
+        patience = STRAGGLER_SECONDS if is_unsettled else FOCUS_SECONDS if self._may_come_into_focus(survey) else 0
+        may_wait = now.time - self._waiting_since < patience
+        if pending := self._lost_by(survey):
+            # Dice that rested were thrown, though they are being picked up. One that was knocked will rest again.
+            is_knocked = may_wait and not (survey.hands & now.discs(waiting, 1)).any()
+            return None if is_knocked else self._accept(pending)
+        if may_wait:
+            self._pending = survey
             return None
         return self._accept(survey, furniture=is_stale and not survey.moving)
 
@@ -165,6 +174,9 @@ class ThrowWatcher:
         now = frames[-1]
         self._last_look = now.time
         dice = [] if now.is_dark else self._read(frames)
+        if self._pending:  # A die that was read a moment ago still lies there if its pixels do.
+            earlier = self._pending.frame
+            dice = _joined(now, dice, [die for die in _legible(self._pending) if is_unchanged(earlier, now, die)])
         survey = self._table.survey(frames, dice, moving, self._expected)
         if (better := self._look_closer(frames, dice, survey, moving)) != dice:
             survey = self._table.survey(frames, better, moving, self._expected)
@@ -174,16 +186,16 @@ class ThrowWatcher:
         """The dice, and one for each other thing that has landed. What may be no die is read again, as it did land."""
         doubted = [die for die in survey.thrown if die.doubt == NO_DIE]
         things = self._table.unexplained(survey, dice, moving)
-        if not (places := [*doubted, *(thing.stand_in for thing in things)]):
+        if not (places := [*doubted, *(thing.unread for thing in things)]):
             return dice
         closer = self._read(frames, tuple(Arrival(die.center, die.size) for die in places))
         is_complete = self._expected.is_met_by(sum(die.sure for die in survey.thrown))
-        unread = [thing.stand_in for thing in things if thing.is_solid and not (is_complete and thing.touches_a_die)]
-        known = [die for die in dice if die not in doubted]
-        for die in [*closer, *doubted, *unread]:
-            if all(widths_apart(survey.frame, die, other) > _SAME_THING for other in known):
-                known.append(die)
-        return known
+        unread = [thing.unread for thing in things if thing.is_solid and not (is_complete and thing.is_attached)]
+        return _joined(survey.frame, [die for die in dice if die not in doubted], [*closer, *doubted, *unread])
+
+    def _lost_by(self, survey: Survey) -> Survey | None:
+        """The pending throw, if some of its dice no longer lie there."""
+        return self._pending if self._pending and len(_legible(survey)) < len(_legible(self._pending)) else None
 
     def _may_come_into_focus(self, survey: Survey) -> bool:
         unread = sum(die.doubt == UNREAD for die in survey.thrown)
@@ -199,7 +211,7 @@ class ThrowWatcher:
         if calm:
             self._trail = Trail(survey.frame)
         self._table.accept(survey, calm=calm, furniture=furniture)
-        self._accepted, self._waiting = survey.frame, []
+        self._accepted, self._pending = survey.frame, None
         thrown = sorted(self._in_tray(survey.thrown), key=lambda die: die.center)
         if not thrown:
             return None
@@ -210,6 +222,19 @@ class ThrowWatcher:
 
     def _in_tray(self, dice: Sequence[Reading]) -> list[Reading]:
         return self._tray.placed(dice, self._shape)
+
+
+def _joined(frame: Frame, known: list[Reading], more: list[Reading]) -> list[Reading]:
+    """With those of `more` that lie elsewhere. The earlier of two readings of one place counts."""
+    joined = list(known)
+    for die in more:
+        if all(widths_apart(frame, die, other) > _SAME_THING for other in joined):
+            joined.append(die)
+    return joined
+
+
+def _legible(survey: Survey) -> list[Reading]:
+    return [die for die in survey.thrown if die.doubt not in (UNREAD, NO_DIE)]
 
 
 def _movement(frames: list[Frame]) -> Mask:

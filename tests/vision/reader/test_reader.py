@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from tests.support import ROOT
 from vision.reader import ModelError, Reader, crops
+from vision.reader.hints import Arrival, Hints
 from vision.reader.networks import SHIPPED
-from vision.reading import BEARINGS, MIN_DIE_PIXELS, Faces
+from vision.reading import BEARINGS, KINDS, MIN_DIE_PIXELS, Faces
 from vision.training.scoring import agrees, json_lines, match
 
 SAMPLES = ROOT / "vision/samples"
@@ -177,3 +178,35 @@ def test_small_dice_on_a_small_mat_are_all_found(reader, name):
     mat = cv2.resize(sample(name), None, fx=0.4, fy=0.4, interpolation=cv2.INTER_AREA)
     picture = cv2.copyMakeBorder(mat, 216, 216, 448, 448, cv2.BORDER_CONSTANT, value=(60, 60, 60))
     assert len(reader.read(picture)) == len(LABELS[name])
+
+
+def test_models_of_format_1_still_read(tmp_path):
+    folder = shutil.copytree(SHIPPED, tmp_path / "models")
+    shutil.copytree(ROOT / "tests/vision/reader/format-1", folder, dirs_exist_ok=True)
+    (die,) = Reader(folder).read(sample("throw-03"))
+    assert (die.faces, die.sure) == (HURRICANE, True)
+
+
+def test_a_closer_look_reads_only_what_arrived(reader):
+    truth = LABELS["mixed-01"][0]
+    roughly = Arrival((truth["center"][0] + 0.01, truth["center"][1] - 0.015), 0.8 * truth["size"])
+    hints = Hints(arrivals=(roughly, Arrival((0.8, 0.75), 100)))
+    assert faces(reader.read_still([sample("mixed-01")], hints=hints)) == [HURRICANE]
+
+
+@pytest.mark.parametrize("expected", ["d6", "sonar", "double_d10"])
+def test_no_expectation_makes_a_misreading_sure(reader, expected):
+    hints = Hints({kind: 1e-9 for kind in KINDS if kind != expected})
+    outcomes = match(LABELS["mixed-01"], reader.read_still([sample("mixed-01")], hints=hints), (720, 960))
+    assert any(not each.right for each in outcomes)
+    assert all(each.right for each in outcomes if each.sure)
+
+
+def test_a_bearing_on_the_line_between_two_points_is_asked_about(reader):
+    sonars = [
+        next(die for die in reader.read(sample("mixed-03"), north=north) if die.faces.kind == "sonar")
+        for north in range(0, 45, 5)
+    ]
+    turned = next(n for n, die in enumerate(sonars) if die.faces.bearings != sonars[0].faces.bearings)
+    assert not sonars[turned].sure
+    assert sonars[turned - 1].faces in sonars[turned].runners_up

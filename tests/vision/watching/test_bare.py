@@ -64,3 +64,17 @@ def test_what_was_always_there_is_neither_thrown_nor_kept():
     coin, phantom = Coin(450, 150), B.reading(sure=False, doubt=NO_DIE)
     stage = Stage(10).show(0.5, coin, read=[]).show(0.5, coin, A, read=[A.reading(), phantom])
     assert (stage.thrown, stage.throws[0].kept) == ([["2/4"]], ())
+
+
+def test_a_throw_that_is_picked_up_while_it_waits_for_an_unread_die_is_not_lost():
+    stage = Stage(10).show(0.5).show(0.4, A, B, read=[B.reading()])
+    for y in (300, 200, 100):
+        stage.show(0, A, B, hand=(B.x, y), read=[])
+    assert stage.show(0.6).thrown == [["?", "6/1"]]
+
+
+def test_a_die_that_was_read_once_stays_in_a_throw_that_waits_for_another():
+    stage = Stage().show(0.5)
+    for step in range(12):
+        stage.show(0, A, replace(B, y=400 - 20 * step, turn=33 * step), read=[A.reading()])
+    assert stage.show(0.6, A, B, read=[B.reading()]).thrown == [["2/4", "6/1"]]
