@@ -321,5 +321,5 @@ def _kind_of(prefix: str | None, outer: Outer, inner: tuple[int, ...], expect: s
         return expect if expect in PLAIN_KINDS else "d6"
     if len(inner) > 1:
         return "triple_d6"
-    beyond_six = any(isinstance(face, int) and face > 6 for face in (outer, *inner))
+    beyond_six = any(isinstance(face, int) and 6 < face <= 10 for face in (outer, *inner))
     return "double_d10" if beyond_six or expect == "double_d10" else "double_d6"

@@ -161,6 +161,8 @@ class Publisher:
     async def _send_rolls(self, client: aiomqtt.Client) -> None:
         while True:
             self._send_now.clear()
+            if self._status_changed.is_set():  # It names the dice, and so can say whose roll this is.
+                await self._publish_status(client)
             event = self._outbox.oldest()
             self._in_flight = event.id if event else None
             if event:
@@ -169,10 +171,13 @@ class Publisher:
 
     async def _send_status(self, client: aiomqtt.Client) -> None:
         while True:
-            self._status_changed.clear()
-            status = {"name": self.source, **self._status, "waiting": len(self._outbox), "heartbeat": now_text()}
-            await client.publish(self._status_topic, json.dumps(status), qos=1, retain=True)
+            await self._publish_status(client)
             await wait_for(self._status_changed, HEARTBEAT_SECONDS)
+
+    async def _publish_status(self, client: aiomqtt.Client) -> None:
+        self._status_changed.clear()
+        status = {"name": self.source, **self._status, "waiting": len(self._outbox), "heartbeat": now_text()}
+        await client.publish(self._status_topic, json.dumps(status), qos=1, retain=True)
 
     def _hear(self, message: aiomqtt.Message) -> None:
         data = json_object(message.payload)

@@ -1,8 +1,10 @@
 """The tracker's side of MQTT: rolls in; acknowledgements, announcements and state out."""
 
 import asyncio
+import contextlib
 import json
 import logging
+import sqlite3
 import time
 from dataclasses import replace
 from typing import Any
@@ -11,9 +13,11 @@ import aiomqtt
 
 from companion.bridges.claims import Claims
 from companion.engine import Refused
+from companion.store import die_names
 from companion.tracker.inbox import Arrival, Inbox
 from companion.tracker.news import News
 from companion.tracker.screen import public_state
+from companion.tracker.sources import names_in
 from companion.tracker.tracker import MAX_TABLES, CannotWrite, Tracker
 from drivers.clock import TrackerClock
 from drivers.correction import Correction
@@ -115,6 +119,10 @@ class MqttBridge:
             self._hear_source(table, name, json_object(message.payload), message.retain)
 
     def _hear_source(self, table: str, name: str, said: dict[str, Any], retained: bool) -> None:
+        with contextlib.suppress(CannotWrite, sqlite3.Error):  # The next heartbeat says it again.
+            if names := die_names.unknown(self.tracker.db, names_in(said)):
+                with self.tracker.changing():
+                    die_names.remember(self.tracker.db, names)
         was_here = self.tracker.sources.is_here(table, name)
         if self.tracker.sources.hear(table, name, said, retained=retained):
             if not was_here and table in self._sent_states:

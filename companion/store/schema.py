@@ -118,5 +118,7 @@ MIGRATIONS = [
             json_object('inputs', json(redo.value))
         FROM progress, json_each(details, '$.redo') AS redo JOIN inputs ON seq = json_extract(redo.value, '$[0]')
         ORDER BY progress.play, redo.key;
+
+    CREATE TABLE die_names (id TEXT PRIMARY KEY, name TEXT NOT NULL);
     """,
 ]

@@ -4,6 +4,7 @@ import time
 from typing import Any
 
 from drivers.status import SILENT_SECONDS
+from drivers.text import is_storable
 
 MAX_SOURCES_PER_TABLE = 50
 MAX_SOURCE_TABLES = 5000
@@ -17,6 +18,16 @@ def _plain(value: object, kinds: type | tuple[type, ...]) -> Any:
     if not isinstance(value, kinds) or (isinstance(value, float | int) and not -1e9 < value < 1e9):
         return None
     return value[:300].encode(errors="replace").decode() if isinstance(value, str) else value
+
+
+def names_in(said: dict[str, Any]) -> dict[str, str]:
+    """The names of a source's dice, by their ids."""
+    pairs = ((_plain(die.get("id"), str), _plain(die.get("name"), str)) for die in _dice_in(said))
+    return {die_id: name for die_id, name in pairs if die_id and name and is_storable(die_id + name)}
+
+
+def _dice_in(said: dict[str, Any]) -> list[dict[str, Any]]:
+    return [die for die in (_plain(said.get("dice"), list) or [])[:MAX_DICE_LISTED] if isinstance(die, dict)]
 
 
 class Sources:
@@ -33,7 +44,6 @@ class Sources:
             return before is not None
         if len(sources) >= MAX_SOURCES_PER_TABLE:
             del sources[next(iter(sources))]
-        dice = [die for die in (_plain(said.get("dice"), list) or [])[:MAX_DICE_LISTED] if isinstance(die, dict)]
         status = {
             "name": _plain(name, str),
             "status": _plain(said.get("status"), str) or "online",
@@ -42,7 +52,7 @@ class Sources:
             "testing": said.get("testing") is True,
             "dice": [
                 {field: _plain(die.get(field), (str, int, float)) for field in ("id", "name", "link", "battery", "low")}
-                for die in dice
+                for die in _dice_in(said)
             ],
         }
         sources[name] = status, time.monotonic()

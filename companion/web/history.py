@@ -17,7 +17,7 @@ from companion.records.history.export import Format, export
 from companion.records.history.selection import Selection, choices, newest_first
 from companion.records.importing.entry import DateOrder, new_job
 from companion.records.importing.writing import import_rolls
-from companion.store import rolls
+from companion.store import die_names, rolls
 from companion.store.database import explained
 from companion.store.opening import reading
 from companion.web.access import host_only
@@ -68,7 +68,9 @@ def router(hub: Hub) -> APIRouter:
     def filters() -> Response:
         with reading(hub.data) as db:
             titles = dict(db.execute("SELECT game, title FROM plays ORDER BY id").fetchall())
-            return reply(choices(db) | {"titles": titles})
+            found = choices(db)
+            names = {die: name for die in found["die"] if (name := die_names.shown_as(db, die)) != die}
+            return reply(found | {"titles": titles, "die_names": names})
 
     @routes.get("/history/export")
     def download(selection: Selected, form: Annotated[Format, Query(alias="format")] = "csv") -> Response:

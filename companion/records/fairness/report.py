@@ -14,7 +14,9 @@ _LOOKALIKES = "Lookalikes were thrown together: they are pooled as one, and a bi
 
 
 def report(tally: Tally) -> dict[str, Any]:
-    dice = [_die(identity, counts, number) for number, (identity, counts) in enumerate(tally.dice.items(), 1)]
+    dice = [
+        _die(identity, counts, number, tally.names) for number, (identity, counts) in enumerate(tally.dice.items(), 1)
+    ]
     findings = [
         {"die": die["name"], "type": "dependence" if part == "pairs" else "bias", "part": part}
         | {"p": die[part]["p"], "text": f"{die['name']}: {die[part]['text']}"}
@@ -39,13 +41,14 @@ def needed_for(counts: DieTally, number: int) -> float:
     return evidence.threshold(number, tests=sum(map(bool, (counts.outer, counts.inner, counts.pairs))))
 
 
-def _die(identity: Identity, counts: DieTally, number: int) -> dict[str, Any]:
+def _die(identity: Identity, counts: DieTally, number: int, names: dict[str, str]) -> dict[str, Any]:
     label, needed = KINDS[identity.kind].label, needed_for(counts, number)
     by_colour = f"{identity.colour or 'unnamed'} {label}"
     note = _LOOKALIKES if counts.has_lookalikes else _BY_COLOUR if identity.colour else _UNNAMED
+    called = identity.die_id and names.get(identity.die_id, identity.die_id)
     is_pooled = counts.has_lookalikes or not identity.die_id
     return {
-        "name": f"{identity.die_id} ({label})" if identity.die_id else by_colour[0].upper() + by_colour[1:],
+        "name": f"{called} ({label})" if called else by_colour[0].upper() + by_colour[1:],
         **identity._asdict(),
         "rolls": counts.rolls,
         "pooled": is_pooled,

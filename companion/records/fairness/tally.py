@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pydantic_core import from_json
 
 from companion.records.history.selection import Selection, as_logged
+from companion.store import die_names
 from drivers.dice import KINDS
 
 _ROLLS_AT_ONCE = 20_000
@@ -78,6 +79,8 @@ class Tally:
     dice: dict[Identity, DieTally] = field(default_factory=dict)
     """In the order in which they were first logged."""
     players: defaultdict[str, Luck] = field(default_factory=lambda: defaultdict(Luck))
+    names: dict[str, str] = field(default_factory=dict)
+    """What each die with an id is called."""
     left_out: Counter[str] = field(default_factory=Counter)
 
     def add(self, throw: tuple[Seen, ...], player: str | None, times: int) -> None:
@@ -123,4 +126,5 @@ def count(db: sqlite3.Connection, selection: Selection) -> Tally:
                 tally.add(throw, player, times)
     if name := selection.die:  # Leave out the dice that were only thrown along with it.
         tally.dice = {die: counts for die, counts in tally.dice.items() if {name, name.casefold()} & set(die)}
+    tally.names = {die.die_id: die_names.shown_as(db, die.die_id) for die in tally.dice if die.die_id}
     return tally

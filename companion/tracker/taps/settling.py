@@ -157,7 +157,9 @@ class Settle(Revising):
             places = tuple(sorted(set(self.keep))) if self.keep else None
             table.apply(roll, table.seat_for(roll, whoever_owns_it=actor.is_table), places)
         # What is settled here is the reading, even if the game cannot take the roll.
-        elif rolls.arrival(table.db, roll) < match.stored.progress.turn_opened and not _was_just_undone(match, roll):
+        elif roll.why == LATE or (
+            rolls.arrival(table.db, roll) < match.stored.progress.turn_opened and not _was_just_undone(match, roll)
+        ):
             roll.status, roll.why = "late", LATE
         else:
             table.offer(roll)

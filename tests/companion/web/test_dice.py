@@ -116,7 +116,7 @@ def test_the_webhook_and_the_serial_command_reach_the_log_once_each(tmp_path):
         assert [dice for _, dice in throws(server)] == ["4", "4", "d20:17", "2/5"]
 
 
-def test_two_plain_boards_of_one_die_each_make_a_double_die(tmp_path):
+def test_two_plain_boards_of_one_die_each_make_a_double_die_that_history_knows_by_name(tmp_path):
     with Server(tmp_path / "data") as server, Cable(tmp_path / "a") as outer, Cable(tmp_path / "b") as inner:
         for count, cable in enumerate((outer, inner), 1):
             server.post("/api/sensors/add-board", {"port": str(cable.port)})
@@ -130,3 +130,7 @@ def test_two_plain_boards_of_one_die_each_make_a_double_die(tmp_path):
         inner.write(b"4\n")
         double = eventually(lambda: [roll for roll in server.get("/api/history")["rolls"] if roll["player"] == "Bo"])
         assert dice_text(dice_from_json(double[0]["dice"])) == "3/4"
+        server.post("/api/sensors/name", {"die": "usb-a", "name": "Tower"})
+        pair = f"Tower + Board on {str(inner.port)[-50:]}"
+        eventually(lambda: server.get("/api/history/choices")["die_names"].get("usb-a+usb-b") == pair)
+        assert f"{pair} (double die)" in [die["name"] for die in server.get("/api/stats")["dice"]]

@@ -13,6 +13,8 @@ export const filters = Object.fromEntries(Object.keys({ ...LISTS, ...DAYS }).map
 let choices = {};
 /** @type {Map<string, string>} */
 let titles = new Map();
+/** @type {Map<string, string>} */
+let dieNames = new Map();
 
 export function isFiltered() {
   return Object.values(filters).some(Boolean);
@@ -23,6 +25,11 @@ export function titleOf(game) {
   return titles.get(game) ?? game;
 }
 
+/** @param {string} die an id, a colour or a kind */
+export function dieName(die) {
+  return dieNames.get(die) ?? die;
+}
+
 /** Never fails: the page's own request reports any trouble.
  * @param {() => void} onChange */
 export async function mountFilters(onChange) {
@@ -30,6 +37,7 @@ export async function mountFilters(onChange) {
   const known = await get("/api/history/choices").catch(() => ({}));
   choices = { ...known, at_table: known.table?.length > 1 ? known.table : [] };
   titles = new Map(Object.entries(known.titles ?? {}));
+  dieNames = new Map(Object.entries(known.die_names ?? {}));
   draw(onChange);
 }
 
@@ -49,7 +57,8 @@ function draw(onChange) {
   });
   const lists = Object.entries(LISTS).map(([name, label]) => {
     const values = [...new Set([...(choices[name] ?? []), filters[name] ?? ""])].filter(Boolean);
-    const options = values.map((value) => el("option", { value }, name === "game" ? titleOf(value) : value));
+    const called = { game: titleOf, die: dieName }[name] ?? String;
+    const options = values.map((value) => el("option", { value }, called(value)));
     const list = el("select", bound(name), el("option", { value: "" }, "All"), options);
     return (name !== "at_table" || values.length > 0) && el("label", { key: name, class: "field" }, label, list);
   });

@@ -4,7 +4,7 @@ import { causeOf, get, link } from "../api.js";
 import { dieText, drawDice } from "../dice.js";
 import { byId, el, patch } from "../dom.js";
 import { mountHeader } from "../header.js";
-import { filters, isFiltered, mountFilters, titleOf } from "./filters.js";
+import { dieName, filters, isFiltered, mountFilters, titleOf } from "./filters.js";
 
 /** @import { Die } from "../types.js" */
 
@@ -83,7 +83,7 @@ function drawRoll(roll) {
     roll.simulated && "simulated",
     roll.dice.some((die) => die.set_by_hand) && "set by hand",
   ];
-  const names = new Set(roll.dice.map((die) => die.die_id ?? die.colour));
+  const names = new Set(roll.dice.map((die) => (die.die_id ? dieName(die.die_id) : die.colour)));
   const origin = [
     roll.game && titleOf(roll.game),
     ...names,
@@ -113,7 +113,7 @@ function drawRoll(roll) {
 
 function refresh() {
   load();
-  mountFilters(() => load()).then(() => shown?.rolls.some(({ game }) => game) && draw());
+  mountFilters(() => load()).then(() => shown && draw());
 }
 
 mountHeader();
