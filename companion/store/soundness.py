@@ -14,6 +14,7 @@ JSON_COLUMNS = {
     "plays": ("setup", "content"),
     "progress": ("details",),
     "inputs": ("body",),
+    "changes": ("deed", "patch"),
     "snapshots": ("totals", "of_table", "state"),
 }
 

@@ -77,6 +77,10 @@ async def test_a_secret_roll_cannot_be_had_twice(evening):
     for _ in range(3):
         reply(evening.step("undo", TABLE), 0, "roll_for_me")
         assert evening.screen(ANN)["rolls"][-1]["dice"] == first["dice"]
+    for _ in range(3):
+        evening.tap("void", TABLE, roll=evening.screen(ANN)["rolls"][-1]["id"])  # The word goes with its throw.
+        reply(reply(evening, 0, "answer", choice="SEARCH"), 0, "roll_for_me")
+        assert evening.screen(ANN)["rolls"][-1]["dice"] == first["dice"]
 
 
 async def test_a_reveal_is_not_undone_or_voided_but_a_misreading_is_corrected(evening):
