@@ -12,6 +12,7 @@ Reason = Literal[
     "surplus",
     "wrong_face",
     "forbidden",  # To this device.
+    "not_found",
     "stale",
     "would_lose",
     "too_much",  # Past a stated limit of size or number.

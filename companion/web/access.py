@@ -8,11 +8,12 @@ from urllib.parse import urlencode, urlsplit
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
-from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from companion.tracker.taps.base import Actor
 from companion.web.address import Keys
+from companion.web.replies import refused
 
 MAX_BODY = 2**20
 UPLOADS = ("/api/camera/phone", "/api/phone", "/api/import")
@@ -146,4 +147,4 @@ def _limited(receive: Receive) -> Receive:
 
 
 def _error(path: str, status: int, text: str) -> Response:
-    return JSONResponse({"error": text}, status) if path.startswith("/api/") else PlainTextResponse(text, status)
+    return refused(text, status) if path.startswith("/api/") else PlainTextResponse(text, status)

@@ -15,7 +15,7 @@ from companion.engine.play import RulesFault
 from companion.web import camera, dice, history, kinds, live, own_games, shelf
 from companion.web.access import Access, host_only, is_host
 from companion.web.hub import Hub
-from companion.web.replies import qr_code, reply
+from companion.web.replies import qr_code, refused, reply
 from drivers.refusal import Refusal
 
 STATIC = Path(__file__).parent / "static"
@@ -39,12 +39,12 @@ def make_app(hub: Hub) -> FastAPI:
 
 async def _explain(_: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        return reply({"error": error.detail}, error.status_code)
+        return refused(error.detail, error.status_code)
     if isinstance(error, RequestValidationError):
         fault = error.errors()[0]
-        return reply({"error": f"{'.'.join(map(str, fault['loc'][1:])) or 'The request'}: {fault['msg']}."}, 400)
+        return refused(f"{'.'.join(map(str, fault['loc'][1:])) or 'The request'}: {fault['msg']}.", 400)
     if isinstance(error, ClientDisconnect):
-        return reply({"error": "The request did not arrive whole."}, 400)
+        return refused("The request did not arrive whole.", 400)
     cause = str(error).encode(errors="replace").decode()
     if isinstance(error, Refusal):
         return reply({"error": cause, "reason": error.reason}, STATUS_OF.get(error.reason, 400))

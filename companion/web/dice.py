@@ -4,11 +4,11 @@ import asyncio
 import json
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Body, Depends, HTTPException, Request
-from starlette.requests import ClientDisconnect
+from fastapi import APIRouter, Body, Depends, Request
 
 from companion.web.access import host_only
 from companion.web.hub import Hub
+from companion.web.uploads import receive
 from drivers.refusal import Refusal
 from drivers.sensors.bag import KnownDie
 from drivers.sensors.receiver import LiveDie
@@ -142,16 +142,10 @@ def _die_view(sensors: SensorDice, die: KnownDie) -> dict[str, Any]:
 
 async def _small_object(request: Request) -> dict[str, Any]:
     """The body as a JSON object, whatever type it claims to have. An empty body is an empty object."""
-    body = b""
+    body, too_large = bytearray(), f"A Pixels request has at most {WEBHOOK_BYTES // 1024} kB."
+    await receive(request, body.extend, WEBHOOK_BYTES, too_large, WEBHOOK_SECONDS)
     try:
-        async with asyncio.timeout(WEBHOOK_SECONDS):
-            async for chunk in request.stream():
-                body += chunk
-                if len(body) > WEBHOOK_BYTES:
-                    raise HTTPException(413, f"A Pixels request has at most {WEBHOOK_BYTES // 1024} kB.")
         data = json.loads(body.strip() or b"{}")
-    except (TimeoutError, ClientDisconnect):
-        raise HTTPException(408, "The request did not arrive whole.") from None
     except (ValueError, RecursionError):
         data = None
     if not isinstance(data, dict):

@@ -1,8 +1,8 @@
-"""Pictures that are sent to the server."""
+"""What is sent to the server: pictures, files to import and webhooks."""
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 
 from fastapi import HTTPException, Request
 from starlette.requests import ClientDisconnect
@@ -25,22 +25,25 @@ class Doorway:
             raise HTTPException(429, "The computer is busy with other pictures. Try again in a moment.")
         self._inside += 1
         try:
-            yield await _body(request, megabytes)
+            body, too_large = bytearray(), f"The picture is too large: the limit is {megabytes} MB."
+            await receive(request, body.extend, megabytes * 10**6, too_large, UPLOAD_SECONDS)
+            yield bytes(body)
         finally:
             self._inside -= 1
 
 
-async def _body(request: Request, megabytes: int) -> bytes:
-    too_large = HTTPException(413, f"The picture is too large: the limit is {megabytes} MB.")
-    if int(request.headers.get("content-length", 0)) > megabytes * 10**6:
-        raise too_large
-    body = bytearray()
+async def receive(
+    request: Request, keep: Callable[[bytes], object], most_bytes: int, too_large: str, seconds: float | None = None
+) -> None:
+    """Hand the body to `keep`, piece by piece. One that is said to be too large is refused before it is sent."""
+    stated = request.headers.get("content-length", "0")
+    if not stated.isdecimal() or len(stated) > 12 or int(stated) > most_bytes:
+        raise HTTPException(413, too_large)
     try:
-        async with asyncio.timeout(UPLOAD_SECONDS):
-            async for chunk in request.stream():
-                body += chunk
-                if len(body) > megabytes * 10**6:
-                    raise too_large
+        async with asyncio.timeout(seconds):
+            async for piece in request.stream():
+                if (most_bytes := most_bytes - len(piece)) < 0:
+                    raise HTTPException(413, too_large)
+                keep(piece)
     except (TimeoutError, ClientDisconnect):
-        raise HTTPException(408, "The picture did not arrive whole. Check the Wi-Fi, and try again.") from None
-    return bytes(body)
+        raise HTTPException(408, "What was sent did not arrive whole. Check the Wi-Fi, and try again.") from None

@@ -23,6 +23,7 @@ from companion.store.database import FILE, explained, meta, transaction
 from companion.store.opening import GENERATION, open_database, reading
 from companion.store.rolls import add_labels, seconds_of
 from companion.store.running import is_served
+from drivers.files import take_lock
 from drivers.refusal import Refusal
 
 ROLLS_IN_A_BATCH = 1000
@@ -70,20 +71,10 @@ def import_rolls(data: Path, path: Path, job: Job) -> Outcome:
     return Outcome(added, checked.count - added, job.notes)
 
 
-@contextlib.contextmanager
-def _only_import(data: Path) -> Iterator[None]:
-    data.mkdir(parents=True, exist_ok=True)
-    lock = sqlite3.connect(data / "import.lock", isolation_level=None, timeout=WAIT_FOR_OTHER_IMPORT_SECONDS)
-    with contextlib.closing(lock):
-        try:
-            lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError as error:
-            if "locked" not in str(error):
-                raise
-            raise Refusal(
-                "Another import is still running on this data folder. Try again when it ends.", reason="in_use"
-            ) from None
-        yield
+def _only_import(data: Path) -> contextlib.AbstractContextManager[object]:
+    if lock := take_lock(data / "import.lock", WAIT_FOR_OTHER_IMPORT_SECONDS):
+        return contextlib.closing(lock)
+    raise Refusal("Another import is still running on this data folder. Try again when it ends.", reason="in_use")
 
 
 def _check(entries: Iterator[Entry], job: Job, earlier: set[str], spool: IO[bytes]) -> _Checked:

@@ -77,7 +77,8 @@ def test_another_web_site_cannot_watch_it(private):
 def test_a_bad_tap_gets_a_sentence(private, body, status):
     response = browser(private).post("/api/do", content=body)
     assert response.status_code == status and response.json()["error"]
-    assert response.json().keys() <= {"error", "reason"}
+    assert response.json().keys() == {"error", "reason"}
+    assert response.json()["reason"] == ("too_much" if status == 413 else "invalid")
     assert "Traceback" not in private.output.read_text()
 
 
