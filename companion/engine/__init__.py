@@ -13,6 +13,7 @@ from companion.engine.asking import (
 )
 from companion.engine.chance import Chance
 from companion.engine.game import Agreement, Game, HouseRule, MiniGame, RefereeSetup, Rules
+from companion.engine.hand import Hand
 from companion.engine.hexes import HEX_DIRECTIONS, Hex, hex_centre, hex_distance, hex_neighbours, hexagon, ways_from
 from companion.engine.menu import Entry, Menu, Next, pick_player, pick_players
 from companion.engine.prompts import (
@@ -43,7 +44,7 @@ from companion.engine.rolling import (
     shake,
 )
 from companion.engine.table import Setting, Table, counted, leaders, listed
-from companion.engine.view import Board, Card, Fact, Link, Panel, Score, Sheet, Space, Terrain, Token, View
+from companion.engine.view import Board, Card, Fact, Link, Panel, Row, Score, Sheet, Space, Terrain, Token, View
 from drivers.dice import BEARINGS, WORDS, Die
 
 __all__ = [
@@ -66,6 +67,7 @@ __all__ = [
     "Fact",
     "Flow",
     "Game",
+    "Hand",
     "Hex",
     "HouseRule",
     "Link",
@@ -82,6 +84,7 @@ __all__ = [
     "RefereeSetup",
     "Refused",
     "Roll",
+    "Row",
     "Rules",
     "Score",
     "Seat",

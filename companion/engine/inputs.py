@@ -1,6 +1,6 @@
 """What is given to a game, as it is stored. Rules see nothing else, so a replay is the same game."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from companion.engine.prompts import Seat
@@ -45,6 +45,27 @@ class Input:
     struck_by: str | None = None
     """The change that took it out of the game. It keeps its position, so that it can be put back."""
     context: Context | None = None
+    kept: tuple[Die, ...] | None = None
+    """The dice that lay there unthrown, where that is known."""
+    reading: tuple[Die, ...] | None = None
+    """Its dice as they were first read, where a person has corrected them."""
+
+    def take_dice(
+        self,
+        dice: tuple[Die, ...],
+        places: tuple[int, ...] | None = None,
+        kept: tuple[Die, ...] | None = None,
+        reading: tuple[Die, ...] | None = None,
+    ) -> "Input":
+        """With this throw, or its dice in these places. Those not chosen still lie there."""
+        left = () if places is None else tuple(die for place, die in enumerate(dice) if place not in places)
+        return replace(
+            self,
+            dice=as_played(dice, places),
+            places=places,
+            kept=None if kept is None else as_played(kept + left),
+            reading=as_played(reading, places) if reading and len(reading) == len(dice) else None,
+        )
 
     @property
     def opens_entry(self) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 
 from companion.engine.game import Game
 from companion.engine.history import LOST, Record, replay
-from companion.engine.inputs import Input, as_played
+from companion.engine.inputs import Input
 from companion.engine.menu import MENU
 from companion.engine.play import Setup
 from companion.engine.prompts import Prompt, Roll
@@ -67,9 +67,16 @@ def restored(record: Record, change: str, rolls_gone: Container[str | None]) -> 
     return Record(record.snapshot, [back(given) if given.struck_by == change else given for given in record.inputs])
 
 
-def corrected(record: Record, place: int, dice: tuple[Die, ...], places: tuple[int, ...] | None) -> Record:
+def corrected(
+    record: Record,
+    place: int,
+    dice: tuple[Die, ...],
+    places: tuple[int, ...] | None,
+    kept: tuple[Die, ...] | None = None,
+    reading: tuple[Die, ...] | None = None,
+) -> Record:
     inputs = _unfixed(record.inputs, place)
-    inputs[place] = replace(inputs[place], dice=as_played(dice, places), places=places)
+    inputs[place] = inputs[place].take_dice(dice, places, kept, reading)
     return Record(record.snapshot, inputs)
 
 

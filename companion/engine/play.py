@@ -87,7 +87,7 @@ class Runner:
         if given.action == "roll":
             if (roll := roll_awaited(prompt)) is None:
                 raise Refused("The game waits for a choice, not for a roll.")
-            return roll.accept(given.dice)
+            return roll.hear(given.dice, given.kept, given.reading)
         if isinstance(prompt, Roll):
             raise Refused(f"The game waits for a roll of {prompt.wanted}, not for a choice.")
         return prompt.accept(given.choice)

@@ -54,9 +54,11 @@ class Option(Generic[T_co]):
     icon: str | None = None
     follow_up: bool = False
     """Set by `Menu.ask`: it carries on the entry under way, where the menu's own options begin another."""
+    badge: str = ""
+    """What it is worth, in a few letters. It is written in the box of the score sheet whose row is its `spot`."""
 
     def describe(self) -> dict[str, Any]:
-        return {"value": self.value, "label": self.label, "spot": self.spot, "icon": self.icon}
+        return {"value": self.value, "label": self.label, "spot": self.spot, "icon": self.icon, "badge": self.badge}
 
 
 @dataclass(slots=True)
@@ -109,6 +111,10 @@ class Roll(Prompt):
         if self.outer is not None and any(die.outer != self.outer for die in answer):
             raise WrongFace(f"The outer die shows {answer[0].outer}: set it to {self.outer}, and shake the inner die.")
         return tuple(answer)
+
+    def hear(self, dice: Sequence[Die], kept: Sequence[Die] | None, reading: Sequence[Die] | None) -> Any:
+        """As `accept`, with all that is known of the throw. Only a hand of dice has a use for the rest."""
+        return self.accept(dice)
 
     def _check_kinds(self, dice: Sequence[Die]) -> None:
         wanted = list(self.kinds)

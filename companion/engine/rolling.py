@@ -18,18 +18,23 @@ D6, DOUBLE_D6, DOUBLE_D10, TRIPLE_D6, SONAR, ACTION = "d6", "double_d6", "double
 
 @dataclass(slots=True)
 class _PlainRoll(Roll):
-    """Where plain d6 are awaited and no double die is, a double die is two of them, or by its outer die the last."""
+    """Plain d6 are awaited, and no double die is."""
 
     def accept(self, answer: Sequence[Die]) -> tuple[Die, ...]:
-        dice: list[Die] = []
-        spare = self.kinds.count(D6) - sum(die.kind in (D6, DOUBLE_D6) for die in answer)
-        for die in answer:
-            if die.kind == DOUBLE_D6:
-                dice += [Die(D6, face) for face in die.faces[: 2 if spare > 0 else 1]]
-                spare -= 1
-            else:
-                dice.append(die)
-        return Roll.accept(self, dice)
+        return Roll.accept(self, as_plain(answer, self.kinds.count(D6)))
+
+
+def as_plain(throw: Sequence[Die], awaited: int) -> list[Die]:
+    """Where this many plain d6 are awaited, a double die is two of them, or by its outer die the last."""
+    dice: list[Die] = []
+    spare = awaited - sum(die.kind in (D6, DOUBLE_D6) for die in throw)
+    for die in throw:
+        if die.kind == DOUBLE_D6:
+            dice += [Die(D6, face) for face in die.faces[: 2 if spare > 0 else 1]]
+            spare -= 1
+        else:
+            dice.append(die)
+    return dice
 
 
 def one_throw(

@@ -122,6 +122,20 @@ class Score:
 
 
 @dataclass(frozen=True, slots=True)
+class Row:
+    """A round or a box of the score sheet."""
+
+    label: str
+    cells: Sequence[int | str | None]
+    """One for each seat. None is open."""
+    id: str = ""
+    """An option with this `spot` is tapped in the cell of the seat that is asked."""
+    note: str = ""
+    """How it scores."""
+    is_total: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Sheet:
     """Part of the print-and-play kit: a board on its own page, or pieces to cut out, listed as often as needed."""
 

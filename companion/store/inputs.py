@@ -18,6 +18,7 @@ Values: TypeAlias = tuple[Any, ...]
 END = 2**62
 _IN_PLAY = "play = ? AND NOT dropped"
 _STANDING = f"{_IN_PLAY} AND struck_by IS NULL"
+_MORE_DICE = ("kept", "reading")
 _UNSAID = {field.name: field.default for field in fields(Context)}
 
 
@@ -26,6 +27,9 @@ def values_of(given: Input) -> Values:
     body = {"seat": given.seat, "action": given.action, "key": given.key, "choice": given.choice, "dice": dice}
     if given.places is not None:
         body["places"] = given.places
+    for name in _MORE_DICE:
+        if (more := getattr(given, name)) is not None:
+            body[name] = [die.to_json() for die in more]
     if context := given.context:
         body["context"] = {name: v for name, default in _UNSAID.items() if (v := getattr(context, name)) != default}
     return json.dumps(body), given.roll, given.automatic, given.id, given.struck_by
@@ -38,6 +42,8 @@ def _loaded(row: sqlite3.Row) -> Input:
     given.automatic, given.id, given.struck_by = bool(row["automatic"]), row["id"] or row["seq"], row["struck_by"]
     if "places" in body:
         given.places = tuple(body["places"])
+    for name in body.keys() & _MORE_DICE:
+        setattr(given, name, tuple(map(die_from_json, body[name])))
     if "context" in body:
         given.context = Context(**body["context"] | {"fixed": tuple(body["context"].get("fixed", ()))})
     return given

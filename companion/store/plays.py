@@ -8,7 +8,7 @@ from typing import Any
 from companion.engine.game import adapter
 from companion.engine.play import Setup
 from companion.engine.table import Result
-from companion.engine.view import Score
+from companion.engine.view import Row, Score
 from drivers.event import new_id, now_text
 
 
@@ -38,6 +38,7 @@ class Progress:
     """Counts what people did or undid besides moves, so that a second tap on Undo is stale."""
     revised: int = 0
     """The `seq` of the line that tells of the last change to the past. What was called before it is no longer news."""
+    sheet: list[Row] = field(default_factory=list)
 
 
 @dataclass

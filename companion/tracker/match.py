@@ -103,6 +103,7 @@ class Match:
 
     def save(self) -> None:
         self.stored.progress.scores, self.stored.progress.result = list(self.play.scores()), self.play.table.result
+        self.stored.progress.sheet = list(self.play.rules.sheet(self.play.table, self.play.state))
         self.stored.updated = now_text()
         plays.save(self.db, self.stored)
 

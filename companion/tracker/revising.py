@@ -59,7 +59,8 @@ def revision_for(match: Match, was: LoggedRoll, roll: LoggedRoll, *, by_the_tabl
             after = restored(before, change, {each.roll for each in taken if _has_gone_another_way(match, each)})
         if [die.bare() for die in roll.dice] != [die.bare() for die in was.dice]:
             # Dice are chosen by place, which means nothing once the throw has another number of them.
-            after = corrected(after, place, roll.dice, given.places if len(roll.dice) == len(was.dice) else None)
+            chosen = given.places if len(roll.dice) == len(was.dice) else None
+            after = corrected(after, place, roll.dice, chosen, roll.kept, roll.reading)
     others = (rolls.find(match.db, roll.table, each.roll) for each in own if each.roll and each.roll != roll.id)
     rewrite = yield from match.rewriting(before, after)
     return Revision(rewrite, {each.id for each in own}, [other for other in others if other])

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from companion.engine import Refused, Roll, Seat
+from companion.engine.hand import HandThrow
 from companion.engine.play import roll_awaited
 from companion.store import lines, rolls
 from companion.store.inputs import END
@@ -77,7 +78,8 @@ def _awaited(asked: list[Roll]) -> Awaited:
     first = asked[0]
     taken = dict.fromkeys(kind for roll in asked for kind in (*roll.kinds, *roll.others))
     serving = [*taken, "triple_d6"] if "sonar" in taken and "triple_d6" not in taken else list(taken)
-    return Awaited(first.kinds, tuple(kind for kind in serving if kind not in first.kinds), first.is_shake)
+    is_hand = isinstance(first, HandThrow) and first.holding.thrown > 0
+    return Awaited(first.kinds, tuple(kind for kind in serving if kind not in first.kinds), first.is_shake, is_hand)
 
 
 def screen(table: LiveTable, viewer: Viewer, phones_here: Container[str]) -> dict[str, Any]:
@@ -150,7 +152,7 @@ def _is_usable(table: LiveTable, roll: LoggedRoll) -> bool:
         seat = table.seat_for(roll, whoever_owns_it=True)
         assert table.match is not None
         awaited = roll_awaited(table.match.play.waiting[seat])
-        return bool(awaited and awaited.accept(roll.dice))
+        return bool(awaited and awaited.hear(roll.dice, roll.kept, roll.reading))
     except Refused:
         return False
 
@@ -178,6 +180,7 @@ def _play(match: Match, actor: Actor, seat: Seat, phones_here: Container[str]) -
         "dice_only": play.setup.dice_only,
         "active": table.active,
         "view": play.view(seat),
+        "sheet": play.rules.sheet(table, play.state),
         "players": players,
         "stage": _stage(match),
         "together": play.together and play.together.text,

@@ -8,7 +8,6 @@ from typing import Any
 
 from companion.engine import Chance, Die, Refused, Roll, Seat
 from companion.engine.bots import bot_input, random_input
-from companion.engine.inputs import as_played
 from companion.engine.play import Input, RulesFault, roll_awaited
 from companion.engine.prompts import Surplus, WrongFace
 from companion.engine.table import Said
@@ -176,7 +175,7 @@ class LiveTable:
         assert self.match is not None
         play = self.match.play
         awaited = roll_awaited(play.waiting[seat])
-        given = Input(seat, "roll", dice=as_played(roll.dice, places), roll=roll.id, places=places)
+        given = Input(seat, "roll", roll=roll.id).take_dice(roll.dice, places, roll.kept, roll.reading)
         self.match.submit(given, automatic=automatic)
         roll.status, roll.why, roll.game, roll.play = "applied", None, self.match.stored.game, self.match.stored.id
         roll.hidden = roll.id in play.secret_rolls()

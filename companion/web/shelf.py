@@ -10,6 +10,7 @@ from companion.engine.game import adapter
 from companion.engine.play import read_content
 from companion.engine.stand_ins import STAND_INS
 from companion.records.history.bgstats import bgstats_link
+from companion.records.sums import sums_of
 from companion.shelf import box_of, find_game, game_of_play, games_at
 from companion.store import lines, plays, rolls
 from companion.store.plays import StoredPlay
@@ -115,7 +116,14 @@ def router(hub: Hub) -> APIRouter:
         totals = [*plays.totals_by_turn(db, play_id), [score.total for score in play.progress.scores]]
         chart = [{"turn": turn, "totals": row} for turn, row in enumerate(totals)]
         history = [line.to_json() for line in lines.latest(db, play_id, None, HISTORY_LINES)]
-        return reply(_summary(play) | {"chart": chart, "history": history, "bgstats": bgstats_link(play)})
+        details = {"chart": chart, "history": history, "sheet": play.progress.sheet, "bgstats": bgstats_link(play)}
+        return reply(_summary(play) | details)
+
+    @routes.get("/plays/{play_id}/sums")
+    async def histograms(play_id: int) -> Response:
+        if plays.find(db, play_id) is None:
+            raise HTTPException(404, "There is no such game.")
+        return reply(sums_of(db, play_id))
 
     @routes.get("/plays/{play_id}/bgstats.svg")
     async def bgstats_code(play_id: int) -> Response:
