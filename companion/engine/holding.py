@@ -215,7 +215,10 @@ class Holding:
             spares = version.spares + version.faces(keep) if lying is None else tuple(lying.elements())
             return Version(throw, 0, (*version.aside, version.faces(keep)), spares)
         kept = tuple(version.dice[place] for place in keep)
-        spares = version.spares if lying is None else tuple((lying - Counter(version.faces(keep))).elements())
+        spares = version.spares
+        if lying is not None:
+            # A kept die may lie out of view, so a spare one that shows its face is still spare.
+            spares = tuple(((lying - Counter(version.faces(keep))) | (lying & Counter(spares))).elements())
         return Version(kept + throw, len(kept), (), spares)
 
     def _once_whole(self) -> "Holding":

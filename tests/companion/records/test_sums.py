@@ -39,7 +39,7 @@ async def test_a_throw_made_in_parts_is_one(evening):
 
 
 async def test_a_secret_roll_stays_out(evening):
-    evening.start("free-play")
-    roll = evening.throw("3/4")
-    evening.tracker.db.execute("UPDATE rolls SET hidden = 1 WHERE id = ?", (roll.id,))
-    assert not histograms(evening)
+    evening.start("secret-society").play_on(lambda: evening.match.play.together)
+    before = histograms(evening)
+    evening.play_on(lambda: evening.match.play.secret_rolls())
+    assert histograms(evening) == before
