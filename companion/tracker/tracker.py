@@ -14,6 +14,7 @@ from companion.store import plays, taps
 from companion.store.database import meta, transaction
 from companion.store.opening import GENERATION
 from companion.tracker.news import News
+from companion.tracker.slicing import in_slices
 from companion.tracker.sources import Sources
 from companion.tracker.table import LiveTable
 from companion.tracker.taps.base import Actor, Tap
@@ -23,8 +24,6 @@ from drivers.topics import checked_name
 MAX_TABLES = 2000
 IDLE_SECONDS = 3600
 """At the limit, a table with no game and no roll for this long makes room."""
-SLICE_SECONDS = 0.001
-"""A long replay lets everything else run this often. A roll needs some ten turns of the loop to get through."""
 BOT_SECONDS = float(os.environ.get("DOUBLEDICE_BOT_SECONDS", "0.7"))
 SECONDS_PER_LETTER = 0.045
 """A bot waits until what was just announced has been spoken."""
@@ -173,12 +172,9 @@ class Tracker:
         """Raises a Refusal or Unanswered, and then nothing has changed. Other tables go on during a long replay."""
         while name in self.busy:
             await self.busy[name].wait()
-        self.busy[name], pause_at = asyncio.Event(), time.monotonic() + SLICE_SECONDS
+        self.busy[name] = asyncio.Event()
         try:
-            for _ in self._doing(name, tap, actor):
-                if time.monotonic() > pause_at:
-                    await asyncio.sleep(0)
-                    pause_at = time.monotonic() + SLICE_SECONDS
+            await in_slices(self._doing(name, tap, actor))
         finally:
             self.busy.pop(name).set()
 
@@ -200,6 +196,7 @@ class Tracker:
                     taps.add(self.db, name, tap.id)
                     if table.match:
                         table.trouble = None  # It was about a stuck bot, which now gets another try.
+                yield  # Freeing a long replay is a step of its own.
         except sqlite3.DatabaseError as error:
             raise CannotWrite(self._cannot_write(error)) from None
 
@@ -214,7 +211,7 @@ class Tracker:
     def _move_bot(self, name: str) -> None:
         del self._bot_timers[name]
         if name in self.busy:
-            self._move_later(name, SLICE_SECONDS * 50)
+            self._move_later(name, 0.05)
             return
         try:
             with self.changing():

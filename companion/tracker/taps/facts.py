@@ -56,6 +56,8 @@ class Edit(_OfAFact):
         after = edited(match.play.game, match.play.setup, before, place, self.choices)
         was, now = before.inputs[place].context, after.inputs[place].context
         assert was is not None and now is not None
+        if was == now and len(self.choices) == 1:
+            return lambda _: None
         rewrite = yield from match.rewriting(before, after)
         words = f"“{was.answer}” to “{now.answer}” ({was.question})"
         return self._writing(match, actor, rewrite, f"changed {words}", f"the change of {words}")
@@ -70,7 +72,7 @@ class Remove(_OfAFact):
         places = entry_at(before.inputs, place)
         rewrite = yield from match.rewriting(before, struck(before, set(places), f"removal {self.entry}"))
         words = entry_named([before.inputs[place] for place in places], match.play.table.names)
-        return self._writing(match, actor, rewrite, f"removed {words}", f"the removal of {words}")
+        return self._writing(match, actor, rewrite, f"removed an entry ({words})", f"the removal of an entry ({words})")
 
 
 def facts(match: Match | None, before: int = inputs.END) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from pydantic_core import from_json, to_json
 
 from companion.engine import Chance
-from companion.engine.bots import random_input
+from companion.engine.bots import bot_input, random_input
 from companion.engine.game import adapter
 from companion.store import rolls
 from companion.store.opening import open_database
@@ -57,11 +57,12 @@ class Evening:
             self.tap("answer", by, ask=self.match.ask_token(next(iter(self.match.play.waiting))), choice=choice)
         return self
 
-    def move(self, chance, rarely=()):
+    def move(self, chance, rarely=(), like_a_bot=False):
         """One legal move at random, by whichever device may make it. Choices in `rarely` are drawn twice more."""
         seat, prompt = chance.choice(list(self.match.play.waiting.items()))
         device = seat is not None and self.match.chairs[seat].device
         given, by, ask = random_input(prompt, chance), phone(device) if device else TABLE, self.match.ask_token(seat)
+        given = bot_input(self.match.play, seat, chance) if like_a_bot else given
         for _ in range(2):
             given = random_input(prompt, chance) if given.choice in rarely else given
         if given.action == "roll":

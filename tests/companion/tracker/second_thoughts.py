@@ -39,7 +39,9 @@ KINDS_OF_EVENING = [
     *((game, dice_only) for game in all_games() for dice_only in (False, True)),
     *((game, True) for game in OWN_GAMES),
 ]
-CHANGES = ["void", "void", "correct", "correct", "unvoid", "edit", "edit", "remove", "undo", "undo", "redo", "redo"]
+RUNNING_COUNTS = re.compile(r"^Card \d+|^The deck is whole again.$|^\w+'s turn.$")
+"""What a later roll may say differently at a dice-only table. Which card it turns up, say, must stay."""
+CHANGES = ["void", "void", "correct", "correct", "unvoid", "edit", "edit", "remove", "undo", "redo"]
 
 
 @dataclass
@@ -129,11 +131,9 @@ def check_that_it_cost_only_itself(before, after, do, target, warning, *, dice_o
         said = before.said[number], after.said[number]
         if keeps_totals or (dice_only and was.action != "roll"):
             said = [[trigger for _, trigger in side if trigger] for side in said]
-        elif dice_only:  # A card's number in an attack is a count; which card it is must stay.
-            said = [
-                [re.sub(r"^Card \d+", "", text) for text, _ in side if "is whole again" not in text] for side in said
-            ]
-        assert said[0] == said[1], f"{was} turned out differently in silence"
+        elif dice_only:
+            said = [[kept for text, _ in side if (kept := RUNNING_COUNTS.sub("", text))] for side in said]
+        assert said[0] == said[1], f"{was} turned out differently in silence: {said}"
 
 
 def a_change(evening, do, chance):
@@ -198,7 +198,7 @@ async def play_an_evening(data, game, dice_only, seed, steps):
             continue
         with contextlib.suppress(Refused, Stale):
             if do == "move":
-                evening.move(chance, rarely=("end", "complete", "points", "wiki-tiki"))
+                evening.move(chance, rarely=("end", "complete", "points", "wiki-tiki"), like_a_bot=True)
                 after = standing(evening)
             else:
                 fields, target = a_change(evening, do, chance)
@@ -211,6 +211,9 @@ async def play_an_evening(data, game, dice_only, seed, steps):
                 counts["warned"] += bool(warning)
             to_undo.append(now)
             now, to_redo[:], counts[do] = after, [], counts[do] + 1
+            if do != "move" and chance.below(2):
+                now = step("undo")
+                now, counts["redo"] = step("redo"), counts["redo"] + 1
 
     shown, evening = evening.screen(), evening.restarted()
     evening.tracker.db.execute("PRAGMA synchronous=OFF")

@@ -9,7 +9,7 @@ from companion.engine import Refused
 from companion.engine.game import adapter
 from companion.engine.ledger import Unanswered
 from companion.games.lowly_tale import dice_only
-from companion.tracker import tracker
+from companion.tracker import slicing
 from companion.tracker.match import WouldLose
 from companion.tracker.taps import AnyTap
 from companion.tracker.taps.base import Forbidden, Stale
@@ -128,6 +128,8 @@ async def test_a_fact_is_edited_or_removed_long_after_and_the_rest_stands(evenin
         "Quest scored: Cy; 4 items, 8 points",
         "Quest scored: Bo; 4 items, 8 points",
     ]
+    before = evening.screen()
+    assert evening.tap("edit", answer=answer_id(evening, "Who", -1), choices=[1]).screen() == before
     assert evening.tap("edit", answer=answer_id(evening, "Who", -1), choices=[0]).state["scores"] == [8, 0, 8]
     assert evening.tap("remove", entry=listed[-1]["id"]).state["scores"] == [0, 0, 8]
     with pytest.raises(Stale):
@@ -270,7 +272,7 @@ async def test_a_resumed_game_lists_its_rolls_however_many_came_between(evening)
 
 
 async def test_a_long_replay_holds_up_only_its_own_table(evening, monkeypatch):
-    monkeypatch.setattr(tracker, "SLICE_SECONDS", 0)
+    monkeypatch.setattr(slicing, "SLICE_SECONDS", -1)
     throws(evening.start("free-play", TWO, options={"add_rolls": True}), *"123456")
     taps = [{"do": "correct", "roll": "r0", "text": "6"}, {"do": "roll", "text": "1"}]
     doing = [
