@@ -158,10 +158,12 @@ def a_change(evening, do, chance):
 
 def make_change(evening, do, fields, chance, before):
     """Returns the warning that it gave, if any."""
-    warning = ""
+    warning, version = "", evening.match.version
     while True:
         try:
             evening.tap(do, **fields, force=bool(warning))
+            if evening.match.version == version:
+                raise Stale  # An edit that gave the same answer again.
             return warning
         except Unanswered as asked:
             given = random_input(asked.prompt, chance)

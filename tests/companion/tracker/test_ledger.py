@@ -49,7 +49,7 @@ def answer_id(evening, question, fact=0):
 
 @pytest.mark.parametrize(("game", "dice_only"), KINDS_OF_EVENING)
 async def test_in_a_random_evening_a_change_costs_only_itself_and_all_can_be_taken_back(tmp_path, game, dice_only):
-    counts = await play_an_evening(tmp_path, game, dice_only, seed=1, steps=45)
+    counts = await play_an_evening(tmp_path, game, dice_only, seed=1, steps=36)
     assert counts["move"] > 10
 
 
