@@ -87,6 +87,7 @@ class Publisher:
         self._status: dict[str, Any] = {"status": "online"}
         self._trouble: str | None = None
         self._in_flight: str | None = None
+        self._said_waiting = 0
         self._clock = HeardClock()
         self._heard_clock = asyncio.Event()
         self._send_now = asyncio.Event()
@@ -176,7 +177,8 @@ class Publisher:
 
     async def _publish_status(self, client: aiomqtt.Client) -> None:
         self._status_changed.clear()
-        status = {"name": self.source, **self._status, "waiting": len(self._outbox), "heartbeat": now_text()}
+        self._said_waiting = len(self._outbox)
+        status = {"name": self.source, **self._status, "waiting": self._said_waiting, "heartbeat": now_text()}
         await client.publish(self._status_topic, json.dumps(status), qos=1, retain=True)
 
     def _hear(self, message: aiomqtt.Message) -> None:
@@ -197,6 +199,8 @@ class Publisher:
             self._in_flight = None
             self._send_now.set()
             self._acknowledged.set()
+            if self._said_waiting and not len(self._outbox):
+                self._status_changed.set()
 
 
 async def send_one(broker: BrokerAddress, table: str, event: RollEvent, patience: float = 8.0) -> None:

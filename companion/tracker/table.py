@@ -11,7 +11,7 @@ from companion.engine.bots import bot_input, random_input
 from companion.engine.play import Input, RulesFault, roll_awaited
 from companion.engine.prompts import Surplus, WrongFace
 from companion.engine.table import Said
-from companion.store import lines, plays, rolls
+from companion.store import die_names, lines, plays, rolls
 from companion.store.database import all_or_nothing
 from companion.store.rolls import LoggedRoll
 from companion.tracker.match import Match
@@ -75,15 +75,16 @@ class LiveTable:
         if rolls.has(self.db, self.name, event.id):
             return
         roll = self.log(event)
+        match, thrown = self.playing, time.monotonic() - waited - (event.age_ms or 0) / 1000
+        is_late = match is not None and (event.late or (event.age_ms is not None and thrown < match.turn_opened))
         if not all(die.sure for die in roll.dice):
-            roll.status, roll.why = "unsure", next((die.doubt for die in roll.dice if die.doubt), None)
+            doubt = next((die.doubt for die in roll.dice if die.doubt), None)
+            roll.status, roll.why = "unsure", LATE if is_late else doubt  # So that it is still late once confirmed.
             self._aside("That roll is hard to read.", "Check it on the screen.")
-        elif match := self.playing:
-            thrown = time.monotonic() - waited - (event.age_ms or 0) / 1000
-            if event.late or (event.age_ms is not None and thrown < match.turn_opened):
-                roll.status, roll.why = "late", LATE
-            else:
-                self.offer(roll)
+        elif is_late:
+            roll.status, roll.why = "late", LATE
+        elif match:
+            self.offer(roll)
         if roll.status != "logged":
             rolls.save(self.db, roll)
 
@@ -161,7 +162,8 @@ class LiveTable:
 
     def _owner(self, roll: LoggedRoll) -> int | None:
         assert self.match is not None
-        marks = {mark.casefold() for die in roll.dice for mark in (die.colour, die.die_id) if mark}
+        aliases = die_names.aliases(self.db, (die.die_id for die in roll.dice if die.die_id))
+        marks = {mark.casefold() for mark in (*aliases, *(die.colour for die in roll.dice)) if mark}
         named = (roll.player or "").strip().casefold()
         for seat, (name, chair) in enumerate(zip(self.match.play.table.names, self.match.chairs, strict=True)):
             if name.casefold() == named or marks.intersection(map(str.casefold, chair.dice)):

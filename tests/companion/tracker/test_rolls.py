@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from companion.engine import Refused
+from companion.store import die_names
 from companion.tracker.match import WouldLose
 from companion.tracker.taps.base import Stale
 from drivers.dice import dice_text, parse_dice
@@ -134,3 +135,27 @@ async def test_a_typed_3_4_is_a_double_d10_where_one_is_awaited(evening):
         "double_d6",
         "stray",
     )
+
+
+@pytest.mark.parametrize(("dice", "tap"), [(unsure("3/5"), "use"), ("3/5", "correct")])
+async def test_a_late_roll_is_still_late_once_its_reading_is_settled(evening, dice, tap):
+    evening.start(dice_only=True).throw(dice, "held up", age_ms=60_000)
+    assert evening.tap(tap, roll="held up", text="3/4").roll("held up").status == "late"
+    assert evening.triggers == []
+    assert evening.tap("use", roll="held up").triggers == ["hurricane"]
+
+
+@pytest.mark.parametrize(
+    ("called", "die_id", "owner"),
+    [
+        ("ruby", "go-1+px-2", "Bo"),
+        ("Ruby + Lucky", "go-1+px-2", "Bo"),
+        ("px-2", "go-1+px-2", "Bo"),
+        ("Tower", "usb-a#2", "Bo"),
+        ("Ruby", "usb-a", None),
+    ],
+)
+async def test_a_players_own_sensor_die_is_known_by_its_name(evening, called, die_id, owner):
+    die_names.remember(evening.tracker.db, {"go-1": "Ruby", "px-2": "Lucky", "usb-a": "Tower"})
+    evening.start(dice_only=True, dice={"Bo": [called]})
+    assert evening.throw((replace(parse_dice("2/2")[0], die_id=die_id),)).player == owner
