@@ -220,6 +220,8 @@ class MqttBridge:
                 topic(news.table, "announce"),
                 {"id": new_id(), "text": text, "trigger": said.trigger, "roll": said.roll},
             )
+        for event in news.events:
+            self._queue(topic(news.table, "event"), event.to_json())
         for correction in _corrections(news):
             self._queue(topic(news.table, "correction"), correction.to_json())
         if news.table in self.tracker.tables:

@@ -14,6 +14,7 @@ PHONES_KEY: dict[str, tuple[Use, ...]] = {
     topic("+", "ack"): ("read",),
     topic("+", "announce"): ("read",),
     topic("+", "correction"): ("read",),
+    topic("+", "event"): ("read",),
     topic("+", "state"): ("read",),
     topic("+", "ha/#"): ("read",),
     "homeassistant/status": ("publish",),

@@ -19,7 +19,7 @@ MOST_BYTES = 500 * 2**20
 NOT_AT_THE_TOP = (
     *("backups", "*.sqlite3", "*.sqlite3-*", "damaged-*"),
     *("outbox", "locks", "running.json"),  # These belong to the programs that are running.
-    *("keys.json", "certificate.pem"),  # A backup that is passed on must not let anyone in.
+    *("keys.json", "certificate.pem", "webhooks.json"),  # A backup that is passed on must not let anyone in.
 )
 NOWHERE = (".*", "*.lock", "*.tmp")
 

@@ -39,6 +39,8 @@ class Progress:
     revised: int = 0
     """The `seq` of the line that tells of the last change to the past. What was called before it is no longer news."""
     sheet: list[Row] = field(default_factory=list)
+    told_winners: tuple[int, ...] | None = None
+    """Those of the last `finish` event, which a redo must not repeat."""
 
 
 @dataclass

@@ -98,6 +98,7 @@ MIGRATIONS = [
     """,
     """
     ALTER TABLE rolls ADD COLUMN kept TEXT; -- the dice that lay there unthrown; NULL if unknown
+    ALTER TABLE rolls ADD COLUMN told TEXT DEFAULT ''; -- what events last said of it; NULL if nothing, '' if unknown
 
     CREATE INDEX rolls_of_play ON rolls (play, seq) WHERE play IS NOT NULL;
     ALTER TABLE inputs ADD COLUMN id INTEGER;       -- the `seq` of its first row, where this is a later one

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from companion.store.lines import Line
 from companion.store.rolls import LoggedRoll
+from companion.tracker.events import Event
 from drivers.dice import Die
 
 
@@ -19,3 +20,5 @@ class News:
     announcements: list[Line] = field(default_factory=list)
     asides: list[Line] = field(default_factory=list)
     """Spoken at the table but not published, since they are about the reading and not the game."""
+    events: list[Event] = field(default_factory=list)
+    """What all may know, in order."""

@@ -14,6 +14,7 @@ from companion.engine.table import Said
 from companion.store import die_names, lines, plays, rolls
 from companion.store.database import all_or_nothing
 from companion.store.rolls import LoggedRoll
+from companion.tracker.herald import Herald
 from companion.tracker.match import Match
 from companion.tracker.news import News
 from drivers.dice import DiceError, parse_throw
@@ -33,7 +34,7 @@ class LiveTable:
         self.trouble: str | None = None
         self.is_loaded = False
         self.last_active = time.monotonic()
-        self._news = News(name)
+        self._news, self._herald = News(name), Herald(db, None)
 
     def load(self) -> None:
         """Take up the game as the database has it, forgetting whatever is in memory."""
@@ -51,7 +52,10 @@ class LiveTable:
                 log.warning("%s", self.trouble)
         if before and self.match and before.stored.progress.turn_opened == self.match.stored.progress.turn_opened:
             self.match.turn_opened = before.turn_opened  # The wall clock may have jumped since.
-        self.is_loaded = True
+        self._herald, self.is_loaded = Herald(self.db, self.match), True
+
+    def note_events(self) -> None:
+        self._news.events += self._herald.catch_up(self.match)
 
     def collect_news(self) -> News:
         news, self._news = self._news, News(self.name)
@@ -87,6 +91,7 @@ class LiveTable:
             self.offer(roll)
         if roll.status != "logged":
             rolls.save(self.db, roll)
+        self.note_events()  # The next roll may share this one's transaction.
 
     def set_aside(self, event: RollEvent, why: str) -> None:
         """Log a roll without showing it to the game."""
@@ -103,6 +108,7 @@ class LiveTable:
                 roll.player = match.play.table.names[owner]
         rolls.add(self.db, roll, event.crops)
         self._news.rolls.append(roll)
+        self._herald.logged(roll)
         self.last_active = time.monotonic()
         return roll
 
@@ -189,10 +195,12 @@ class LiveTable:
     def settled(self, roll: LoggedRoll) -> None:
         rolls.save(self.db, roll)
         self._news.settled.append(roll)
+        self._herald.settled(roll)
 
     def put_back(self, then: dict[str, Any], now: dict[str, Any]) -> None:
         """Return a roll to an earlier copy of itself. Listeners hear of it if what it counts as is different."""
         roll = rolls.put_back(self.db, then)
+        self._herald.settled(roll)
         if then["dice"] != now["dice"] or "voided" in (then["status"], now["status"]):
             self._news.settled.append(roll)
 

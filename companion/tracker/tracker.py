@@ -109,6 +109,8 @@ class Tracker:
                 if (generation := meta(self.db, GENERATION)) != self._generation:
                     self._follow_restore()
                 yield
+                for table in touched.values():
+                    table.note_events()
         except BaseException as error:
             for table in touched.values():
                 table.is_loaded = False
