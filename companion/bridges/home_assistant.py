@@ -12,7 +12,9 @@ from typing import Any
 import aiomqtt
 
 from companion.shelf import all_games
+from companion.store import told
 from companion.store.rolls import LoggedRoll
+from companion.tracker.events import Finished, Staged
 from companion.tracker.news import News
 from companion.tracker.screen import public_state
 from companion.tracker.tracker import Tracker
@@ -30,6 +32,9 @@ ECHO_SECONDS = 5.0
 UNKNOWN = "None"
 """The payload that leaves a sensor without a value."""
 ROLL_EVENTS = ("roll", "confirmed", "corrected", "voided")
+WIN_EVENTS = ("win", "no_winner")
+MAX_STATE = 255
+"""Home Assistant refuses a longer value for a sensor."""
 
 log = logging.getLogger(__name__)
 
@@ -72,6 +77,9 @@ class _Device:
         self._triggers.update(table.match.play.game.triggers if table.match else ())
         self._entity("event", "roll", "Roll", event_types=ROLL_EVENTS, icon="mdi:dice-multiple")
         self._entity("event", "trigger", "Trigger", event_types=sorted(self._triggers), icon="mdi:flash")
+        self._entity("event", "minigame_end", "Minigame end", event_types=sorted(self._triggers), icon="mdi:flash-off")
+        self._entity("event", "win", "Win", event_types=WIN_EVENTS, icon="mdi:trophy")
+        self._last_roll(told.last_that_stands(tracker.db, self.table))
         self._sensor("game", "Game", state.get("title"), icon="mdi:cards-playing")
         self._sensor("turn", "Turn", state["turn"], icon="mdi:account-arrow-right")
         for key in self._values:  # Seats and dice that have gone keep their entities, for the automations' sake.
@@ -91,6 +99,12 @@ class _Device:
         }
         values = {_topic(self.table, key): value for key, value in self._values.items()}
         return {self.discovery_topic: json.dumps(config), **values}
+
+    def _last_roll(self, roll: LoggedRoll | None) -> None:
+        """Its attributes hold the roll's id, so the sensor changes even when the same faces come twice."""
+        attributes, text = _topic(self.table, "last_roll/details"), roll and dice_text(roll.dice)[:MAX_STATE]
+        self._sensor("last_roll", "Last roll", text, json_attributes_topic=attributes, icon="mdi:dice-5")
+        self._values["last_roll/details"] = json.dumps(_details(roll) if roll else {})
 
     def _batteries(self, source: dict[str, Any]) -> None:
         whole_source = {"id": source["name"], "name": source["name"], "battery": source["battery"], "link": None}
@@ -112,10 +126,9 @@ class _Device:
             self._values[f"{key}/status"] = "online" if is_here else "offline"
 
 
-def _roll_event(event_type: str, roll: LoggedRoll) -> dict[str, Any]:
+def _details(roll: LoggedRoll) -> dict[str, Any]:
     faces = [face for die in roll.dice for face in (die.outer, *die.inner) if isinstance(face, int)]
     return {
-        "event_type": event_type,
         "text": dice_text(roll.dice),
         "sum": sum(faces),
         "dice": [die.bare().to_json() for die in roll.dice],
@@ -129,9 +142,15 @@ def _events(news: News) -> list[tuple[str, dict[str, Any]]]:
         ("voided" if roll.status == "voided" else "corrected" if roll.reading else "confirmed", roll)
         for roll in news.settled
     ]
-    events = [("roll", _roll_event(event_type, roll)) for event_type, roll in (*thrown, *settled) if not roll.hidden]
+    events = [("roll", {"event_type": kind, **_details(roll)}) for kind, roll in (*thrown, *settled) if not roll.hidden]
     for said in (line.said for line in news.announcements if line.said.trigger):
         events.append(("trigger", {"event_type": said.trigger, "text": said.text, "roll": said.roll}))
+    for event in news.events:
+        if isinstance(event, Staged) and event.stage == "end":
+            events.append(("minigame_end", {"event_type": event.trigger, "title": event.title, "game": event.game}))
+        elif isinstance(event, Finished):
+            result = event.model_dump(include={"game", "title", "players", "scores", "winners"})
+            events.append(("win", {"event_type": "win" if event.winners else "no_winner", **result}))
     return events
 
 

@@ -26,6 +26,34 @@ async def until(condition):
     return await asyncio.to_thread(eventually, condition)
 
 
+async def test_the_last_roll_the_end_of_a_mini_game_and_a_win(tmp_path):
+    with Mosquitto(tmp_path) as broker, Listener(broker.port, "#") as listener:
+
+        def heard(key):
+            return payloads(listener, f"doubledice/main/ha/{key}")
+
+        evening = Evening(tmp_path / "data")
+        evening.throw("3/4")
+        running = asyncio.create_task(HomeAssistant(evening.tracker, BrokerAddress.parse(broker.url)).run())
+        await until(lambda: heard("last_roll") == ["3/4"])
+        again = evening.throw("3/4")
+        await until(lambda: again.id in "".join(heard("last_roll/details")))
+
+        evening.start("pig", ["Ann", "Bo"]).throw("1")
+        evening.tap("void", roll=evening.throw("2").id).throw((Die("d6", 5, sure=False),))
+        await until(lambda: heard("minigame_end"))
+        assert heard("last_roll") == ["3/4", "1"] and json.loads(*heard("minigame_end"))["event_type"] == "bust"
+        for _ in range(17):
+            evening.throw("6")
+        evening.answer("pass").step("undo").step("redo").throw("4")
+        await until(lambda: len(heard("roll")) == 22)
+        win = json.loads(*heard("win"))
+        assert (win["event_type"], win["winners"], win["scores"]) == ("win", ["Bo"], [0, 102])
+        entities = json.loads(payloads(listener, CONFIG)[-1])["components"]
+        assert "win" in entities["win"]["event_types"] and "bust" in entities["minigame_end"]["event_types"]
+        await cancel(running)
+
+
 async def test_discovery_events_sensors_and_availability(tmp_path):
     with Mosquitto(tmp_path) as broker, Listener(broker.port, "#") as listener:
 
@@ -63,7 +91,7 @@ async def test_discovery_events_sensors_and_availability(tmp_path):
         entities = config["components"]
         assert config["device"]["identifiers"] and config["origin"]["name"]
         assert all(re.fullmatch(r"[a-zA-Z0-9_-]+", key) for key in entities)
-        assert len({entity["unique_id"] for entity in entities.values()}) == len(entities) == 7
+        assert len({entity["unique_id"] for entity in entities.values()}) == len(entities) == 10
         assert {"bust", "hurricane"} <= set(entities["trigger"]["event_types"])
         (battery,) = (entity for entity in entities.values() if entity.get("device_class") == "battery")
         assert payloads(listener, battery["state_topic"]) == ["80"]
