@@ -15,6 +15,7 @@ from companion.cli.options import Broker, Data, data_folder
 from drivers.refusal import Refusal
 
 if TYPE_CHECKING:
+    from companion.bridges.webhooks.hook import Hook
     from companion.tracker.taps.seating import Start
 
 PORT, MQTT_PORT = 8634, 1883
@@ -27,6 +28,27 @@ NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Do not open the p
 Lan = Annotated[bool, typer.Option("--lan", help="Let phones and other computers in, with a secret.")]
 Speak = Annotated[bool, typer.Option("--speak", help="Announce with this computer's own voice.")]
 Tables = Annotated[list[str] | None, typer.Option("--table", metavar="NAME", help="Take only this table. Repeatable.")]
+Webhook = Annotated[
+    list[str] | None, typer.Option(envvar="DOUBLEDICE_WEBHOOK", metavar="URL", help="Post each event here. Repeatable.")
+]
+Discord = Annotated[
+    list[str] | None,
+    typer.Option(envvar="DOUBLEDICE_DISCORD", metavar="URL", help="Post events here in Discord's form. Repeatable."),
+]
+WebhookEvents = Annotated[str | None, typer.Option(metavar="ROLL,FINISH", help="Post only these types of event.")]
+
+
+def _webhooks(plain: list[str], discord: list[str], events: str | None) -> tuple["Hook", ...]:
+    from companion.bridges.webhooks import MAX_WEBHOOKS
+    from companion.bridges.webhooks.hook import Hook
+    from companion.tracker.events import EVENT_TYPES
+
+    if events is not None and not (plain or discord):
+        raise Refusal("--webhook-events needs --webhook or --discord.")
+    if len(plain) + len(discord) > MAX_WEBHOOKS:
+        raise Refusal(f"There can be at most {MAX_WEBHOOKS} webhooks.", reason="too_much")
+    types = EVENT_TYPES if events is None else events.replace(",", " ").split()
+    return *(Hook.checked(url, None, types) for url in plain), *(Hook.checked(url, "discord", types) for url in discord)
 
 
 def _start(data: Path, game_id: str, players: str, dice_only: bool, rules: list[str] | None = None) -> "Start":
@@ -75,6 +97,9 @@ def serve(
     home_assistant: Annotated[
         bool, typer.Option("--home-assistant", help="Offer each table to Home Assistant, by MQTT discovery.")
     ] = False,
+    webhook: Webhook = None,
+    discord: Discord = None,
+    webhook_events: WebhookEvents = None,
 ) -> None:
     """Run the tracker, the table screen and, without --broker, the built-in broker."""
     from companion.server import serving
@@ -95,6 +120,7 @@ def serve(
         browser=not no_browser and _has_a_screen(),
         camera=CameraFlags(camera, kinds_in(kinds), album_in(save)),
         home_assistant=home_assistant,
+        webhooks=_webhooks(webhook or [], discord or [], webhook_events),
         speak=speak,
         start=None if game is None else _start(data_folder(data), game, players, dice_only, rules),
     )

@@ -18,6 +18,8 @@ import uvicorn
 from companion.bridges.home_assistant import HomeAssistant
 from companion.bridges.link import MqttBridge
 from companion.bridges.speech import Speaker
+from companion.bridges.webhooks import Webhooks
+from companion.bridges.webhooks.hook import Hook
 from companion.server.network import certificate_for, keys_for, lan_address, listen
 from companion.store.backup import back_up_daily
 from companion.store.recovery import open_or_recover
@@ -51,6 +53,7 @@ class Settings:
     camera: CameraFlags = field(default_factory=CameraFlags)
     speak: bool = False
     home_assistant: bool = False
+    webhooks: tuple[Hook, ...] = ()
     start: Start | None = None
     demo: bool = False
     any_free_port: bool = False
@@ -78,7 +81,8 @@ async def serve(settings: Settings) -> Settings | None:
         broker = settings.broker or await _start_broker(mqtt, network, stack)
         link = MqttBridge(tracker, broker, tracker_id(settings.data))
         sources = ServedSources(settings.data, broker, tracker.home, settings.camera, demo=settings.demo)
-        hub = Hub(settings.data, broker, tracker, network, lambda: link.is_ready, sources, settings.demo)
+        webhooks = await stack.enter_async_context(Webhooks(tracker, settings.data, settings.webhooks))
+        hub = Hub(settings.data, broker, tracker, network, lambda: link.is_ready, sources, webhooks, settings.demo)
         if settings.speak:
             tracker.listeners.append((speaker := Speaker(tracker.home)).hear)
             stack.callback(speaker.hush)

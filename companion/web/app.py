@@ -12,14 +12,23 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from companion.engine.play import RulesFault
-from companion.web import camera, dice, history, kinds, live, own_games, shelf
+from companion.web import camera, dice, history, kinds, live, own_games, shelf, webhooks
 from companion.web.access import Access, host_only, is_host
 from companion.web.hub import Hub
 from companion.web.replies import qr_code, refused, reply
 from drivers.refusal import Refusal
 
 STATIC = Path(__file__).parent / "static"
-ROUTERS = (live.router, kinds.router, shelf.router, camera.router, dice.router, history.router, own_games.router)
+ROUTERS = (
+    live.router,
+    kinds.router,
+    shelf.router,
+    camera.router,
+    dice.router,
+    history.router,
+    own_games.router,
+    webhooks.router,
+)
 STATUS_OF = {"forbidden": 403, "stale": 409, "would_lose": 409, "cannot_write": 503}
 
 

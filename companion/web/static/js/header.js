@@ -13,6 +13,7 @@ const PAGES = {
   "/history": "History",
   "/stats": "Fairness",
   "/make": "Make a game",
+  "/webhooks": "Webhooks",
   "/tables": "Tables",
 };
 
