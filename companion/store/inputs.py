@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from typing import Any, TypeAlias
 
@@ -16,6 +16,7 @@ Values: TypeAlias = tuple[Any, ...]
 """An input or a snapshot as it is written, which is also how two are compared."""
 
 END = 2**62
+_ROWS_AT_ONCE = 100
 _IN_PLAY = "play = ? AND NOT dropped"
 _STANDING = f"{_IN_PLAY} AND struck_by IS NULL"
 _MORE_DICE = ("kept", "reading")
@@ -121,13 +122,20 @@ def lacks_context(db: sqlite3.Connection, play: int) -> bool:
     return bool(first) and first[0][1].context is None
 
 
+def _by_position(db: sqlite3.Connection, what: str, play: int, start: int, end: int = END) -> Iterator[sqlite3.Row]:
+    """A few rows at a time, so that no query is long, or left open while the caller pauses."""
+    query = f"SELECT {what} AND position >= ? AND position < ? ORDER BY position LIMIT {_ROWS_AT_ONCE}"
+    while rows := db.execute(query, (play, start, end)).fetchall():
+        yield from rows
+        start = rows[-1]["position"] + 1
+
+
 def reading_from(db: sqlite3.Connection, play: int, position: int, end: int = END) -> Work[Record]:
     """The nearest snapshot at or before this position, and every input since."""
     query = "SELECT * FROM snapshots WHERE play = ? AND position <= ? ORDER BY position DESC LIMIT 1"
     at = db.execute(query, (play, position)).fetchone()
-    query = f"SELECT * FROM inputs WHERE {_IN_PLAY} AND position >= ? AND position < ? ORDER BY position"
     since = []
-    for row in db.execute(query, (play, at["position"], end)).fetchall():
+    for row in _by_position(db, f"* FROM inputs WHERE {_IN_PLAY}", play, at["position"], end):
         since.append(_loaded(row))
         yield
     return Record(Snapshot(at["position"], at["state"], json.loads(at["of_table"])), since)
@@ -141,9 +149,12 @@ def snapshot_values(snapshot: Snapshot, totals: list[int | None]) -> Values:
     return snapshot.position, json.dumps(totals), json.dumps(snapshot.table), snapshot.state
 
 
-def snapshots_after(db: sqlite3.Connection, play: int, position: int) -> dict[int, Values]:
-    query = "SELECT position, totals, of_table, state FROM snapshots WHERE play = ? AND position > ? ORDER BY position"
-    return {row[0]: tuple(row) for row in db.execute(query, (play, position))}
+def snapshots_after(db: sqlite3.Connection, play: int, position: int) -> Work[dict[int, Values]]:
+    found = {}
+    for row in _by_position(db, "position, totals, of_table, state FROM snapshots WHERE play = ?", play, position + 1):
+        found[row["position"]] = tuple(row)
+        yield
+    return found
 
 
 def put_snapshots(db: sqlite3.Connection, play: int, snapshots: Iterable[Values]) -> None:

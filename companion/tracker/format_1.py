@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from companion.engine import Die, Game
-from companion.engine.history import replay
+from companion.engine.history import at_once, replay
 from companion.engine.inputs import Context
 from companion.engine.play import RulesFault
 from companion.store import inputs, rolls
@@ -16,7 +16,7 @@ from companion.store.plays import StoredPlay
 
 def add_contexts(db: sqlite3.Connection, game: Game[Any], stored: StoredPlay) -> None:
     """Each turn is replayed from its own snapshot, so that a rule corrected since then spoils no other turn."""
-    for start, end in pairwise([*inputs.snapshots_after(db, stored.id, -1), inputs.END]):
+    for start, end in pairwise([*at_once(inputs.snapshots_after(db, stored.id, -1)), inputs.END]):
         record, found = inputs.record_from(db, stored.id, start, end), {}
         with suppress(RulesFault):
             found = {s.input.id: s.input.context for s, _ in replay(game, stored.setup, record).steps if s.input}

@@ -66,7 +66,7 @@ class Rewrite:
         self.standing_rolls = stand
 
     def _compare_snapshots(self, db: sqlite3.Connection) -> Work[None]:
-        old = inputs.snapshots_after(db, self.stored.id, self.before.snapshot.position)
+        old = yield from inputs.snapshots_after(db, self.stored.id, self.before.snapshot.position)
         for step, totals in self.replayed.steps:
             if step.snapshot and (new := inputs.snapshot_values(step.snapshot, totals)) != old.pop(new[0], None):
                 self._snapshots.append(new)

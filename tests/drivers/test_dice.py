@@ -7,7 +7,18 @@ from hypothesis import strategies as st
 
 from companion.engine import Chance
 from companion.engine.prompts import random_die
-from drivers.dice import BEARINGS, KINDS, WORDS, DiceError, Die, dice_text, die_from_json, kind_named, parse_dice
+from drivers.dice import (
+    BEARINGS,
+    KINDS,
+    WORDS,
+    DiceError,
+    Die,
+    dice_text,
+    die_from_json,
+    kind_named,
+    parse_dice,
+    parse_throw,
+)
 from drivers.event import EventError, RollEvent, parse_payload
 from vision import reading
 
@@ -101,3 +112,19 @@ def test_a_kind_is_known_by_its_name_or_its_label_however_spelled(name):
     assert kind_named(f" {name.upper().replace('_', '-')} ") == kind_named(KINDS[name].label.title()) == name
     with pytest.raises(DiceError, match="no kind of die called"):
         kind_named(f"{name}1")
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds", "read"),
+    [
+        ("17 4", "d20 d6", "d20:17 4"),
+        ("4 5", "d20 d6", "d20:4 5"),
+        ("4 17", "d20 d6", "4 d20:17"),
+        ("4 d20:3", "d20 d6", "4 d20:3"),
+        ("4", "d20 d6", "4"),
+        ("3/4 3/4", "double_d6 double_d10", "3/4 d10:3/4"),
+        ("4 5 6", "d8 d8", "d8:4 d8:5 d8:6"),
+    ],
+)
+def test_a_typed_throw_is_read_as_the_dice_that_are_awaited(text, kinds, read):
+    assert dice_text(parse_throw(text, kinds.split())) == read

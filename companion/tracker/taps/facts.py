@@ -70,8 +70,11 @@ class Remove(_OfAFact):
     def plan(self, table: LiveTable, actor: Actor) -> Work[Write]:
         match, before, place = yield from self._find(table, actor, self.entry)
         places = entry_at(before.inputs, place)
+        entry = [before.inputs[place] for place in places]
+        if not actor.is_table and any(given.context and given.context.secret for given in entry):
+            raise Forbidden("That entry holds secret answers. Only the table screen can remove it.")
         rewrite = yield from match.rewriting(before, struck(before, set(places), f"removal {self.entry}"))
-        words = entry_named([before.inputs[place] for place in places], match.play.table.names)
+        words = entry_named(entry, match.play.table.names)
         return self._writing(match, actor, rewrite, f"removed an entry ({words})", f"the removal of an entry ({words})")
 
 

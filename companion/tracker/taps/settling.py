@@ -135,7 +135,9 @@ class Settle(Revising):
         """Decide what becomes of a roll that has no place in the game."""
         is_of_this_game = table.playing is not None and table.playing.stored.id == roll.play
         if was.status == "voided":
-            if not all(die.sure for die in roll.dice):
+            if roll.play and any(not given.struck_by for _, given in inputs.of_roll(table.db, roll.play, roll.id)):
+                roll.status = "applied"  # In a finished game, which its void left as it was.
+            elif not all(die.sure for die in roll.dice):
                 roll.status = "unsure"
             elif is_of_this_game:
                 roll.status, roll.why = "stray", NO_PLACE

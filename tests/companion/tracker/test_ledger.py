@@ -167,6 +167,26 @@ async def test_an_entry_that_really_rests_on_a_removed_one_is_named_whole(evenin
     ]
 
 
+async def test_a_roll_that_would_come_to_set_off_a_trigger_is_named(evening):
+    (games := evening.data / "games").mkdir(exist_ok=True)
+    (games / "third.toml").write_text(
+        'title = "Third"\ndice = "d6"\n[[trigger]]\ntitle = "Third"\nnth = 3\nsay = "The third!"\n'
+    )
+    throws(evening.start("third", TWO), "1", "2", "3", "4")
+    assert warning(evening, "void", roll="r0") == [
+        f"{whose} stays, but turns out differently" for whose in ("Ann's roll of 3", "Bo's roll of 4")
+    ]
+
+
+async def test_a_phone_cannot_have_its_secret_roll_again_by_removing_the_entry(evening):
+    seat_phones(evening.start("secret-society", TWO, dice_only=True), 2).answer("slam")
+    evening.tap("roll", phone("Ann"), text="BOAT/1", ask=evening.match.ask_token(0))
+    (fact,) = facts(evening.match)["facts"]
+    assert "BOAT" not in str(fact)
+    with pytest.raises(Forbidden, match="secret"):
+        evening.tap("remove", phone("Ann"), entry=fact["id"])
+
+
 async def test_in_a_full_game_the_warning_names_every_lost_move(evening):
     first = evening.start().throw("2/2", "r") and evening.match.play.position
     evening.play_on(until=lambda: evening.match.play.position == first + 30)
