@@ -5,6 +5,7 @@ import { el, svg } from "./dom.js";
 const SPEAKER = "M4 9v6h4l5 4V5L8 9z";
 const PATHS = {
   back: "M15 5l-7 7 7 7",
+  bars: "M5 20v-6M10 20V5M15 20V9M20 20v-4",
   book: "M12 6c-2-2-6-2-9-1v14c3-1 7-1 9 1 2-2 6-2 9-1V5c-3-1-7-1-9 1v14",
   bot: "M5 9h14v10H5zM12 9V5M9 13v2M15 13v2M2 13v2M22 13v2",
   camera: "M3 8h4l2-3h6l2 3h4v11H3zM12 10a3 3 0 100 6 3 3 0 000-6",

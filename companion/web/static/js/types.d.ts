@@ -96,6 +96,23 @@ export interface Score {
   parts: Fact[];
 }
 
+export interface Row {
+  label: string;
+  cells: (number | string | null)[];
+  id: string;
+  note: string;
+  is_total: boolean;
+}
+
+/** How often each sum came up, from the lowest that these dice can show. */
+export interface Sums {
+  dice: string;
+  throws: number;
+  lowest: number;
+  counts: number[];
+  expected: number[];
+}
+
 export interface Sheet {
   title: string;
   board: Board | null;
@@ -127,6 +144,7 @@ export interface Option {
   label: string;
   spot: string | null;
   icon: string | null;
+  badge: string;
 }
 
 export interface Part {
@@ -146,6 +164,19 @@ export interface Throwing {
   thrown: Die[];
   outer: number | null;
   shake: boolean;
+  /** For a hand: the most dice that the throw can have. */
+  at_once?: number;
+  /** For a hand: fewer are a whole throw too, and the rest are kept. */
+  any_number?: boolean;
+}
+
+export interface Hand {
+  kind: string;
+  dice: { place: number; face: number; keep: boolean; guessed: boolean }[];
+  aside: number[][];
+  may_keep: boolean;
+  throws_left: number | null;
+  guess: string | null;
 }
 
 interface Asked {
@@ -168,6 +199,7 @@ export interface PickOne extends Asked {
   type: "pick_one";
   options: Option[];
   roll: Throwing | null;
+  hand?: Hand;
 }
 
 export interface PickSeveral extends Asked {
@@ -280,6 +312,7 @@ export interface Play {
   dice_only: boolean;
   active: number | null;
   view: View;
+  sheet: Row[];
   players: Player[];
   stage: null | (MiniGame & { id: string; scene: View | null });
   together: string | null;
@@ -355,5 +388,6 @@ export interface PlaySummary {
 export interface PlayRecord extends PlaySummary {
   chart: { turn: number; totals: (number | null)[] }[];
   history: Line[];
+  sheet: Row[];
   bgstats: string | null;
 }

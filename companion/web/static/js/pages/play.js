@@ -1,16 +1,22 @@
 /** /play?id=ID: a game looked back on. */
 
 import { get, query } from "../api.js";
-import { el } from "../dom.js";
+import { el, patch } from "../dom.js";
 import { drawLines } from "../play/lines.js";
+import { drawScoreSheet } from "../play/score-sheet.js";
 import { bgStats, scoreChart, scoreTable, verdict } from "../play/scores.js";
+import { histograms } from "../play/sums.js";
 import { when } from "../shelf/about.js";
 import { showPage } from "./page.js";
 
 showPage(async () => {
   /** @type {import("../types.js").PlayRecord} */
   const record = await get(`/api/plays/${encodeURIComponent(query.get("id") ?? "0")}`);
-  const { title, players, scores, result, chart, history } = record;
+  const { title, players, scores, result, chart, history, sheet } = record;
+  const sums = await get(`/api/plays/${record.id}/sums`);
+  const sumsCard = el("section", { class: "card" });
+  const showSums = () => patch(sumsCard, histograms(sums, showSums));
+  showSums();
   const details = [when(record.started), record.dice_only && "dice only", result && `ended by: ${result.cause}`];
   document.title = `${title} · doubledice`;
   return el(
@@ -24,6 +30,8 @@ showPage(async () => {
       scoreTable(players, scores, result),
       scoreChart(players, chart),
     ),
+    sheet.length > 0 && drawScoreSheet(sheet, players),
+    sums.length > 0 && sumsCard,
     record.bgstats && bgStats(record),
     el("section", { class: "stack" }, el("h2", null, "What happened"), drawLines(history)),
   );

@@ -6,7 +6,7 @@ import { icon } from "../view/art.js";
 import { inkOn } from "../view/terrain.js";
 import { miniGame } from "./session.js";
 
-/** @import { Line, Roll, Screen } from "../types.js" */
+/** @import { Die, Line, Roll, Screen } from "../types.js" */
 
 const MOST_LINES = 3;
 const LONG_CALL = 38;
@@ -74,13 +74,13 @@ export function drawCall(screen, onDie) {
   const then = lines.findLast((line) => line.then)?.then;
   const stage = featured(screen);
   const roll = screen.rolls.findLast(({ status }) => status === "applied" || status === "logged");
-  const idle =
-    screen.play?.dice_only === false ? screen.play.title : roll && !screen.play ? "Free play" : "Ready for the dice";
+  const gameless = roll && !screen.play && `Total ${roll.dice.reduce((sum, die) => sum + pips(die), 0)}`;
+  const idle = screen.play?.dice_only === false ? screen.play.title : gameless || "Ready for the dice";
   const isLive = roll && (!screen.play || roll.status === "applied");
   return el(
     "section",
     { class: ["call", stage && "staged"], style: stage && staged(stage.colour), "aria-label": "The last call" },
-    isLive && drawThrow(roll, onDie),
+    isLive && drawThrow(roll, onDie, !screen.play || screen.play.game === "free-play"),
     el(
       "div",
       { class: "call-words", "data-fit": "0.45" },
@@ -101,12 +101,20 @@ export function drawCall(screen, onDie) {
   );
 }
 
+/** @param {Die} die */
+function pips({ outer, inner }) {
+  return inner.reduce((sum, face) => sum + face, typeof outer === "number" ? outer : 0);
+}
+
 /**
  * @param {Roll} roll
  * @param {((roll: Roll, die: number) => void) | null} onDie
+ * @param {boolean} isSorted
  */
-function drawThrow(roll, onDie) {
-  const dice = roll.dice.map((die, place) => {
+function drawThrow(roll, onDie, isSorted) {
+  const placed = [...roll.dice.entries()];
+  if (isSorted) placed.sort(([, one], [, other]) => pips(one) - pips(other));
+  const dice = placed.map(([place, die]) => {
     const faces = [drawDie(die), el("b", null, dieCaption(die))];
     const label = `${dieCaption(die)}, ${dieInWords(die)}: correct or void`;
     return onDie

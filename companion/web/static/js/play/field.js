@@ -2,6 +2,7 @@
 
 import { el } from "../dom.js";
 import { glyphButton } from "../glyphs.js";
+import { recall } from "../prefs.js";
 import { drawBoard } from "../view/board.js";
 import { drawPanel, idsIn } from "../view/cards.js";
 import { seatMark } from "../view/seats.js";
@@ -11,8 +12,10 @@ import { drawLines } from "./lines.js";
 import { drawOffer } from "./offers.js";
 import { drawPlayers } from "./players.js";
 import { drawPrompt, formFor, ownQuestion } from "./prompt.js";
-import { drawAfterwards, drawResult } from "./result.js";
+import { drawAfterwards, drawResult, drawRise } from "./result.js";
+import { drawScoreSheet } from "./score-sheet.js";
 import { redraw } from "./session.js";
+import { drawSums } from "./sums.js";
 
 /** @import { Look, Play, Screen, View } from "../types.js" */
 
@@ -30,9 +33,10 @@ export function drawField(screen, play) {
   const staged = play.stage?.scene;
   const scene = staged && (staged.board || staged.headline || staged.panels.length) ? staged : null;
   const question = ownQuestion(screen, play);
-  const form =
-    question &&
-    formFor(question, { game: play.game, shown: new Set([...idsIn(view), ...(scene ? idsIn(scene) : [])]) });
+  const boxes =
+    typeof question?.seat === "number" && question.type === "pick_one" ? play.sheet.map(({ id }) => id) : [];
+  const shown = new Set([...idsIn(view), ...(scene ? idsIn(scene) : []), ...boxes]);
+  const form = question && formFor(question, { game: play.game, shown });
   /** @type {Look} */
   const look = { game: play.game, names: play.players.map(({ name }) => name), spots: form?.spots ?? new Map() };
 
@@ -57,13 +61,20 @@ export function drawField(screen, play) {
   const recent = screen.history.slice(-RECENT_LINES).reverse();
   const boardIsNeeded = view.board && idsIn({ ...view, panels: [] }).some((id) => look.spots.has(id));
   const outcome = result && drawResult(screen, play, result);
+  const asked = question ?? play.prompts.find(({ seat }) => seat === play.active);
+  const turn = {
+    seat: result ? null : (asked?.seat ?? play.active),
+    options: asked?.type === "pick_one" ? asked.options : [],
+    isMine: question !== undefined,
+  };
+  const sheet = play.sheet.length > 0 && drawScoreSheet(play.sheet, look.names, turn);
   return el(
     "main",
     {
       key: "field",
       class: [
         "field-of-play",
-        !view.board && "boardless",
+        sheet ? "with-sheet" : !view.board && "boardless",
         !boardIsNeeded && look.spots.size > 0 && !scene && "cards-first",
       ],
       onclick: tap,
@@ -76,6 +87,8 @@ export function drawField(screen, play) {
       drawOffer(screen.offers),
       result ? drawAfterwards(screen, play, result) : drawPrompt(screen, play, question, form),
       view.board && shared,
+      result && sheet && drawRise(screen, play),
+      (result || recall("sums", false)) && drawSums(screen),
       el("div", { key: "recent", class: "recent", "aria-hidden": true }, drawLines(recent)),
     ),
     el(
@@ -85,6 +98,7 @@ export function drawField(screen, play) {
       !outcome && scene && drawScene(scene, look),
       !outcome && (view.board ? drawMap(view.board, look) : !scene && shared),
       !outcome && !view.board && scene && shared,
+      sheet,
     ),
     drawPlayers(screen, play, look),
   );

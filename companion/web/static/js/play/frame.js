@@ -4,6 +4,7 @@ import { byId, patch } from "../dom.js";
 import { fit } from "../fit.js";
 import { drawBar, drawNotices } from "./bar.js";
 import { makeEntrance, noteCall } from "./call.js";
+import { followScoreSheet } from "./score-sheet.js";
 import { redraw } from "./session.js";
 import { announce } from "./voice.js";
 
@@ -44,6 +45,7 @@ export function show(screen, content) {
   app.dataset.version = screen.version;
   patch(app, drawBar(screen), drawNotices(screen), content);
   fit("[data-fit]", (element) => Number(element.dataset.fit));
+  followScoreSheet();
   if (asked() !== askedBefore && !app.querySelector(".arena [data-spot]")) {
     app.querySelector("[data-spot]")?.scrollIntoView({ block: "nearest" });
   }

@@ -6,12 +6,13 @@ import { confirmed, openDialog } from "../dialog.js";
 import { el } from "../dom.js";
 import { glyph } from "../glyphs.js";
 import { navigation } from "../header.js";
+import { recall, remember } from "../prefs.js";
 import { switchTheme } from "../theme.js";
 import { toast } from "../toast.js";
 import { seatMark } from "../view/seats.js";
 import { act } from "./act.js";
 import { openKeypad } from "./keypad.js";
-import { currentScreen, session } from "./session.js";
+import { currentScreen, redraw, session } from "./session.js";
 
 /** @import { Play } from "../types.js" */
 
@@ -97,6 +98,9 @@ export function openMenu() {
           isTable &&
           el("a", { class: "button", href: link("/print", { game: play.game }) }, glyph("print"), "Print and play"),
         entry([glyph("keypad"), "Type a roll"], () => openKeypad()),
+        play &&
+          !play.result &&
+          entry([glyph("bars"), `${recall("sums", false) ? "Hide" : "Show"} the sums`], switchSums),
         entry([glyph("theme"), "Light or dark"], switchTheme),
         document.fullscreenEnabled && entry("Full screen", switchFullScreen),
         !isTable && el("a", { class: "button", href: link("/phone-camera") }, glyph("camera"), "Be the camera"),
@@ -116,6 +120,11 @@ export function openMenu() {
       role === "host" && navigation(),
     ];
   });
+}
+
+function switchSums() {
+  remember("sums", !recall("sums", false));
+  redraw();
 }
 
 function switchFullScreen() {

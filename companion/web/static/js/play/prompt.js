@@ -7,6 +7,7 @@ import { seatColour, seatMark } from "../view/seats.js";
 import { act } from "./act.js";
 import { split } from "./amounts.js";
 import { drawCurtain, drawUncovered, drawUnread, lookingSeat, playsHere, showHand } from "./curtain.js";
+import { drawHand } from "./hand.js";
 import { openKeypad, throwing } from "./keypad.js";
 import { pickOne, pickSeveral } from "./picks.js";
 import { session } from "./session.js";
@@ -65,6 +66,7 @@ export function drawPrompt(screen, play, question, form) {
   const names = NAMES.format(seats.map((seat) => play.players[seat].name));
   const others = play.prompts.find((prompt) => prompt.type !== "hidden");
   const dice = throwing(question);
+  const shown = question ?? others;
 
   let [who, text] = [names, question?.text];
   if (isCurtain) text = play.together ?? "A secret choice";
@@ -87,6 +89,7 @@ export function drawPrompt(screen, play, question, form) {
       who && el("p", { class: "prompt-who" }, seats.map(seatMark), el("span", null, who)),
       text && el("h2", null, text),
     ),
+    shown?.type === "pick_one" && shown.hand && drawHand(shown, shown.hand, shown === question),
     el(
       "div",
       { key: question?.ask ?? "waiting", class: "prompt-controls" },
@@ -139,8 +142,9 @@ function drawThrower(play, roller) {
  * @param {Throwing} dice
  * @param {boolean} mayThrow
  */
-function drawThrowing(question, { text, kinds, wanted, thrown, outer, shake }, mayThrow) {
+function drawThrowing(question, { text, kinds, wanted, thrown, outer, shake, any_number }, mayThrow) {
   let task = `Throw ${wanted.replace(/^1 × (.*)$/, (all, kind) => (kinds.length === 1 ? `the ${kind}` : all))}`;
+  if (any_number) task = "Keep some, and throw the rest";
   if (thrown.length) task = `Still to throw: ${wanted}`;
   if (shake)
     task =
@@ -152,6 +156,7 @@ function drawThrowing(question, { text, kinds, wanted, thrown, outer, shake }, m
   const progress = thrown.length > 0 && `${thrown.length} of ${thrown.length + kinds.length}`;
   const isChoice =
     question.type === "pick_one" && text !== question.text && !question.text.toLowerCase().includes(text.toLowerCase());
+  const forMe = question.type === "pick_one" && question.hand ? `Roll ${kinds.length} for me` : "Roll for me";
   return el(
     "div",
     { class: "throwing" },
@@ -166,8 +171,7 @@ function drawThrowing(question, { text, kinds, wanted, thrown, outer, shake }, m
       "div",
       { class: "row" },
       el("button", { onclick: () => openKeypad(question) }, glyph("keypad"), "Type a roll"),
-      !kinds.includes("action") &&
-        el("button", { onclick: () => act("roll_for_me", { ask: question.ask }) }, "Roll for me"),
+      !kinds.includes("action") && el("button", { onclick: () => act("roll_for_me", { ask: question.ask }) }, forMe),
     ),
   );
 }

@@ -35,17 +35,26 @@ function endingOf(screen, play) {
  * @param {Result} result
  */
 export function drawResult(screen, play, result) {
-  const { record, showsBoard } = endingOf(screen, play);
-  if (showsBoard) return null;
+  if (endingOf(screen, play).showsBoard) return null;
   const names = play.players.map(({ name }) => name);
   const scores = play.players.map(({ score }) => score);
   return el(
     "section",
     { key: "result", class: "result card", "data-fit": "0.55", "aria-label": "The result", tabindex: 0 },
     el("h2", { class: "named" }, glyph("trophy"), verdict(names, result)),
-    scoreTable(names, scores, result),
-    record && scoreChart(names, record.chart),
+    !play.sheet.length && [scoreTable(names, scores, result), drawRise(screen, play)],
   );
+}
+
+/**
+ * How the scores rose.
+ * @param {Screen} screen
+ * @param {Play} play
+ */
+export function drawRise(screen, play) {
+  const { record } = endingOf(screen, play);
+  const names = play.players.map(({ name }) => name);
+  return record && scoreChart(names, record.chart);
 }
 
 /**
