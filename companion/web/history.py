@@ -9,7 +9,6 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.responses import StreamingResponse
-from starlette.requests import ClientDisconnect
 
 from companion.records.fairness.report import report
 from companion.records.fairness.tally import count
@@ -23,9 +22,12 @@ from companion.store.opening import reading
 from companion.web.access import host_only
 from companion.web.hub import Hub
 from companion.web.replies import reply
+from companion.web.uploads import receive
+from drivers.dice import dice_text
 
 ROLLS_ON_A_PAGE = 30
 MAX_UPLOAD_BYTES = 500 * 2**20
+TOO_LARGE = f"The page takes at most {MAX_UPLOAD_BYTES // 2**20} MB. Use `doubledice import`."
 MEDIA_TYPES = {"csv": "text/csv", "jsonl": "application/jsonl"}
 
 
@@ -50,6 +52,8 @@ def _row(roll: rolls.LoggedRoll) -> dict[str, Any]:
         **{name: getattr(roll, name) for name in plain},
         "dice": [die.to_json() for die in roll.dice],
         "reading": roll.reading and [die.to_json() for die in roll.reading],
+        "text": dice_text(roll.dice),
+        "reading_text": roll.reading and dice_text(roll.reading),
     }
 
 
@@ -103,24 +107,10 @@ def router(hub: Hub) -> APIRouter:
         job.progress("Receiving", 0)
         try:
             with explained(hub.data), tempfile.TemporaryDirectory(dir=hub.data, prefix=".upload-") as scratch:
-                await _receive(request, Path(scratch) / "upload")
-                return reply(await asyncio.to_thread(import_rolls, hub.data, Path(scratch) / "upload", job))
+                with (path := Path(scratch) / "upload").open("wb") as file:
+                    await receive(request, file.write, MAX_UPLOAD_BYTES, TOO_LARGE)
+                return reply(await asyncio.to_thread(import_rolls, hub.data, path, job))
         finally:
             importing.clear()
 
     return routes
-
-
-async def _receive(request: Request, path: Path) -> None:
-    too_large = HTTPException(413, f"The page takes at most {MAX_UPLOAD_BYTES // 2**20} MB. Use `doubledice import`.")
-    stated = request.headers.get("content-length", "0")
-    if not stated.isdecimal() or len(stated) > 12 or int(stated) > MAX_UPLOAD_BYTES:
-        raise too_large
-    with path.open("wb") as file:
-        try:
-            async for chunk in request.stream():
-                if file.tell() + len(chunk) > MAX_UPLOAD_BYTES:
-                    raise too_large
-                file.write(chunk)
-        except ClientDisconnect:
-            raise HTTPException(400, "The file did not arrive whole. Nothing was imported.") from None

@@ -1,4 +1,4 @@
-"""The kinds of dice and their notation, as a module for the page. static/js/kinds.d.ts gives its types."""
+"""The kinds of dice, as a module for the page. static/js/kinds.d.ts gives its types."""
 
 import json
 from dataclasses import asdict

@@ -1,6 +1,6 @@
 /** The demo keeps nothing. Leaving it starts the companion again, on the user's own data. */
 
-import { causeOf, get, link, post } from "./api.js";
+import { causeOf, get, link, pause, post } from "./api.js";
 import { el } from "./dom.js";
 import { glyph } from "./glyphs.js";
 import { toast } from "./toast.js";
@@ -12,7 +12,7 @@ export async function leaveDemo() {
   await post("/api/demo/leave", {});
   for (const deadline = Date.now() + RESTART_MS; Date.now() < deadline; ) {
     if ((await get("/api/health").catch(() => null))?.demo === false) return;
-    await new Promise((resolve) => setTimeout(resolve, ASK_EVERY_MS));
+    await pause(ASK_EVERY_MS);
   }
   throw new Error("The companion did not start again. Run doubledice on the computer.");
 }

@@ -1,7 +1,7 @@
 /** Every kind of die, drawn as the die it is and said in words. Set its size with the CSS variable --die. */
 
 import { el, svg } from "./dom.js";
-import { BEARINGS, KINDS } from "./kinds.js";
+import { BEARINGS } from "./kinds.js";
 
 /** @import { Die, Point } from "./types.js" */
 
@@ -39,13 +39,11 @@ const SOLIDS = {
 };
 
 /**
- * A die as a person would type it, such as "3/4". The server reads this back.
- * @param {Die} die
+ * Dice as they are sent to the server. Each names its kind, or a 4 beside a d20 could be taken for one.
+ * @param {Die[]} dice
  */
-export function dieText(die) {
-  const { prefix, prefix_up_to } = KINDS[die.kind];
-  const tellsItsKind = prefix_up_to !== null && Math.max(Number(die.outer), ...die.inner) > prefix_up_to;
-  return (tellsItsKind ? "" : prefix) + facesText(die, "@", ",");
+export function spelledOut(dice) {
+  return dice.map((die) => `${die.kind}:${facesText({ ...die, outer: die.outer ?? "DOT" }, "@", ",")}`).join(" ");
 }
 
 /**

@@ -43,6 +43,15 @@ export function byId(id) {
   return found;
 }
 
+/**
+ * "1 roll" or "1,200 rolls".
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
+}
+
 /** The value of the field on which an event happened.
  * @param {Event} event */
 export function typed(event) {

@@ -5,8 +5,6 @@ export interface Kind {
   outer_faces: (number | string | null)[];
   inner_dice: number;
   inner_sides: number;
-  prefix: string;
-  prefix_up_to: number | null;
 }
 
 export const KINDS: Record<string, Kind>;

@@ -1,9 +1,9 @@
 /** "Teach it my dice": the owner checks about twenty throws, and the camera learns from them. */
 
-import { ApiError, get, post, request } from "../api.js";
+import { ApiError, get, pause, post, request } from "../api.js";
 import { confirmed } from "../dialog.js";
-import { byId, el, patch } from "../dom.js";
-import { part, pause, say } from "./page.js";
+import { byId, counted, el, patch } from "../dom.js";
+import { part, say } from "./page.js";
 import { drawReview } from "./review.js";
 
 /** @import { Throw } from "./review.js" */
@@ -125,16 +125,11 @@ function addPhotos() {
   });
 }
 
-/** @param {number} count */
-function pictures(count) {
-  return `${count} picture${count === 1 ? "" : "s"}`;
-}
-
 /** @param {Lesson} now */
 function drawInvitation(now) {
   return [
     el("p", null, "Does it misread your dice, or ask too often? Check about twenty throws, and it learns them."),
-    now.shown > 0 && el("p", { class: "muted" }, `It has been shown ${pictures(now.shown)}.`),
+    now.shown > 0 && el("p", { class: "muted" }, `It has been shown ${counted(now.shown, "picture")}.`),
     el(
       "div",
       { class: "row" },
@@ -224,7 +219,7 @@ function drawProgress(now, shown) {
     el(
       "div",
       { class: "row" },
-      button(`Learn from ${pictures(now.shown)}`, () => send("/learn"), {
+      button(`Learn from ${counted(now.shown, "picture")}`, () => send("/learn"), {
         class: isReady ? "primary" : "",
         disabled: now.learning || now.shown < now.least,
       }),

@@ -1,7 +1,7 @@
 /** What the camera's two pages share. */
 
 import { causeOf } from "../api.js";
-import { dieText, drawDice } from "../dice.js";
+import { dieCaption, drawDice } from "../dice.js";
 import { byId, el, patch } from "../dom.js";
 
 /** @import { Die } from "../types.js" */
@@ -18,11 +18,6 @@ export function part(id, type) {
   return found;
 }
 
-/** @param {number} milliseconds */
-export function pause(milliseconds) {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
-}
-
 /**
  * Unchanged text is left alone, or a screen reader would say it again.
  * @param {string} id
@@ -36,7 +31,7 @@ export function say(id, textOrError) {
 export function showThrow(last) {
   if (!last) return patch(byId("throw"));
   const names = last.dice.map((die) => {
-    return die.sure === false ? `${dieText(die)} (${["unsure", die.doubt].filter(Boolean).join(": ")})` : dieText(die);
+    return dieCaption(die) + (die.sure === false ? ` (${["unsure", die.doubt].filter(Boolean).join(": ")})` : "");
   });
   const caption = `${last.test ? "Test throw" : "Sent to the table"}: ${names.join(" · ")}`;
   patch(byId("throw"), el("div", { key: last.id, class: "row" }, drawDice(last.dice), el("strong", null, caption)));

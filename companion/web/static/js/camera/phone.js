@@ -1,9 +1,9 @@
 /** A phone as the camera: a photo of each throw, or a live view on a secure page. */
 
-import { get, link, post, request, uniqueId } from "../api.js";
+import { get, link, pause, post, request, uniqueId } from "../api.js";
 import { byId } from "../dom.js";
 import { mountHeader } from "../header.js";
-import { part, pause, say, showThrow } from "./page.js";
+import { part, say, showThrow } from "./page.js";
 
 const FRAME_MILLISECONDS = 90;
 const FRAME_PIXELS = 1280;

@@ -1,10 +1,10 @@
 /** The camera's set-up page. */
 
-import { ApiError, get, link, post, query } from "../api.js";
+import { ApiError, get, link, pause, post, query } from "../api.js";
 import { leaveDemo } from "../demo.js";
 import { byId, el, patch } from "../dom.js";
 import { mountHeader } from "../header.js";
-import { part, pause, say, showThrow } from "./page.js";
+import { part, say, showThrow } from "./page.js";
 import { TrayArea } from "./tray.js";
 
 /**

@@ -1,6 +1,6 @@
 /** What the server says about the sensor dice, kept fresh, and the way to change it. */
 
-import { causeOf, get, post } from "../api.js";
+import { causeOf, get, pause, post } from "../api.js";
 import { toast } from "../toast.js";
 
 /**
@@ -53,7 +53,7 @@ export async function watch(draw) {
   show = draw;
   for (;;) {
     if (!document.hidden) await refresh();
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    await pause(POLL_MS);
   }
 }
 

@@ -1,7 +1,7 @@
 /** /stats: what the log shows about each die, and about each player's luck. */
 
 import { causeOf, get, link } from "../api.js";
-import { byId, el, patch } from "../dom.js";
+import { byId, counted, el, patch } from "../dom.js";
 import { mountHeader } from "../header.js";
 import { filters, mountFilters } from "./filters.js";
 import { facePlot, luckPlot, pairMap } from "./plots.js";
@@ -34,14 +34,6 @@ async function load() {
   } catch (error) {
     patch(byId("status"), el("p", { class: "notice bad" }, causeOf(error)));
   }
-}
-
-/**
- * @param {number} count
- * @param {string} noun
- */
-function counted(count, noun) {
-  return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** @param {Report} report */

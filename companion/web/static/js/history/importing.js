@@ -2,7 +2,7 @@
 
 import { causeOf, get, link, request } from "../api.js";
 import { openDialog } from "../dialog.js";
-import { el, patch } from "../dom.js";
+import { counted, el, patch } from "../dom.js";
 import { KINDS } from "../kinds.js";
 
 const PROGRESS_MS = 400;
@@ -68,7 +68,7 @@ async function upload(fields, onImported) {
     const { added, already_there: known, notes } = await response.json();
     onImported();
     const sentences = [
-      `Imported ${added.toLocaleString()} ${added === 1 ? "roll" : "rolls"}.`,
+      `Imported ${counted(added, "roll")}.`,
       known > 0 && `${known.toLocaleString()} were in the log already.`,
       ...notes,
     ];

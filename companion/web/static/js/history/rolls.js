@@ -1,7 +1,7 @@
 /** /history: the log, newest first, with its exports and import. */
 
 import { causeOf, get, link } from "../api.js";
-import { dieText, drawDice } from "../dice.js";
+import { drawDice } from "../dice.js";
 import { byId, el, patch } from "../dom.js";
 import { mountHeader } from "../header.js";
 import { dieName, filters, isFiltered, mountFilters, titleOf } from "./filters.js";
@@ -10,7 +10,7 @@ import { dieName, filters, isFiltered, mountFilters, titleOf } from "./filters.j
 
 /**
  * @typedef {{ seq: number, at: string, table: string, source: string, player: string | null, game: string | null,
- *   status: string, simulated: boolean, dice: Die[], reading: Die[] | null }} Logged
+ *   status: string, simulated: boolean, dice: Die[], text: string, reading_text: string | null }} Logged
  */
 
 /** @type {Record<string, string | undefined>} */
@@ -98,8 +98,8 @@ function drawRoll(roll) {
       "span",
       { class: "row" },
       drawDice(roll.dice),
-      el("b", null, roll.dice.map(dieText).join(" ")),
-      roll.reading && el("span", { class: "chip warn" }, `corrected from ${roll.reading.map(dieText).join(" ")}`),
+      el("b", null, roll.text),
+      roll.reading_text && el("span", { class: "chip warn" }, `corrected from ${roll.reading_text}`),
       marks.map((mark) => mark && el("span", { class: "chip" }, mark)),
     ),
     el(

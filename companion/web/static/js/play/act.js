@@ -1,6 +1,6 @@
 /** Sends what a person did. A tap keeps its id through retries, so the server takes it once. */
 
-import { ApiError, causeOf, link, post, uniqueId } from "../api.js";
+import { ApiError, causeOf, link, pause, post, uniqueId } from "../api.js";
 import { confirmed } from "../dialog.js";
 import { el } from "../dom.js";
 import { toast } from "../toast.js";
@@ -64,12 +64,12 @@ export async function act(what, fields = {}, onQuestion = undefined) {
 /** @param {object} body */
 async function send(body) {
   const attempt = () => post(link("/api/do", { as: session.device }), body, AbortSignal.timeout(ANSWER_WITHIN_MS));
-  for (const pause of RETRY_MS) {
+  for (const wait of RETRY_MS) {
     try {
       return await attempt();
     } catch (error) {
       if (!(error instanceof ApiError && error.status === 0)) throw error;
-      await new Promise((resolve) => setTimeout(resolve, pause));
+      await pause(wait);
     }
   }
   return attempt();

@@ -1,6 +1,6 @@
 /** A roll with unsure dice. Each is answered by one tap, and the last answer sends them all. */
 
-import { dieCaption, dieText, drawDice, drawDie } from "../dice.js";
+import { dieCaption, drawDice, drawDie, spelledOut } from "../dice.js";
 import { el } from "../dom.js";
 import { act, spendTap } from "./act.js";
 import { drawAnyDie, plainest } from "./faces.js";
@@ -117,7 +117,5 @@ function answer(roll, given) {
   /** @param {Answer} word */
   const placesOf = (word) => said.flatMap((each, place) => (each === word ? [place] : []));
   const dice = said.map((each, place) => (typeof each === "string" ? roll.dice[place] : each));
-  // Each die names its kind, or a 4 beside a d20 could be taken for one.
-  const text = dice.map((die) => `${die.kind}:${dieText(die).split(":").at(-1)}`).join(" ");
-  return act("use", { roll: roll.id, text, drop: placesOf("none"), aside: placesOf("kept") });
+  return act("use", { roll: roll.id, text: spelledOut(dice), drop: placesOf("none"), aside: placesOf("kept") });
 }

@@ -2,7 +2,7 @@
 
 import { link } from "../api.js";
 import { openDialog } from "../dialog.js";
-import { dieText, drawDice, drawDie } from "../dice.js";
+import { drawDice, drawDie, spelledOut } from "../dice.js";
 import { el, typed } from "../dom.js";
 import { KINDS } from "../kinds.js";
 import { act, spendTap } from "./act.js";
@@ -52,7 +52,7 @@ export function openKeypad(asked) {
     return [
       awaited && el("p", { class: "row" }, `${awaited.text}: ${awaited.wanted}`, drawDice(awaited.thrown)),
       kinds.length > 1 && el("select", { "aria-label": "Kind of die", value: die.kind, onchange }, options),
-      drawFaces(die, (chosen) => enter(dieText(chosen)), { outer: awaited?.outer }),
+      drawFaces(die, (chosen) => enter(spelledOut([chosen])), { outer: awaited?.outer }),
       writtenThrow("Or write the whole throw, as in 3/4 6/1", enter),
     ];
   });
@@ -90,16 +90,6 @@ export function crop(roll, place) {
 }
 
 /**
- * A throw with one die changed, as text.
- * @param {Roll} roll
- * @param {number} place
- * @param {Die} die
- */
-function withDie(roll, place, die) {
-  return roll.dice.map((old, other) => dieText(other === place ? die : old)).join(" ");
-}
-
-/**
  * @param {Roll} roll
  * @param {number} [first] the die to begin with
  */
@@ -120,7 +110,7 @@ export function openCorrection(roll, first = 0) {
     ];
     if (!die) return [el("p", null, "This roll is secret for now."), voiding];
     /** @param {Die} chosen */
-    const enter = (chosen) => correct(withDie(roll, place, chosen));
+    const enter = (chosen) => correct(spelledOut(roll.dice.map((old, other) => (other === place ? chosen : old))));
     const dice = roll.dice.map((shown, other) => {
       const onclick = () => {
         [place, die] = [other, structuredClone(shown)];

@@ -33,7 +33,7 @@ async function install(game) {
  * @param {string} game
  * @param {string} name
  */
-export function hasSymbol(game, name) {
+function hasSymbol(game, name) {
   return document.getElementById(prefix(game) + name) !== null;
 }
 

@@ -13,7 +13,7 @@ import { spotProps } from "./spots.js";
  * @param {Fact[]} facts
  * @param {string} game
  */
-export function drawFacts(facts, game) {
+function drawFacts(facts, game) {
   const items = facts.map((fact) =>
     el(
       "span",
