@@ -126,8 +126,9 @@ def test_a_roll_is_corrected_or_voided_in_two_taps_and_undo_shows_in_the_history
     assert spoken(page) == ["Look at 5, keep up to 2.", "Look at 6, keep up to 2."]
 
     press(page, "Undo")
-    expect(page.locator(".throw")).to_have_count(0)
+    expect(page.locator(".thrown")).to_contain_text("5/2")
     press(page, "Redo")
+    expect(page.locator(".thrown")).to_contain_text("6/2")
     page.click(".thrown")
     press(page, "Void this roll")
     expect(page.locator(".throw")).to_have_count(0)
