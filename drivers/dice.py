@@ -17,6 +17,13 @@ MAX_RUNNERS_UP = 8
 BEARINGS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 WORDS = ("GUESS", "SEARCH", "TRADE", "BOAT", "SUBMARINE", "JET-PACK")
 
+QUESTION_FOR_DOUBT: dict[str | None, str] = {
+    "something landed here that the camera cannot read": "faces",
+    "the camera does not read this kind of die yet: type it": "kind",
+    "kept, or thrown to the same face?": "kept",
+}
+"""What a person is asked about an unsure die, where its reading is no guess that they could simply confirm."""
+
 Outer = int | str | None
 
 

@@ -16,16 +16,13 @@ from companion.tracker.table import LiveTable
 from companion.tracker.taps.base import Actor
 from companion.tracker.taps.undoing import may_redo, may_undo
 from drivers.awaited import Awaited
-from drivers.dice import dice_text
-from vision.reading import KEPT_OR_THROWN, NOT_READ_YET, UNREAD
+from drivers.dice import QUESTION_FOR_DOUBT, dice_text
 
 HISTORY_LINES = 60
 ROLLS_SHOWN = 12
 ROLLS_SEARCHED = 40
 OFFER_OUTLIVES = 4
 """An offered roll leaves the screen once the players have gone on for this many rolls. It stays in the log."""
-_QUESTIONS: dict[str | None, str] = {UNREAD: "faces", NOT_READ_YET: "kind", KEPT_OR_THROWN: "kept"}
-"""What a person is asked about an unsure die, where its reading is no guess that they could simply confirm."""
 
 
 @dataclass(frozen=True)
@@ -140,7 +137,7 @@ def _roll(table: LiveTable, roll: LoggedRoll, seat: Seat) -> dict[str, Any]:
         "text": dice_text(dice),
         "reading": [die.to_json() for die in roll.reading] if roll.reading and not hidden else None,
         "crops": [place in cropped for place in range(len(dice))],
-        "asks": [None if die.sure else _QUESTIONS.get(die.doubt, "confirm") for die in dice],
+        "asks": [None if die.sure else QUESTION_FOR_DOUBT.get(die.doubt, "confirm") for die in dice],
         "hidden": hidden,
         "usable": roll.status in (*OFFERED, "undone", "dismissed") and _is_usable(table, roll),
         **{name: getattr(roll, name) for name in ("source", "at", "player", "simulated", "status", "why")},

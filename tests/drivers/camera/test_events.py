@@ -8,8 +8,9 @@ from drivers.camera.album import Album
 from drivers.camera.events import as_die, as_event
 from drivers.camera.sighting import Sighting
 from drivers.correction import Correction
-from drivers.dice import parse_dice
+from drivers.dice import BEARINGS, KINDS, QUESTION_FOR_DOUBT, WORDS, parse_dice
 from drivers.event import MAX_BYTES, parse_payload
+from vision import reading as readers_words
 from vision.pictures import decode_picture, open_picture
 from vision.reading import Faces, Reading
 
@@ -75,3 +76,10 @@ def test_second_thoughts_about_a_dropped_die():
 @pytest.mark.parametrize("typed", ["3 6 1", "1 2", "1 2 3 4"])
 def test_a_throw_typed_in_another_order_or_number_labels_no_die(typed):
     assert Sighting("r", THREE).verdict(Correction("r", parse_dice(typed))) is None
+
+
+def test_the_reader_which_imports_nothing_of_the_wire_still_uses_its_words():
+    doubts = [readers_words.UNREAD, readers_words.NOT_READ_YET, readers_words.KEPT_OR_THROWN]
+    assert [QUESTION_FOR_DOUBT[doubt] for doubt in doubts] == ["faces", "kind", "kept"]
+    assert set(readers_words.KINDS) <= set(KINDS)
+    assert (set(readers_words.WORDS), readers_words.BEARINGS) == (set(WORDS), BEARINGS)
