@@ -50,19 +50,22 @@ def test_a_roll_held_up_on_the_way_does_not_score_for_the_next_player(tmp_path, 
         cable = stack.enter_context(Cable(tmp_path / "port"))
         stack.enter_context(Command(tmp_path, "serial", cable.port, "--broker", drivers_broker))
         eventually(lambda: [source["status"] for source in screen(server)["sources"]] == ["online"])
+        cable.write(b"\n1/1\n")
+        assert (status_of(server, "1/1"), scores(server)) == (["applied"], [2, 0])
+        time.sleep(0.1)
 
         with link.stalled():
             cable.write(b"6/5\n")
             time.sleep(HELD_SECONDS)
             type_roll(server, "5/6")
-        assert (status_of(server, "6/5"), scores(server)) == (["late"], [11, 0])
+        assert (status_of(server, "6/5"), scores(server)) == (["late"], [2, 11])
 
         with link.stalled():  # Held up as long, but within its own turn.
             cable.write(b"1/2\n")
             time.sleep(HELD_SECONDS)
-        assert (status_of(server, "1/2"), scores(server)) == (["applied"], [11, 3])
+        assert (status_of(server, "1/2"), scores(server)) == (["applied"], [5, 11])
 
         with Listener(port) as released_driver:  # It knows nothing of the tracker's clock.
             die = {"kind": "double_d6", "outer": 2, "inner": [2]}
             released_driver.publish({"v": 1, "id": "old", "source": "ble", "age_ms": 0, "dice": [die]})
-            assert (status_of(server, "2/2"), scores(server)) == (["applied"], [15, 3])
+            assert (status_of(server, "2/2"), scores(server)) == (["applied"], [5, 15])
