@@ -113,8 +113,7 @@ class _GameAsTold:
     def opened(self) -> Iterator[Event]:
         """A person has begun this game, or taken it from the shelf."""
         if self._result is None:
-            resumed = True if self.match.play.position else None
-            yield Started(**self._about, **self._standings(), resumed=resumed)
+            yield Started(**self._about, **self._standings(), resumed=True if self.match.play.position else None)
             self._turn, self._stages, self._running = (0, None), [], []
 
     def left(self) -> Iterator[Event]:

@@ -39,7 +39,10 @@ join("overlay", {
       return parts.length > 0 && el("div", { key: place, class: "place", "data-place": place }, ...parts);
     });
     const title = el("h1", { class: "visually-hidden" }, "Rolls and triggers");
-    patch(byId("app"), el("main", null, title, fault && el("p", { class: "notice bad", role: "alert" }, fault), places));
+    patch(
+      byId("app"),
+      el("main", null, title, fault && el("p", { class: "notice bad", role: "alert" }, fault), places),
+    );
   },
 });
 

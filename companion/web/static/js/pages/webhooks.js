@@ -67,7 +67,12 @@ function drawTypes(all, chosen, toggle) {
     return el("label", { class: "check" }, box, TYPES[type] ?? type);
   });
   const columns = { display: "grid", "grid-template-columns": "repeat(auto-fill, minmax(9.5rem, 1fr))" };
-  return el("fieldset", { disabled: !toggle }, el("legend", null, "What to send"), el("div", { style: columns }, boxes));
+  return el(
+    "fieldset",
+    { disabled: !toggle },
+    el("legend", null, "What to send"),
+    el("div", { style: columns }, boxes),
+  );
 }
 
 /**
