@@ -27,6 +27,8 @@ export function openKeypad(asked) {
   spendTap();
   let isSending = false;
   let die = plainest(throwing(asked)?.kinds[0] ?? "double_d6");
+  /** @type {Die[]} A hand's plain dice are sent together, since their number tells how many were kept. */
+  let gathered = [];
   const question = () => asked && currentScreen().play?.prompts.find(({ seat }) => seat === asked.seat);
   openDialog("Type a roll", (close) => {
     const prompt = question();
@@ -40,7 +42,7 @@ export function openKeypad(asked) {
       if (isSending && !asked) return;
       isSending = true;
       const isTaken = await act("roll", { text, ask: prompt?.ask });
-      isSending = false;
+      [isSending, gathered] = [false, []];
       if (isTaken && !(awaited && awaited.kinds.length > 1)) close();
     };
     /** @param {Event} event */
@@ -48,11 +50,34 @@ export function openKeypad(asked) {
       die = plainest(typed(event));
       redraw();
     };
+    /** @param {Die} chosen */
+    const add = (chosen) => {
+      const atOnce = chosen.inner.length ? 1 : (awaited?.at_once ?? 1);
+      if (gathered.length + 1 >= atOnce) return enter(spelledOut([...gathered, chosen]));
+      gathered.push(chosen);
+      return redraw();
+    };
+    const back = () => gathered.pop() && redraw();
+    const whole = () => enter(spelledOut(gathered));
     const options = kinds.map((kind) => el("option", { value: kind }, KINDS[kind].label));
     return [
-      awaited && el("p", { class: "row" }, `${awaited.text}: ${awaited.wanted}`, drawDice(awaited.thrown)),
+      awaited &&
+        el(
+          "p",
+          { class: "row" },
+          awaited.any_number ? "Tap the faces that you threw." : `${awaited.text}: ${awaited.wanted}`,
+          drawDice(awaited.thrown),
+        ),
       kinds.length > 1 && el("select", { "aria-label": "Kind of die", value: die.kind, onchange }, options),
-      drawFaces(die, (chosen) => enter(spelledOut([chosen])), { outer: awaited?.outer }),
+      drawFaces(die, add, { outer: awaited?.outer }),
+      awaited?.at_once &&
+        el(
+          "div",
+          { class: "row gathered" },
+          el("span", { class: "grow" }, drawDice(gathered)),
+          el("button", { disabled: !gathered.length, onclick: back }, "Back"),
+          awaited.any_number && el("button", { class: "primary", disabled: !gathered.length, onclick: whole }, "Done"),
+        ),
       writtenThrow("Or write the whole throw, as in 3/4 6/1", enter),
     ];
   });
