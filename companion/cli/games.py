@@ -1,12 +1,18 @@
 """`doubledice games`, `referee` and `simulate`."""
 
 import json
+import statistics
 import time
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from companion.cli.options import Data, Json, data_folder
+from drivers.refusal import Refusal
+
+MOST_INPUTS_OF_A_FILE = 5000
+"""A file need not say how its game ends. Twelve players of five-dice make under 1,000."""
 
 GameId = Annotated[str, typer.Argument(metavar="GAME", help="A game's id, as `doubledice games` lists it.")]
 HouseRules = Annotated[
@@ -62,7 +68,7 @@ def referee(
 
 
 def simulate(
-    game_id: GameId,
+    game_id: Annotated[str, typer.Argument(metavar="GAME", help="A game's id, or a game in a TOML file.")],
     players: Annotated[int | None, typer.Option(min=1, max=99, help="The fewest it allows, unless given.")] = None,
     count: Annotated[int, typer.Option("--games", min=1, help="How many games to play.")] = 100,
     seed: int = 0,
@@ -75,18 +81,34 @@ def simulate(
 ) -> None:
     """Have bots play whole games by the real rules."""
     from companion.engine import bots
+    from companion.engine.play import RulesFault
     from companion.shelf import find_game, new_setup
+    from companion.shelf.own_games.folder import load
 
-    game = find_game(game_id)
+    is_file = game_id.lower().endswith(".toml")
+    game = load(Path(game_id).expanduser()) if is_file else find_game(game_id, data_folder(data))
     names = [f"Bot {seat + 1}" for seat in range(players or game.players[0])]
+    setup = new_setup(game, names, options=house_rules(rules), seed=seed)
     started = time.perf_counter()
-    tally = bots.simulate(game, new_setup(game, names, options=house_rules(rules), seed=seed), count, at_random or ())
+    limit = MOST_INPUTS_OF_A_FILE if game.box else bots.MAX_INPUTS
+    try:
+        tally = bots.simulate(game, setup, count, at_random or (), limit)
+    except RulesFault as fault:
+        if isinstance(fault.__cause__, Refusal):
+            raise fault.__cause__ from None
+        raise
     seconds = round(time.perf_counter() - started, 3)
+    scores = list(tally.scores.elements()) or [0]
+    mean, sd = round(statistics.fmean(scores), 3), round(statistics.pstdev(scores), 3)
+    score = {"mean": mean, "sd": sd, "min": min(scores), "max": max(scores)}
     if as_json:
-        print(json.dumps(vars(tally) | {"seconds": seconds}))
+        counts = {name: value for name, value in vars(tally).items() if name != "scores"}
+        print(json.dumps(counts | {"seconds": seconds, "score": score}))
         return
     print(f"{tally.finished} of {count} games finished, in {seconds} s.")
     print(f"A game takes {tally.turns / count:.0f} turns and {tally.inputs / count:.0f} inputs.")
+    print("Scores: {mean:.1f} on average, give or take {sd:.1f}, from {min} to {max}".format(**score))
     print("Wins by seat:", ", ".join(map(str, tally.wins)))
     print("Endings:", ", ".join(f"{cause} {times}" for cause, times in tally.endings.most_common()))
-    print("Mini-games in a game:", ", ".join(f"{name} {times / count:.1f}" for name, times in tally.minigames.items()))
+    if played := ", ".join(f"{name} {times / count:.1f}" for name, times in tally.minigames.items()):
+        print(f"{'Calls' if game.box else 'Mini-games'} in a game: {played}")

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Container
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from companion.engine.chance import Chance
@@ -53,18 +53,20 @@ class Tally:
     turns: int = 0
     minigames: Counter[str] = field(default_factory=Counter)
     endings: Counter[str] = field(default_factory=Counter)
+    scores: Counter[int] = field(default_factory=Counter)
+    """How often a seat ended with each."""
 
 
-def simulate(game: Game[Any], template: Setup, games: int, at_random: Container[Seat] = ()) -> Tally:
+def simulate(
+    game: Game[Any], template: Setup, games: int, at_random: Container[Seat] = (), limit: int = MAX_INPUTS
+) -> Tally:
     """Play whole games with this set-up, each with its own seed drawn from the template's."""
     tally = Tally(wins=[0] * len(template.names), minigames=Counter(dict.fromkeys(game.triggers, 0)))
     chance = Chance(template.seed)
     for _ in range(games):
-        setup = Setup(
-            template.names, chance.fork().state, template.content, False, template.options, template.stand_ins
-        )
-        play = Play(game, setup)
-        play_out(play, chance.fork(), at_random)
+        play = Play(game, replace(template, seed=chance.fork().state, dice_only=game.full is None))
+        play_out(play, chance.fork(), at_random, limit)
+        tally.scores.update(score.total for score in play.scores() if score.total is not None)
         tally.games += 1
         tally.inputs += play.position
         tally.turns += play.table.turn_number

@@ -127,7 +127,8 @@ class Game(Generic[C]):
     """The dataclass that content.toml is read into. A play keeps the content it began with."""
     house_rules: Sequence[HouseRule] = ()
     full: Rules[C, Any, Any] | None
-    dice_only: Rules[C, Any, Any]
+    dice_only: Rules[C, Any, Any] | None
+    """None for a game that needs nothing but dice, and so has only its full rules."""
     minigames: Mapping[str, MiniGame[C, Any]] = field(default_factory=dict)
     calls: Mapping[str, Call] = field(default_factory=dict)
     printables: Callable[[C], Sequence[Sheet]] = lambda _: ()

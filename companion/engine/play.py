@@ -21,6 +21,11 @@ class RulesFault(Exception):
     """A game's own code has failed. The play stands as it did before the input."""
 
 
+def _cause(error: Exception) -> str:
+    """A mistake in a game file comes already worded for its author."""
+    return str(error) if isinstance(error, Refused) else repr(error)
+
+
 @dataclass(frozen=True)
 class Setup:
     """With its inputs, the whole of a game."""
@@ -158,7 +163,7 @@ class Play:
             self.setting = Setting(setup.names, read_content(adapter(game.content), setup.content), options)
             self._start(snapshot)
         except Exception as error:
-            raise RulesFault(f"{game.title} could not start: {error!r}") from error
+            raise RulesFault(f"{game.title} could not start: {_cause(error)}") from error
         self.first_step = Step(None, self._take_said(), self.snapshot)
 
     def _start(self, snapshot: Snapshot | None) -> None:
@@ -237,12 +242,12 @@ class Play:
         except Refused:
             raise
         except Exception as error:
-            raise RulesFault(f"The rules of {self.game.title} failed: {error!r}") from error
+            raise RulesFault(f"The rules of {self.game.title} failed: {_cause(error)}") from error
         try:
             self._apply(given, answer)
         except Exception as error:
             self._go_back(snapshot, earlier[:-1])
-            raise RulesFault(f"The rules of {self.game.title} failed: {error!r}") from error
+            raise RulesFault(f"The rules of {self.game.title} failed: {_cause(error)}") from error
         return Step(given, self._take_said(), None if self.snapshot is snapshot else self.snapshot)
 
     def _go_back(self, snapshot: Snapshot, inputs: list[Input]) -> None:

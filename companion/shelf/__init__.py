@@ -24,6 +24,8 @@ from companion.engine.stand_ins import STAND_INS
 from companion.shelf.own_games.definition import Definition
 from companion.shelf.own_games.folder import game_files, own_games
 from companion.shelf.own_games.game import FREE_PLAY_ID, own_game
+from companion.shelf.own_games.rulebook.book import FORMAT
+from companion.shelf.own_games.rulebook.reading import book_in
 from drivers.text import is_storable, shown
 
 ENTRY_POINTS = "doubledice.games"
@@ -102,7 +104,10 @@ def find_game(game_id: str, data: Path | None = None) -> Game[Any]:
 
 def game_of_play(game_id: str, setup: Setup) -> Game[Any]:
     """A play of an own game holds the whole of it, so it opens whatever has become of the file."""
-    if "own_game_format" in json.loads(setup.content):
+    content = json.loads(setup.content)
+    if content.get("own_game_format") == FORMAT:
+        return own_game(game_id, book_in(content["text"]))
+    if "own_game_format" in content:
         return own_game(game_id, read_content(adapter(Definition), setup.content))
     return find_game(game_id)
 
@@ -151,7 +156,7 @@ def new_setup(
         names=_checked_names(names),
         seed=secrets.randbits(63) if seed is None else seed,
         content=box_of(game).content(),
-        dice_only=dice_only or game.full is None,
+        dice_only=game.dice_only is not None and (dice_only or game.full is None),
         options=game.options(game.preselected() | dict(options or {})),
         stand_ins=tuple(sorted(set(stand_ins))),
     )

@@ -8,15 +8,16 @@ from pydantic import BaseModel, Field, field_validator
 from companion.engine import Refused
 from companion.shelf import check_own_id
 from companion.shelf.own_games import folder, toml_text
-from companion.shelf.own_games.odds import odds_of
-from companion.shelf.own_games.reading import Mistake, read_game
+from companion.shelf.own_games.reading import format_of, read_game
+from companion.shelf.own_games.settings import Mistake, tables_of
+from companion.shelf.own_games.trial import tried
 from companion.store.database import explained
 from companion.web.access import host_only
 from companion.web.hub import Hub
 from companion.web.replies import reply
 
 MOST_VALUES = 5000
-"""A form with the most triggers has some 3,000."""
+"""A form with the most triggers has some 3,000 in format 1, and fewer in format 2."""
 
 Plain = str | int | bool | None
 Section = Annotated[dict[str, Plain], Field(max_length=100)]
@@ -43,18 +44,29 @@ def _fields(table: dict[str, Any]) -> dict[str, Any]:
     """A sound file's settings as the form holds them: all as text."""
 
     def field(key: str, value: Any) -> Any:
-        if key == "trigger":
-            return [_fields(trigger) for trigger in (value if isinstance(value, list) else [value])]
-        if isinstance(value, list):
-            return {"players": "-", "faces": " | "}.get(key, ", ").join(map(str, value))
-        return _fields(value) if key == "end" else str(value).lower() if isinstance(value, bool) else str(value)
+        if key in toml_text.LISTS:
+            return [_fields(each) for each in tables_of(value)]
+        if isinstance(value, dict):
+            return _fields(value) if key == "end" else {name: _text("", first) for name, first in value.items()}
+        return _text(key, value)
 
     return {key: field(key, table[written]) for written in table if (key := toml_text.key_of(written))}
 
 
+def _text(key: str, value: Any) -> str:
+    if key == "do":
+        return "; ".join(line.strip() for each in tables_of(value) for line in str(each).splitlines() if line.strip())
+    if isinstance(value, list) and key in ("", "each", "when"):
+        return str(value)
+    if isinstance(value, list):
+        return {"players": "-", "minutes": "-", "faces": " | ", "values": " | "}.get(key, ", ").join(map(str, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
 def _opened(text: str) -> dict[str, Any]:
     read_game(text)
-    return _fields(toml_text.parsed(toml_text.lines_of(text)))
+    document = toml_text.parsed(toml_text.lines_of(text))
+    return _fields(document) | ({"format": "2"} if format_of(document) == 2 else {})
 
 
 def router(hub: Hub) -> APIRouter:
@@ -81,10 +93,11 @@ def router(hub: Hub) -> APIRouter:
     def check(draft: Draft) -> Response:
         text = toml_text.written(draft.fields)
         try:
-            return reply({"text": text, "odds": odds_of(read_game(text)), "mistake": None, "place": []})
+            trial = tried(read_game(text))
+            return reply({"text": text, "odds": trial.odds, "remarks": trial.remarks, "mistake": None, "place": []})
         except Refused as mistake:
             place = mistake.place if isinstance(mistake, Mistake) else []
-            return reply({"text": text, "odds": [], "mistake": str(mistake), "place": place})
+            return reply({"text": text, "odds": [], "remarks": [], "mistake": str(mistake), "place": place})
 
     @routes.post("")
     def save(draft: Draft) -> Response:

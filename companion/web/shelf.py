@@ -28,6 +28,7 @@ def _card(game: Game[Any]) -> dict[str, Any]:
     return {
         **{name: getattr(game, name) for name in ("id", "title", "blurb", "colour", "players", "minutes")},
         "full": game.full is not None,
+        "dice_only": game.dice_only is not None,
         "own": not game.package,
         "dice": [
             {"kind": kind, "label": KINDS[kind].label, "count": count, "stand_in": STAND_INS.get(kind)}

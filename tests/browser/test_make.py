@@ -55,3 +55,23 @@ def test_no_save_replaces_a_game_without_a_question(site):
     save("Boar", "Replace it")
     assert titles() == sorted([*examples, "Игра 2", "Кости 2", "Boar"])
     assert '"pig 2"' in (folder / "pig-2.toml.bak").read_text() and "Hog" in (folder / "pig-2.toml.2.bak").read_text()
+
+
+def test_a_game_with_counters_and_choices_is_made_mended_and_copied(site):
+    page, folder = site.open("/make"), site.server.data / "games"
+    page.get_by_role("button", name="One with counters and choices").click()
+    page.get_by_label("Title").fill("Sevens")
+    seven = page.get_by_role("region", name="Trigger 1")
+    expect(seven).to_contain_text("16.7% of rolls (1 in 6)")
+    seven.get_by_label("Only when").fill("sum == unlucky")
+    expect(page.locator("#mistake")).to_contain_text("trigger 1: when uses 'unlucky', which means nothing here")
+    expect(seven.get_by_label("Only when")).to_have_attribute("aria-invalid", "true")
+    page.get_by_role("button", name="Add a counter or formula").click()
+    page.locator("#field-counter-1-name").fill("unlucky")
+    page.locator("#field-counter-1-value").fill("8")
+    page.get_by_role("button", name="Save to the shelf").click()
+    expect(page.locator("#mistake")).to_contain_text("Saved as")
+    assert "[player]\nunlucky = 8\n" in (folder / "sevens.toml").read_text()
+
+    page.get_by_role("button", name="Shut the Box").click()
+    expect(page.get_by_role("region", name="Trigger 3")).to_contain_text("9.76% in the first turn", timeout=30_000)

@@ -6,13 +6,17 @@ from collections.abc import Callable, Container
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from companion.engine import Game, Refused
 from companion.shelf.own_games.definition import Definition
 from companion.shelf.own_games.game import FREE_PLAY, own_game
-from companion.shelf.own_games.reading import read_game, slug
+from companion.shelf.own_games.reading import read_game
+from companion.shelf.own_games.rulebook.book import Book
+from companion.shelf.own_games.settings import slug
 from companion.shelf.own_games.toml_text import MAX_BYTES, decoded
 from drivers.files import write_privately
+from drivers.refusal import Refusal
 
 EXAMPLES = Path(__file__).parent / "examples"
 MOST_FILES = 200
@@ -24,7 +28,7 @@ _read_once = lru_cache(maxsize=MOST_FILES)(read_game)
 class GameFile:
     id: str
     path: Path
-    game: Definition | None
+    game: Definition | Book | None
     mistake: str | None
 
 
@@ -47,15 +51,16 @@ def text_of(path: Path) -> str:
         return decoded(file.read(4 * MAX_BYTES + 1))
 
 
-def definition_in(path: Path) -> Definition:
-    text = text_of(path)
+def definition_in(path: Path) -> Definition | Book:
+    if not path.is_file():
+        raise Refused(f"There is no file {path}.")
     try:
-        return _read_once(text)
-    except Refused as mistake:
+        return _read_once(text_of(path))
+    except Refusal as mistake:
         raise Refused(f"{path.name}: {mistake}") from None
 
 
-def load(path: Path) -> Game[Definition]:
+def load(path: Path) -> Game[Any]:
     return own_game(id_for(path.stem), definition_in(path))
 
 
@@ -78,7 +83,7 @@ def game_files(data: Path) -> dict[str, GameFile]:
     return files
 
 
-def own_games(data: Path) -> dict[str, Game[Definition]]:
+def own_games(data: Path) -> dict[str, Game[Any]]:
     files = (file for file in game_files(data).values() if file.id != FREE_PLAY.id)
     return {FREE_PLAY.id: FREE_PLAY} | {file.id: own_game(file.id, file.game) for file in files if file.game}
 

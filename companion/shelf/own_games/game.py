@@ -1,23 +1,21 @@
 """An own game as the shelf and the engine know it: a `Game` whose content, guide and picture come from its file."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 from companion.engine import Game, HouseRule, counted
 from companion.engine.game import Box, Call, adapter
+from companion.shelf.own_games.bot import bot_for
+from companion.shelf.own_games.covers import art
 from companion.shelf.own_games.definition import Definition
 from companion.shelf.own_games.odds import odds_of
+from companion.shelf.own_games.rulebook.book import Book
+from companion.shelf.own_games.rulebook.game import game_of
 from companion.shelf.own_games.rules import RULES
 from drivers.dice import KINDS
 
 FREE_PLAY_ID = "free-play"
-
-_DIE = '<rect x="-22" y="-22" width="44" height="44" rx="9" fill="#fffaf0" stroke="#20262e" stroke-width="3"/>'
-_STAR = (
-    '<path d="M50 8l12 28 31 3-23 20 7 31-27-16-27 16 7-31L7 39l31-3z" fill="#ffc82e" stroke="#20262e" '
-    'stroke-width="4" stroke-linejoin="round"/>'
-)
-_PIPS = [(0, 0), (-11, -11), (11, 11), (11, -11), (-11, 11), (-11, 0), (11, 0)]
 
 
 def _guide(game: Definition) -> dict[str, Any]:
@@ -29,25 +27,6 @@ def _guide(game: Definition) -> dict[str, Any]:
     dice = " and ".join(f"{count} × {KINDS[kind].label}" for kind, count in Counter(game.dice).items()) or "Any dice"
     double = " A double die serves as two d6, or by its outer die as one." if set(game.dice) == {"d6"} else ""
     return {"dice": f"{dice}.{double}", "sections": [*sections, {"title": "The end", "text": [_ending(game)]}]}
-
-
-def _art(game_id: str, calls: dict[str, Call]) -> str:
-    """Two dice, whose faces tell one own game from another, and a star for each call."""
-    mark = sum(game_id.encode())
-    left = _die(mark % 6 + 1, "translate(56 54) rotate(-14)")
-    right = _die(mark // 6 % 6 + 1, "translate(108 46) rotate(11)")
-    symbols = [f'<symbol id="cover" viewBox="0 0 160 100">{left}{right}</symbol>']
-    symbols += [f'<symbol id="{name}" viewBox="0 0 100 100">{_STAR}</symbol>' for name in calls]
-    return f'<svg xmlns="http://www.w3.org/2000/svg">{"".join(symbols)}</svg>'
-
-
-def _die(face: int, placed: str) -> str:
-    pips = _PIPS[1 - face % 2 : face + 1 - face % 2]
-    return f'<g transform="{placed}" fill="#20262e">{_DIE}{"".join(_pip(x, y) for x, y in pips)}</g>'
-
-
-def _pip(x: int, y: int) -> str:
-    return f'<circle cx="{x}" cy="{y}" r="4"/>'
 
 
 def _ending(game: Definition) -> str:
@@ -62,7 +41,9 @@ def _ending(game: Definition) -> str:
     return f"The game ends {', or '.join(filter(None, ways))}. The {end.winner} score wins."
 
 
-def own_game(game_id: str, game: Definition) -> Game[Definition]:
+def own_game(game_id: str, game: Definition | Book) -> Game[Any]:
+    if isinstance(game, Book):
+        return game_of(game_id, game)
     called = (trigger for trigger in game.triggers if trigger.is_called)
     calls = {trigger.id: Call(trigger.title, trigger.colour or game.colour, trigger.sound) for trigger in called}
     return Game(
@@ -73,12 +54,12 @@ def own_game(game_id: str, game: Definition) -> Game[Definition]:
         minutes=(0, 0),
         dice=Counter(game.dice),
         box=Box(
-            lambda: adapter(Definition).dump_json(game).decode(), lambda: _guide(game), lambda: _art(game_id, calls)
+            lambda: adapter(Definition).dump_json(game).decode(), lambda: _guide(game), lambda: art(game_id, calls)
         ),
         content=Definition,
         house_rules=_FREE_PLAY_CHOICES if game_id == FREE_PLAY_ID else (),
         full=None,
-        dice_only=RULES,
+        dice_only=replace(RULES, bot=bot_for(game)),
         calls=calls,
         colour=game.colour,
     )

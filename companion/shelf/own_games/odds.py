@@ -29,15 +29,15 @@ class Odds:
 
 
 def odds_of(game: Definition) -> list[Odds]:
-    throws, is_exact = _throws(game.dice or ("double_d6",))
+    throws, is_exact = throws_of(game.dice or ("double_d6",))
     total = sum(ways for _, ways in throws)
     return [
-        _odds(trigger, Fraction(sum(ways for throw, ways in throws if throw.meets(trigger)), total), is_exact)
+        trigger_odds(trigger, Fraction(sum(ways for throw, ways in throws if throw.meets(trigger)), total), is_exact)
         for trigger in game.triggers
     ]
 
 
-def _odds(trigger: Trigger, met: Fraction, is_exact: bool) -> Odds:
+def trigger_odds(trigger: Trigger, met: Fraction, is_exact: bool) -> Odds:
     # A streak starts afresh once called, so it takes 1/p + 1/p² + … rolls on average.
     chance = met and Fraction(1) / sum(1 / met**length for length in range(1, (trigger.streak or 1) + 1))
     chance /= trigger.every or 1
@@ -62,7 +62,7 @@ def _rounded(number: Fraction) -> str:
 
 
 @lru_cache(maxsize=2)
-def _throws(kinds: tuple[str, ...]) -> tuple[list[tuple[Throw, int]], bool]:
+def throws_of(kinds: tuple[str, ...]) -> tuple[list[tuple[Throw, int]], bool]:
     """Each different throw with its number of ways, and whether that is all of them."""
     counts = Counter(kinds)
     if math.prod(math.comb(len(_sides(kind)) + count - 1, count) for kind, count in counts.items()) > MOST_THROWS:

@@ -1,18 +1,25 @@
-"""From a game file's text to a checked `Definition`. A mistake is refused with its line and its cause."""
+"""From a game file's text to a checked game, and the reading of format 1."""
 
-import difflib
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, get_args
 
-from companion.engine import Refused
 from companion.engine.game import Sound
 from companion.shelf.own_games import toml_text, values
 from companion.shelf.own_games.conditions import Throw
-from companion.shelf.own_games.definition import FORMAT, NUMBERS, Definition, End, Trigger
+from companion.shelf.own_games.definition import NUMBERS, Definition, End, Trigger
+from companion.shelf.own_games.rulebook.book import FORMAT, Book
+from companion.shelf.own_games.rulebook.reading import book_in, uses_format_2
+from companion.shelf.own_games.settings import (
+    AT_THE_TOP,
+    Mistake,
+    check_title_and_dice,
+    mistakes_by_line,
+    named,
+    settings_of,
+    tables_of,
+)
 from companion.shelf.own_games.toml_text import Place, key_of
 from drivers.dice import KINDS, DiceError, parse_dice
 from drivers.text import shown
@@ -20,15 +27,9 @@ from drivers.text import shown
 MOST_TRIGGERS = 100
 
 _GAME: dict[str, values.Reader] = {
-    "format": values.whole(1),
-    "title": values.text(60),
-    "blurb": values.text(200),
-    "rules": values.text(10_000, paragraphs=True),
-    "players": values.players,
-    "dice": values.dice,
+    **values.ABOUT_A_GAME,
     "turn": values.one_of(("one roll", "until passed")),
     "start_score": values.whole(-values.LARGEST),
-    "colour": values.colour,
     "trigger": lambda tables: tables,
     "end": lambda table: table,
 }
@@ -58,72 +59,41 @@ _END: dict[str, values.Reader] = {
     "winner": values.one_of(("highest", "lowest")),
 }
 _EFFECTS = ("say", "score", "pot", "lose", "turn", "finish")
+_ADVICE = {
+    **dict.fromkeys(_GAME, AT_THE_TOP),
+    **dict.fromkeys(
+        ("when", "do", "then", "points", "choice", "throws", "keep", "table", "formulas", "house_rule"),
+        "It needs format = 2 at the top of the file",
+    ),
+}
 
 
-class Mistake(Refused):
-    def __init__(self, message: str, place: Place) -> None:
-        super().__init__(message, reason="invalid")
-        self.place = place
+def read_game(text: str) -> Definition | Book:
+    document = toml_text.parsed(toml_text.lines_of(text))
+    with mistakes_by_line(text):
+        if format_of(document) == 1:
+            return _game(document)
+    return book_in(text)
 
 
-def slug(text: str) -> str:
-    """An id made from a title or a file's name. It is empty if that has no Latin letter or digit."""
-    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower().replace("'", "")
-    return re.sub(r"[^a-z0-9]+", "-", letters)[:40].strip("-")
-
-
-def read_game(text: str) -> Definition:
-    lines = toml_text.lines_of(text)
-    try:
-        return _game(toml_text.parsed(lines))
-    except Mistake as mistake:
-        line, place = toml_text.line_of(lines, mistake.place), mistake.place
-        table = f"trigger {place[1] + 1}" if place[1:] and isinstance(place[1], int) else None
-        where = ", ".join(filter(None, (f"line {line}" if line else None, "[end]" if place[0] == "end" else table)))
-        raise Mistake(f"{where.capitalize() or 'The game'}: {mistake}.", place) from None
-
-
-def _settings(table: object, readers: Mapping[str, values.Reader], place: Place) -> dict[str, Any]:
-    if not isinstance(table, dict):
-        header = "[[trigger]]" if place[0] == "trigger" else "[end]"
-        raise Mistake(f"write {header} on a line of its own, with its settings below it", place)
-    settings = {}
-    for written, value in table.items():
-        key = key_of(written)
-        if key not in readers:
-            raise Mistake(f"there is no setting {shown(written)}. {_advice(key, readers)}", (*place, key))
-        if key in settings:
-            raise Mistake(f"{key} is set twice", (*place, key))
-        try:
-            settings[key] = readers[key](value)
-        except ValueError as error:
-            raise Mistake(f"{key} {error}", (*place, key)) from None
-    return settings
-
-
-def _advice(key: str, readers: Mapping[str, object]) -> str:
-    if key in _GAME:
-        return "It belongs at the top of the file, above the first line in square brackets"
-    near = difflib.get_close_matches(key[:50], list(readers), 1)
-    return f"Perhaps you meant {near[0]}" if near else f"The settings here are {', '.join(readers)}"
+def format_of(document: dict[str, Any]) -> int:
+    given = {key: value for key, value in document.items() if key_of(key) == "format"}
+    usual = FORMAT if uses_format_2(document) else 1
+    written: int = settings_of(given, values.ABOUT_A_GAME, ()).get("format", usual)
+    if written > FORMAT:
+        raise Mistake(f"this file has format {written}, from a newer doubledice. Upgrade", ("format",))
+    return written
 
 
 def _game(document: dict[str, Any]) -> Definition:
-    written_format = next((value for key, value in document.items() if key_of(key) == "format"), FORMAT)
-    if type(written_format) is int and written_format > FORMAT:
-        raise Mistake(f"this file has format {shown(written_format)}, from a newer doubledice. Upgrade", ("format",))
-    settings = _settings(document, _GAME, ())
+    settings = settings_of(document, _GAME, (), _ADVICE)
     settings.pop("format", None)
-    if not settings.get("title"):
-        raise Mistake('it needs a title, as in title = "Pig"', ("title",))
-    if "dice" not in settings:
-        raise Mistake('it needs its dice, as in dice = "2d6", dice = "double_d6" or dice = "any"', ("dice",))
-    tables = settings.pop("trigger", [])
-    tables = tables if isinstance(tables, list) else [tables]
+    check_title_and_dice(settings)
+    tables = tables_of(settings.pop("trigger", []))
     if len(tables) > MOST_TRIGGERS:
         raise Mistake(f"a game has at most {MOST_TRIGGERS} triggers", ("trigger", MOST_TRIGGERS))
     triggers = [_trigger(table, number, settings["dice"]) for number, table in enumerate(tables)]
-    end = End(**_settings(settings.pop("end", {}), _END, ("end",)))
+    end = End(**settings_of(settings.pop("end", {}), _END, ("end",), _ADVICE))
     if end.score and end.score <= settings.get("start_score", 0):
         raise Mistake("score must be above start_score, or the game ends at once", ("end", "score"))
     return Definition(**settings, triggers=_named(triggers), end=end)
@@ -131,7 +101,7 @@ def _game(document: dict[str, Any]) -> Definition:
 
 def _trigger(table: object, number: int, dice: tuple[str, ...]) -> Trigger:
     place = ("trigger", number)
-    settings = _settings(table, _TRIGGER, place)
+    settings = settings_of(table, _TRIGGER, place, _ADVICE)
     if not any(settings.get(effect) for effect in _EFFECTS):
         raise Mistake(f"it does nothing. Give it one of {', '.join(_EFFECTS)}", place)
     if len(counting := [key for key in ("streak", "nth", "every") if key in settings]) > 1:
@@ -151,17 +121,8 @@ def _trigger(table: object, number: int, dice: tuple[str, ...]) -> Trigger:
 
 
 def _named(triggers: list[Trigger]) -> tuple[Trigger, ...]:
-    """Each with an id and a title. Titles such as "+5" and "-5" give one id, so the later takes its number too."""
-    ids, named = [trigger.id for trigger in triggers], []
-    for number, trigger in enumerate(triggers):
-        if trigger.id and trigger.id in ids[:number]:
-            raise Mistake(f"an earlier trigger has the id {trigger.id} too", ("trigger", number, "id"))
-        name = trigger.id or slug(trigger.title) or f"trigger-{number + 1}"
-        while not trigger.id and name in ids:
-            name += f"-{number + 1}"
-        ids[number] = name
-        named.append(replace(trigger, id=name, title=trigger.title or re.sub("[-_]", " ", name).capitalize()))
-    return tuple(named)
+    names = named([(trigger.id, trigger.title) for trigger in triggers], "trigger")
+    return tuple(replace(each, id=name, title=title) for each, (name, title) in zip(triggers, names, strict=True))
 
 
 def _lacking(name: str, dice: tuple[str, ...]) -> str | None:

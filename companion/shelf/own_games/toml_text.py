@@ -3,6 +3,7 @@
 import re
 import tomllib
 import unicodedata
+from collections import Counter
 from typing import Any
 
 import tomli_w
@@ -17,7 +18,12 @@ TOO_LARGE = f"A game file has at most {MAX_BYTES // 1024} kB."
 Place = tuple[str | int, ...]
 """The keys that lead to a setting, as in ("trigger", 2, "sum")."""
 
-_OTHER_SPELLINGS = {"triggers": "trigger", "color": "colour", "name": "title", "announce": "say", "matches": "match"}
+LISTS = ("house_rule", "choice", "trigger")
+"""The tables of which a file may have several."""
+_ORDER = ("house_rule", "player", "turn", "table", "formulas", "choice", "trigger", "end")
+
+_OTHER_SPELLINGS = {"color": "colour", "name": "title", "announce": "say", "matches": "match", "formula": "formulas"}
+_OTHER_SPELLINGS |= {f"{name}s": name for name in LISTS}
 
 
 def key_of(written: str) -> str:
@@ -61,7 +67,7 @@ def _hint(cause: str, line: str) -> str:
     if re.search(r"=\s*[“”‘’„]", line):
         return ' Use straight quotation marks ("), not curly ones.'
     if "overwrite" in cause or "twice" in cause:
-        return " That is set twice. Each trigger begins with [[trigger]], in double brackets."
+        return " That is set twice. Each trigger begins with [[trigger]], in double brackets. So does each [[choice]]."
     return ' Text goes in quotation marks, as in dice = "2d6".' if "=" in line and '"' not in line else ""
 
 
@@ -69,13 +75,18 @@ def line_of(lines: list[str], place: Place) -> int | None:
     """The line of this setting, or else of the nearest table that holds it."""
     found: dict[Place, int] = {}
     table: Place = ()
-    triggers = 0
+    seen: Counter[str] = Counter()
+    is_in_text = False
     for number, line in enumerate(lines, 1):
+        was_in_text, is_in_text = is_in_text, is_in_text != bool(line.count('"""') % 2)
+        if was_in_text:
+            continue
         if header := re.match(r"\s*(\[\[?)([\w\s-]+)\]", line):
             table = (key_of(header[2]),)
             found.setdefault(table, number)
-            if table == ("trigger",):
-                table, triggers = ("trigger", triggers), triggers + 1
+            if (name := key_of(header[2])) in LISTS:
+                table = (name, seen[name])
+                seen[name] += 1
             found.setdefault(table, number)
         elif setting := re.match(r"""\s*["']?([\w-]+)["']?\s*=""", line):
             found.setdefault((*table, key_of(setting[1])), number)
@@ -83,12 +94,15 @@ def line_of(lines: list[str], place: Place) -> int | None:
 
 
 def written(settings: dict[str, Any]) -> str:
-    """The form's fields as a file. Each trigger gets a header: by itself, tomli_w would put short ones on one line."""
+    """The form's fields as a file. Each table gets a header: by itself, tomli_w would put short ones on one line."""
     game = _typed("", settings)
-    triggers, end = game.pop("trigger", None), game.pop("end", None)
-    tables = [("", game), *(("\n[[trigger]]\n", table) for table in (triggers if isinstance(triggers, list) else ()))]
-    if end:
-        tables.append(("\n[end]\n", end))
+    tables = [("", game)]
+    for name in _ORDER:
+        if name in LISTS:
+            listed = game.pop(name, None)
+            tables += [(f"\n[[{name}]]\n", table) for table in (listed if isinstance(listed, list) else ())]
+        elif (name == "end" or isinstance(game.get(name), dict)) and (table := game.pop(name, None)):
+            tables.append((f"\n[{name}]\n", table))
     text = "".join(head + tomli_w.dumps(table, multiline_strings=True) for head, table in tables if type(table) is dict)
     return text.encode(errors="replace").decode()
 
@@ -99,6 +113,6 @@ def _typed(key: str, value: Any) -> Any:
         return {name: _typed(name, field) for name, field in value.items() if field not in (None, "", [])}
     if isinstance(value, list):
         return [_typed(key, item) for item in value]
-    if key in ("match", "inner_above_outer") and value in ("true", "false"):
+    if key not in ("title", "blurb", "rules", "say", "id", "note", "values") and value in ("true", "false"):
         return value == "true"
     return int(value) if isinstance(value, str) and re.fullmatch(r"0|-?[1-9][0-9]{0,8}", value) else value

@@ -143,3 +143,15 @@ def announcement(value: object) -> str:
         return f"{{{name}}}"
 
     return re.sub(r"\{([^{}]*)\}", checked, text(300)(value))
+
+
+ABOUT_A_GAME: dict[str, Reader] = {
+    "format": whole(1),
+    "title": text(60),
+    "blurb": text(200),
+    "rules": text(10_000, paragraphs=True),
+    "players": players,
+    "dice": dice,
+    "colour": colour,
+}
+"""The settings that both formats have."""

@@ -367,6 +367,7 @@ export interface Game {
   minutes: [number, number];
   dice: { kind: string; label: string; count: number; stand_in: string | null }[];
   full: boolean;
+  dice_only: boolean;
   house_rules: HouseRule[];
   minigames: Record<string, MiniGame>;
 }

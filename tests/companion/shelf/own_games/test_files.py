@@ -13,11 +13,13 @@ from companion.engine.bots import play_out
 from companion.engine.play import Play
 from companion.shelf import new_setup
 from companion.shelf.own_games import reading, toml_text
+from companion.shelf.own_games.definition import Definition
 from companion.shelf.own_games.folder import EXAMPLES, game_files
 from companion.shelf.own_games.game import own_game
 from companion.shelf.own_games.odds import odds_of
 from companion.shelf.own_games.reading import read_game
 from companion.web.own_games import Draft
+from drivers.refusal import Refusal
 from tests.support import doubledice
 
 GAME = 'title = "Café"\ndice = "2d6"\n\n[[trigger]]\nid = "seven"\nsum = 7\nmatch = false\nsay = "Hi {player}"\n'
@@ -51,7 +53,7 @@ def test_a_file_as_people_save_it(content):
         ('"2d6"', '"2d7"', "Line 2: dice must be"),
         ('"Café"', "“Café”", "Line 1, .*curly"),
         ('title = "Café"', "", "The game: it needs a title"),
-        ('title = "Café"', "format = 2\nboard = 1", "Line 1: .*newer doubledice"),
+        ('title = "Café"', "format = 3\nboard = 1", "Line 1: .*newer doubledice"),
         ('}"\n', '}"\n[[trigger]]\nid = "seven"\nscore = 1', "Line 10, trigger 2: an earlier trigger"),
         ('}"\n', '}"\n[end]\nrounds = 0', r"Line 10, \[end\]: rounds must be a whole number from 1"),
         pytest.param("7", "[\n" * 20_000, "nested too deeply", id="deep"),
@@ -122,22 +124,30 @@ def test_any_file_is_refused_in_words_or_can_be_played(game, dice, triggers, end
 
 
 @given(
-    place=st.integers(0, 600),
+    name=st.sampled_from(["omens", "pig"]),
+    place=st.integers(0, 1400),
     cut=st.integers(0, 5),
     junk=st.binary(max_size=4) | st.sampled_from([b"[", b"[[end]]\n", b"="]),
 )
-def test_a_damaged_file_gives_no_traceback(place, cut, junk):
-    sound = (EXAMPLES / "pig.toml").read_bytes()
+def test_a_damaged_file_gives_no_traceback(name, place, cut, junk):
+    sound = (EXAMPLES / f"{name}.toml").read_bytes()
     try:
         assert read_game(toml_text.decoded(sound[:place] + junk + sound[place + cut :])).title
-    except Refused as mistake:
+    except Refusal as mistake:
         assert "\n" not in str(mistake)
 
 
 def test_the_examples_are_sound_and_every_trigger_can_go_off(tmp_path):
     files = game_files(tmp_path)
-    assert [file.mistake for file in files.values()] == [None] * 3
-    assert all(odds.chance for file in files.values() for odds in odds_of(file.game))
+    assert [file.mistake for file in files.values()] == [None] * len(list(EXAMPLES.glob("*.toml")))
+    format_1 = [file.game for file in files.values() if isinstance(file.game, Definition)]
+    assert format_1 and all(odds.chance for game in format_1 for odds in odds_of(game))
+
+
+def test_a_file_that_is_no_text_spoils_only_itself(tmp_path):
+    (tmp_path / "games").mkdir()
+    (tmp_path / "games" / "odd.toml").write_bytes(b"\x8d" + GAME.encode())
+    assert game_files(tmp_path)["odd"].mistake.startswith("odd.toml: This is not text")
 
 
 def test_the_command(tmp_path):

@@ -2,17 +2,17 @@
 
 import { el, typed } from "../dom.js";
 import { glyph, glyphButton } from "../glyphs.js";
-import { CALL, CONDITIONS, EFFECTS, END, GAME } from "./settings.js";
+import { COUNTER, FORMATS } from "./settings.js";
 
-/** @import { Setting, Settings } from "./settings.js" */
+/** @import { Optional, Repeated, Setting, Settings } from "./settings.js" */
 
 /**
  * @typedef {Record<string, string>} Values
- * @typedef {{ game: Values, triggers: Values[], end: Values }} Draft
+ * @typedef {{ game: Values, counters: Values[], lists: Record<string, Values[]>, end: Values }} Draft
  * @typedef {{ text: string, odds: { text: string, chance: number }[], mistake: string | null,
- *   place: (string | number)[] }} Checked
+ *   remarks: string[], place: (string | number)[] }} Checked
  * @typedef {{ checked: Checked, changed: () => void }} Context
- * @typedef {{ values: Values, place: (string | number)[] } & Context} Part one table of the file
+ * @typedef {{ values: Values, place: (string | number)[], wrongKey?: string } & Context} Part one table of the file
  */
 
 const FIRST_COLOUR = "#3b5b92";
@@ -23,9 +23,10 @@ const FIRST_COLOUR = "#3b5b92";
  * @param {Setting} setting
  * @param {boolean} isRemovable
  */
-function field({ values, place, checked, changed }, key, { label, hint, choices, suggestions, shape }, isRemovable) {
+function field(part, key, { label, hint, choices, suggestions, shape }, isRemovable) {
+  const { values, place, checked, changed, wrongKey } = part;
   const id = ["field", ...place, key].join("-");
-  const isWrong = checked.place.join() === [...place, key].join();
+  const isWrong = key === wrongKey || checked.place.join() === [...place, key].join();
   const value = values[key] ?? "";
   const common = {
     id,
@@ -44,7 +45,7 @@ function field({ values, place, checked, changed }, key, { label, hint, choices,
   let control;
   if (choices) {
     const options = Object.entries(choices).map(([value, text]) => el("option", { value }, text));
-    const chosen = value.toLowerCase().replace(/[_-]/, " ");
+    const chosen = value.toLowerCase().replace(/[_-]/g, " ").replace(/^yes$/, "true");
     control = el("select", { ...common, value: chosen in choices ? chosen : Object.keys(choices)[0] }, options);
   } else if (shape === "paragraphs") control = el("textarea", { ...common, rows: 3 });
   else if (shape === "colour") control = el("input", { ...common, type: "color", value: value || FIRST_COLOUR });
@@ -71,11 +72,9 @@ function allFields(part, settings) {
 /**
  * The settings that are in use, and a list of the others.
  * @param {Part} part
- * @param {string} legend
- * @param {string} adding
- * @param {Settings} settings
+ * @param {Optional} optional
  */
-function chosenFields(part, legend, adding, settings) {
+function chosenFields(part, { legend, legendIfNone = legend, adding, settings }) {
   const used = Object.keys(part.values).filter((key) => key in settings);
   const unused = Object.entries(settings).filter(([key]) => !used.includes(key));
   /** @param {Event} event */
@@ -88,7 +87,7 @@ function chosenFields(part, legend, adding, settings) {
   return el(
     "fieldset",
     null,
-    el("legend", null, legend),
+    el("legend", null, used.length > 0 ? legend : legendIfNone),
     el(
       "div",
       { class: "fields" },
@@ -99,32 +98,84 @@ function chosenFields(part, legend, adding, settings) {
 }
 
 /**
- * @param {Draft} draft
- * @param {number} number
+ * @param {Values[]} tables
+ * @param {string} name the tables' name in the file
+ * @param {Repeated} repeated
  * @param {Context} context
  */
-function drawTrigger({ triggers }, number, context) {
-  const part = { values: triggers[number], place: ["trigger", number], ...context };
-  const odds = context.checked.odds[number];
-  const hasConditions = Object.keys(CONDITIONS).some((key) => key in part.values);
-  const remove = () => {
-    triggers.splice(number, 1);
+function drawList(tables, name, { noun, first, always, optional }, context) {
+  const cards = tables.map((values, number) => {
+    const part = { values, place: [name, number], ...context };
+    const title = `${noun[0].toUpperCase()}${noun.slice(1)} ${number + 1}`;
+    const odds = name === "trigger" && context.checked.odds[number];
+    const remove = () => {
+      tables.splice(number, 1);
+      context.changed();
+    };
+    const raise = () => {
+      tables.splice(number - 1, 2, values, tables[number - 1]);
+      context.changed();
+    };
+    return el(
+      "section",
+      { key: `${name} ${number}`, class: "card stack", "aria-label": title },
+      el(
+        "div",
+        { class: "row" },
+        el("h2", null, title),
+        el("span", { class: "grow" }, odds && el("span", { class: ["chip", odds.chance === 0 && "warn"] }, odds.text)),
+        number > 0 &&
+          el("button", { type: "button", "aria-label": `Move ${noun} ${number + 1} up`, onclick: raise }, "Move up"),
+        glyphButton("close", `Remove ${noun} ${number + 1}`, remove),
+      ),
+      allFields(part, always),
+      optional.map((group) => chosenFields(part, group)),
+    );
+  });
+  return [cards, adder(noun, () => tables.push({ ...first }), context)];
+}
+
+/**
+ * @param {string} noun
+ * @param {() => void} add
+ * @param {Context} context
+ */
+function adder(noun, add, context) {
+  const onclick = () => {
+    add();
     context.changed();
   };
-  return el(
-    "section",
-    { key: `trigger ${number}`, class: "card stack", "aria-label": `Trigger ${number + 1}` },
-    el(
-      "div",
-      { class: "row" },
-      el("h2", null, `Trigger ${number + 1}`),
-      el("span", { class: "grow" }, odds && el("span", { class: ["chip", odds.chance === 0 && "warn"] }, odds.text)),
-      glyphButton("close", `Remove trigger ${number + 1}`, remove),
-    ),
-    allFields(part, CALL),
-    chosenFields(part, hasConditions ? "When all of these hold" : "On every roll", "Add a condition", CONDITIONS),
-    chosenFields(part, "Then", "Add an effect", EFFECTS),
-  );
+  return el("button", { key: `add ${noun}`, type: "button", onclick }, glyph("plus"), `Add a ${noun}`);
+}
+
+/**
+ * @param {Values[]} counters
+ * @param {Context} context
+ */
+function drawCounters(counters, context) {
+  const [owner, name] = context.checked.place;
+  const rows = counters.map((values, number) => {
+    const isWrong =
+      values.owner === owner &&
+      values.name
+        .trim()
+        .toLowerCase()
+        .replace(/[\s-]+/g, "_") === name;
+    const part = { values, place: ["counter", number], wrongKey: isWrong ? "value" : undefined, ...context };
+    const remove = () => {
+      counters.splice(number, 1);
+      context.changed();
+    };
+    const removal = glyphButton("close", `Remove counter ${number + 1}`, remove);
+    return el("div", { key: number, class: "counter" }, allFields(part, COUNTER), removal);
+  });
+  const names = "dice, sum, highest, lowest, alike, run, outer, inner, score, round, thrown and throws_left";
+  const functions = "count, sum, max, min, sort, top, bottom, has, only, drop, without, sets, numbers and ways";
+  return [
+    el("p", { class: "muted small" }, `Expressions know these by name, and also ${names}. They can call ${functions}.`),
+    rows,
+    adder("counter or formula", () => counters.push({ owner: "player", name: "", value: "0" }), context),
+  ];
 }
 
 /**
@@ -132,21 +183,20 @@ function drawTrigger({ triggers }, number, context) {
  * @param {Context} context
  */
 export function drawFields(draft, context) {
-  const add = () => {
-    draft.triggers.push({ say: "{player} rolled {dice}!" });
-    context.changed();
-  };
+  const format = FORMATS[draft.game.format] ?? FORMATS[1];
+  const game = { values: draft.game, place: [], ...context };
   /**
    * @param {string} title
-   * @param {Element} fields
+   * @param {import("../dom.js").Child[]} fields
    */
-  const card = (title, fields) => el("section", { key: title, class: "card stack" }, el("h2", null, title), fields);
+  const card = (title, ...fields) =>
+    el("section", { key: title, class: "card stack" }, el("h2", null, title), ...fields);
   return el(
     "div",
     { class: "stack" },
-    card("The game", allFields({ values: draft.game, place: [], ...context }, GAME)),
-    draft.triggers.map((_, number) => drawTrigger(draft, number, context)),
-    el("button", { key: "add", type: "button", onclick: add }, glyph("plus"), "Add a trigger"),
-    card("The end", allFields({ values: draft.end, place: ["end"], ...context }, END)),
+    card("The game", allFields(game, format.game), format.more && chosenFields(game, format.more)),
+    format !== FORMATS[1] && card("Counters and formulas", drawCounters(draft.counters, context)),
+    Object.entries(format.lists).map(([name, repeated]) => drawList(draft.lists[name], name, repeated, context)),
+    card("The end", allFields({ values: draft.end, place: ["end"], ...context }, format.end)),
   );
 }

@@ -7,6 +7,7 @@ import { mountHeader } from "../header.js";
 import { recall, remember } from "../prefs.js";
 import { toast } from "../toast.js";
 import { drawFields } from "./form.js";
+import { COUNTER } from "./settings.js";
 
 /** @import { Checked, Draft } from "./form.js" */
 
@@ -22,6 +23,21 @@ const FIRST_FIELDS = {
   trigger: [{ title: "Match", match: "true", say: "A match! {player} scores {sum}.", score: "sum" }],
   end: { score: "50" },
 };
+const FIRST_WITH_CHOICES = {
+  format: "2",
+  title: "My game",
+  dice: "2d6",
+  throws: "any",
+  turn: { pot: "0" },
+  choice: [{ title: "Bank {pot}", points: "pot" }],
+  trigger: [
+    // biome-ignore lint/suspicious/noThenProperty: a setting of the file, and no function
+    { title: "Seven", when: "sum == 7", say: "Seven! {player} loses {pot}.", then: "end turn", odds: "throw" },
+    { title: "Into the pot", do: "pot += sum" },
+  ],
+  end: { score: "100" },
+};
+const OWNERS = Object.keys(COUNTER.owner.choices ?? {});
 
 /**
  * The work in hand. It outlives a reload until it is saved. `from` is the shelf's game that it was opened as.
@@ -29,9 +45,12 @@ const FIRST_FIELDS = {
  */
 let work = { draft: draftOf(FIRST_FIELDS), isSaved: true };
 const left = recall("making", work);
-if (!left.isSaved) work = left;
+// An earlier release kept a draft's triggers by themselves.
+const { triggers: trigger, ...kept } = /** @type {Draft & { triggers?: Fields[] }} */ (left.draft);
+if (!left.isSaved) work = { ...left, draft: trigger ? draftOf({ ...kept.game, trigger, end: kept.end }) : kept };
 /** @type {Checked} */
-let checked = { text: "", odds: [], mistake: null, place: [] };
+const UNCHECKED = { text: "", odds: [], remarks: [], mistake: null, place: [] };
+let checked = UNCHECKED;
 /** @type {string | null} */
 let savedAs = null;
 let isSaving = false;
@@ -43,13 +62,25 @@ let latestRequest = 0;
  * @returns {Draft}
  */
 function draftOf(fields) {
-  const { trigger = [], end = {}, ...game } = structuredClone(fields);
-  return { game, triggers: trigger, end };
+  const { house_rule = [], choice = [], trigger = [], end = {}, ...game } = structuredClone(fields);
+  const counters = [];
+  for (const owner of OWNERS.filter((owner) => typeof game[owner] === "object")) {
+    counters.push(...Object.entries(game[owner]).map(([name, value]) => ({ owner, name, value })));
+    delete game[owner];
+  }
+  return { game, counters, lists: { house_rule, choice, trigger }, end };
 }
 
 function body() {
-  const { game, triggers, end } = work.draft;
-  return { fields: { format: 1, ...game, trigger: triggers, end } };
+  const { game, counters, lists, end } = work.draft;
+  /** @type {Record<string, Record<string, string>>} */
+  const owned = {};
+  for (const { owner, name, value } of counters.filter(({ name }) => name.trim())) {
+    owned[owner] ??= Object.create(null);
+    // A name that is given twice must reach the check, and not replace the first.
+    owned[owner][name in owned[owner] ? `${name} ` : name] = value || "0";
+  }
+  return { fields: { format: 1, ...game, ...owned, ...lists, end } };
 }
 
 async function check() {
@@ -77,6 +108,8 @@ async function open(fields, from) {
   if (!work.isSaved && !(await confirmed("Leave this game?", "Its changes are not saved.", "Leave it"))) return;
   [work, savedAs] = [{ draft: draftOf(fields), from, isSaved: true }, null];
   remember("making", work);
+  checked = UNCHECKED;
+  draw();
   await check();
 }
 
@@ -184,6 +217,7 @@ async function drawShelf() {
       { class: "row" },
       "Start from",
       el("button", { onclick: () => open(FIRST_FIELDS, null) }, "A new game"),
+      el("button", { onclick: () => open(FIRST_WITH_CHOICES, null) }, "One with counters and choices"),
       buttons,
       el("label", { class: "button opening" }, "A file…", file),
     ),
@@ -209,6 +243,7 @@ function draw() {
         checked.mistake
           ? el("p", { class: "notice bad" }, checked.mistake)
           : savedAs && el("p", { class: "notice" }, saved),
+        checked.remarks.map((remark) => el("p", { class: "notice warn" }, remark)),
       ),
       el(
         "div",

@@ -58,6 +58,7 @@ showPage(async () => {
       { class: "row no-print" },
       el("a", { class: "button primary", href: link("/") }, glyph("back"), "Back to the table"),
       game.full &&
+        game.dice_only &&
         el("a", { class: "button", href: link("/print", { game: game.id }) }, glyph("print"), "Print and play"),
     ),
     dice && section("The dice", el("p", null, dice), standIns.length > 0 && bullets(standIns)),

@@ -41,7 +41,7 @@ function firstChoices(game, names) {
     const legal = rule.choices.length ? rule.choices.map(({ value }) => value) : [true, false];
     return [rule.id, legal.find((value) => value === before[rule.id]) ?? rule.preselected];
   });
-  const diceOnly = !game.full || recall("diceOnly", false);
+  const diceOnly = !game.full || (game.dice_only && recall("diceOnly", false));
   return { seats, diceOnly, options: Object.fromEntries(options), owned: recall("owned", ["d6"]) };
 }
 
@@ -62,7 +62,7 @@ function keep(game, { seats, diceOnly, options, owned }) {
   remember("seats", seats);
   remember("owned", owned);
   remember(`rules.${game.id}`, options);
-  if (game.full) remember("diceOnly", diceOnly);
+  if (hasTwoWays(game)) remember("diceOnly", diceOnly);
 }
 
 /**
@@ -122,7 +122,7 @@ export function openSetup(game, names) {
       "form",
       { class: "stack setup", onsubmit, oninput: kept, onchange: kept, onclick: kept },
       drawAbout(game),
-      game.full && ways(choices),
+      hasTwoWays(game) && ways(choices),
       players(game, choices),
       el("datalist", { id: "known-names" }, known),
       diceOwned(game, choices),
@@ -143,10 +143,19 @@ export function openSetup(game, names) {
         { key: "start", class: "row setup-start" },
         el("button", { class: "primary grow" }, "Start the game"),
         el("a", { class: "button", href: link("/guide", { game: game.id }) }, glyph("book"), "How to play"),
-        game.full && el("a", { class: "button", href: link("/print", { game: game.id }) }, glyph("print"), "Print"),
+        hasTwoWays(game) &&
+          el("a", { class: "button", href: link("/print", { game: game.id }) }, glyph("print"), "Print"),
       ),
     );
   });
+}
+
+/**
+ * A game with a board can be played on screen, or with printed pieces.
+ * @param {Game} game
+ */
+function hasTwoWays(game) {
+  return game.full && game.dice_only;
 }
 
 /** @param {Choices} choices */

@@ -1,0 +1,196 @@
+"""Best play for the rest of a turn, and its odds, found by trying every throw and every choice."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from companion.shelf.own_games.odds import throws_of
+from companion.shelf.own_games.rulebook.book import DICE_NAMES, Book, names_read
+from companion.shelf.own_games.rulebook.functions import Numbers
+from companion.shelf.own_games.rulebook.position import Position, dice_facts, worth_of_move
+
+THROW = ""
+"""Stands among the choices' values for throwing."""
+MOST_MOVES = 20_000
+MOST_WORK = 1_000_000
+"""With MOST_MOVES, about a second. What lies beyond is taken to be worth nothing."""
+MOST_KEPT = 50_000
+_MOST_SWEEPS = 500
+_NEGLIGIBLE = 1e-6
+_WORTH, _UNSEEN, _FIRST_ODDS = range(3)
+
+
+@dataclass(frozen=True, slots=True)
+class Outlook:
+    moves: tuple[str, ...]
+    figures: NDArray[np.float64]
+    """For each move: its worth, the chance of leaving what was tried, and the best chance of each watched trigger."""
+
+    @property
+    def best(self) -> str:
+        return self.moves[int(self.figures[:, _WORTH].round(9).argmax())]
+
+    @property
+    def is_exact(self) -> bool:
+        return bool(self.figures[:, _UNSEEN].max() < _NEGLIGIBLE)
+
+    def chances(self, watched: int) -> dict[str, float]:
+        return dict(zip(self.moves, self.figures[:, _FIRST_ODDS + watched].tolist(), strict=True))
+
+
+class Lookahead:
+    """For one game under one set of house rules. It remembers what it has worked out."""
+
+    def __init__(self, book: Book) -> None:
+        self.watched = [step for step in book.triggers if step.odds == "turn"]
+        steps = [s for s in book.steps if s.at not in ("turn start", "round start", "round end") and s.has_effect]
+        read = names_read(steps, book.throws, book.dice_thrown) - book.formulas.keys()
+        later = names_read([s for s in steps if s.at != "throw" or s in book.choices], book.throws, book.dice_thrown)
+        fixed = {"it", "chosen", "player", *(rule.id for rule in book.house_rules)}
+        self._facts = tuple(name for name in DICE_NAMES if name in read)
+        # Two positions are the same to the bot where the rules can tell no difference.
+        self._telling = [
+            *sorted(read - fixed - (set(DICE_NAMES) - later)),
+            *(f"open.{step.name}" for step in steps if step.once),
+            *(["score"] if book.end.score else []),
+            "throws_left",
+        ]
+        self._known: dict[Hashable, Outlook] = {}
+
+    def chance_at_next_throw(self, position: Position) -> tuple[Counter[str], bool]:
+        """Of each trigger, and whether every throw was counted."""
+        chances: Counter[Any] = Counter()
+        most_work = position.evaluator.work + MOST_WORK
+        for chance, after in self._throws(position):
+            if position.evaluator.work > most_work:
+                return Counter(), False
+            chances.update(dict.fromkeys(after.gone_off, chance))
+        return chances, _outcomes(position.dice_to_throw, self._facts)[1]
+
+    def outlook(self, position: Position) -> Outlook:
+        key = self._key(position)
+        return self._known.get(key) or self._solve(key, position.copy())
+
+    def _key(self, position: Position) -> Hashable:
+        state = position.state
+        return (bool(state.dice), state.has_prepared, *[position[name] for name in self._telling])
+
+    def _throws(self, position: Position) -> Iterator[tuple[float, Position]]:
+        for chance, dice, inner in _outcomes(position.dice_to_throw, self._facts)[0]:
+            after = position.copy()
+            after.throw(dice, inner)
+            yield chance, after
+
+    def _moves(self, position: Position) -> Iterator[tuple[str, Iterator[tuple[float, Position]]]]:
+        for offer in position.offers:
+            after = position.copy()
+            after.choose(offer)
+            yield offer.value, iter([(1.0, after)])
+            if after.ending and position.state.seat in after.ending.winners and not after.state.turns_left:
+                return
+        if position.dice_to_throw:
+            yield THROW, self._throws(position)
+
+    def _solve(self, root: Hashable, start: Position) -> Outlook:
+        graph = _Graph(len(self.watched))
+        queue, places = [(root, start)], {root: graph.add_node()}
+        tried: list[tuple[Hashable, tuple[str, ...]]] = []
+        most_work = start.evaluator.work + MOST_WORK
+        for key, position in queue:
+            if (known := self._known.get(key)) and known.is_exact:
+                graph.fix(places[key], known.figures.max(axis=0))
+            elif len(graph.chances) < MOST_MOVES and start.evaluator.work < most_work:
+                graph.expand(places[key])
+                values = []
+                for value, outcomes in self._moves(position):
+                    values.append(value)
+                    graph.add_move()
+                    for chance, after in outcomes:
+                        following = None if after.is_turn_over else self._key(after)
+                        if following is not None and following not in places:
+                            places[following] = graph.add_node()
+                            queue.append((following, after))
+                        went_off = [step.id in after.gone_off for step in self.watched]
+                        graph.add_outcome(chance, worth_of_move(position, after), went_off, places.get(following, 0))
+                        if start.evaluator.work > most_work + MOST_WORK:
+                            graph.add_outcome(1.0, 0, [False] * len(went_off), graph.add_node())
+                            break
+                tried.append((key, tuple(values)))
+        outlooks = {key: Outlook(moves, rows) for (key, moves), rows in zip(tried, graph.solved(), strict=True)}
+        if len(self._known) > MOST_KEPT:
+            self._known = {}
+        self._known |= {key: outlook for key, outlook in outlooks.items() if outlook.is_exact or key == root}
+        return outlooks[root]
+
+
+class _Graph:
+    """Nodes have moves, and moves have outcomes. Node 0 is the end of the turn."""
+
+    def __init__(self, watched: int) -> None:
+        self._width = _FIRST_ODDS + watched
+        self._nodes = 1
+        self._fixed: dict[int, NDArray[np.float64]] = {}
+        self._expanded: list[int] = []
+        self._first_moves: list[int] = []
+        self._first_outcomes: list[int] = []
+        self.chances: list[float] = []
+        self._gains: list[list[float]] = []
+        self._following: list[int] = []
+
+    def add_node(self) -> int:
+        self._nodes += 1
+        return self._nodes - 1
+
+    def fix(self, node: int, figures: NDArray[np.float64]) -> None:
+        self._fixed[node] = figures
+
+    def expand(self, node: int) -> None:
+        self._expanded.append(node)
+        self._first_moves.append(len(self._first_outcomes))
+
+    def add_move(self) -> None:
+        self._first_outcomes.append(len(self.chances))
+
+    def add_outcome(self, chance: float, worth: float, went_off: list[bool], following: int) -> None:
+        self.chances.append(chance)
+        self._gains.append([worth, 0, *went_off])
+        self._following.append(following)
+
+    def solved(self) -> list[NDArray[np.float64]]:
+        """The figures of each expanded node's moves. It sweeps until they settle, since a turn can go in circles."""
+        nodes = np.zeros((self._nodes, self._width))
+        nodes[1:, _UNSEEN] = 1
+        nodes[self._expanded] = 0
+        for node, figures in self._fixed.items():
+            nodes[node] = figures
+        gains, chances = np.array(self._gains, float), np.array(self.chances)[:, None]
+        following, expanded = np.array(self._following), np.array(self._expanded)
+        first_outcomes, first_moves = np.array(self._first_outcomes), np.array(self._first_moves)
+        for _ in range(_MOST_SWEEPS):
+            outcomes = gains + nodes[following]
+            outcomes[:, _FIRST_ODDS:].clip(max=1, out=outcomes[:, _FIRST_ODDS:])
+            moves = np.add.reduceat(chances * outcomes, first_outcomes)
+            before, nodes[expanded] = nodes[expanded], np.maximum.reduceat(moves, first_moves)
+            if np.abs(nodes[expanded] - before).max() < _NEGLIGIBLE**2:
+                break
+        return np.split(moves, first_moves[1:])
+
+
+@lru_cache(maxsize=16)
+def _outcomes(kinds: tuple[str, ...], facts: tuple[str, ...]) -> tuple[list[tuple[float, Numbers, int]], bool]:
+    """One throw for each that the rules can tell apart, with its chance, and whether that is all of them."""
+    throws, is_exact = throws_of(kinds)
+    total = sum(ways for _, ways in throws)
+    ways_of: Counter[Hashable] = Counter()
+    examples = {}
+    for throw, ways in throws:
+        example = (tuple(sorted(throw.faces)), throw.numbers["inner"])
+        seen = tuple([dice_facts(*example)[fact] for fact in facts])
+        ways_of[seen] += ways
+        examples[seen] = example
+    return [(ways_of[seen] / total, *example) for seen, example in examples.items()], is_exact
