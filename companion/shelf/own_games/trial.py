@@ -57,14 +57,17 @@ def _counted(book: Book, step: Step) -> Odds | None:
         return None
     if step.odds == "turn" and (chance := next((c for s, _, c in chances(start) if s is step), None)):
         return Odds(step.id, str(step.title), chance, True, f"{chance:.2%} in the first turn, with best play")
-    rests_on = names_read([], step.when) - {*DICE_NAMES, *book.formulas, *start.options}
+    earlier = book.triggers[: book.triggers.index(step)]
+    stopping = [other.when for other in earlier if other.at == "throw" and other.then]
+    rests_on = names_read([], step.when, *stopping) - {*DICE_NAMES, *book.formulas, *start.options}
     if step.at != "throw" or rests_on or not start.dice_to_throw:
         return None
     throws, is_exact = throws_of(start.dice_to_throw)
     met = 0
     for throw, ways in throws:
         start.lay(tuple(sorted(throw.faces)), throw.numbers["inner"])
-        met += ways if step.when is None or start.value(step.when) else 0
+        *stops, holds = (when is None or start.value(when) for when in (*stopping, step.when))
+        met += ways if holds and not any(stops) else 0
         if start.evaluator.work > MOST_WORK / len(book.triggers):
             return None
     total = sum(ways for _, ways in throws)

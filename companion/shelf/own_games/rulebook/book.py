@@ -81,6 +81,7 @@ class Book:
     throws: Expression | None
     """None for as many as the player likes."""
     dice_thrown: Expression | None = None
+    aim: Expression | None = None
     keep: bool = False
     points_by_hand: bool = False
     hide: tuple[str, ...] = ()

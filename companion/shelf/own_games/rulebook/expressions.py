@@ -1,13 +1,14 @@
 """Small expressions. Each is checked as its file is read, and simpleeval works it out.
 
-They have no loops and reach no object, so an expression's size bounds its time.
+They have no loops and reach no object, and their work is counted, so their time is bounded.
 """
 
 import ast
 import difflib
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Protocol
 
 from simpleeval import SimpleEval
@@ -18,7 +19,7 @@ from companion.shelf.own_games.rulebook.functions import (
     OPERATORS,
     WRITTEN_LIST,
     Misuse,
-    in_words,
+    cost_of,
 )
 from companion.shelf.own_games.toml_text import Place
 from drivers.text import shown
@@ -26,7 +27,6 @@ from drivers.text import shown
 LONGEST = 500
 DEEPEST = 50
 MOST_CHANGES = 20
-_COST_OF_WAYS = 20
 
 _SIGNS = {"×": "*", "÷": "/", "−": "-", "–": "-", "≥": ">=", "≤": "<=", "≠": "!=", "&&": " and ", "||": " or "}
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
@@ -208,7 +208,6 @@ class _Check:
         _, counts, example = FUNCTIONS[name]
         if arguments not in counts:
             raise ValueError(f"must write {name} as in {example}")
-        self.cost += _COST_OF_WAYS if name == "ways" else 0
         return ast.Name(name)
 
     def _check_words(self, left: ast.expr, right: ast.expr) -> None:
@@ -236,8 +235,14 @@ class Evaluator:
     """Works expressions out, and counts the work. One thread may use it."""
 
     def __init__(self) -> None:
-        self._library = SimpleEval(OPERATORS, {name: function for name, (function, _, _) in FUNCTIONS.items()}, {})
+        functions = {name: partial(self._call, function) for name, (function, _, _) in FUNCTIONS.items()}
+        self._library = SimpleEval(OPERATORS | {ast.Add: partial(self._call, OPERATORS[ast.Add])}, functions, {})
         self.work = 0
+        """In steps, of which a name, a number or an operation is one."""
+
+    def _call(self, function: Callable[..., object], *arguments: Any) -> object:
+        self.work += cost_of(function, arguments)
+        return function(*arguments)
 
     def value(self, expression: Expression, names: Names, kind: Any = None) -> Any:
         """`kind` is one of the checks in `functions`, where the value must pass it."""
@@ -257,6 +262,3 @@ class Evaluator:
             raise Fault(expression, "a number, a list or text stands where it cannot") from None
         finally:
             library.names = outer
-
-    def text(self, template: Template, names: Names) -> str:
-        return "".join([p if isinstance(p, str) else in_words(self.value(p, names)) for p in template.parts])

@@ -147,6 +147,15 @@ FUNCTIONS: dict[str, tuple[Callable[..., object], range, str]] = {
 """Each with how many arguments it takes, and an example."""
 
 
+def cost_of(function: Callable[..., object], arguments: tuple[Any, ...]) -> int:
+    """Roughly the steps that a call takes, beyond the first."""
+    if function is _ways:
+        return min(1 << min(len(_joined(arguments[0])), MOST_TO_COMBINE), number(arguments[1]) ** 2) // 2
+    if function is _numbers:
+        return min(LONGEST_LIST, abs(number(arguments[1]) - number(arguments[0]))) // 8
+    return sum([len(argument) for argument in arguments if type(argument) is tuple]) // 2
+
+
 def _add(left: Any, right: Any) -> object:
     return _joined(left, right) if type(left) is tuple else number(number(left) + number(right))
 

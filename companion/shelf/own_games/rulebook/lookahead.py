@@ -1,7 +1,7 @@
 """Best play for the rest of a turn, and its odds, found by trying every throw and every choice."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -23,6 +23,10 @@ MOST_KEPT = 50_000
 _MOST_SWEEPS = 500
 _NEGLIGIBLE = 1e-6
 _WORTH, _UNSEEN, _FIRST_ODDS = range(3)
+
+Key = tuple[Hashable, ...]
+Outcome = tuple[float, float, list[bool], Key | None, Position]
+"""Its chance and worth, which watched triggers went off, and what follows if the turn goes on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +53,10 @@ class Lookahead:
     def __init__(self, book: Book) -> None:
         self.watched = [step for step in book.triggers if step.odds == "turn"]
         steps = [s for s in book.steps if s.at not in ("turn start", "round start", "round end") and s.has_effect]
-        read = names_read(steps, book.throws, book.dice_thrown) - book.formulas.keys()
-        later = names_read([s for s in steps if s.at != "throw" or s in book.choices], book.throws, book.dice_thrown)
+        read = names_read(steps, book.throws, book.dice_thrown, book.aim) - book.formulas.keys()
+        later = names_read(
+            [s for s in steps if s.at != "throw" or s in book.choices], book.throws, book.dice_thrown, book.aim
+        )
         fixed = {"it", "chosen", "player", *(rule.id for rule in book.house_rules)}
         self._facts = tuple(name for name in DICE_NAMES if name in read)
         # Two positions are the same to the bot where the rules can tell no difference.
@@ -60,7 +66,8 @@ class Lookahead:
             *(["score"] if book.end.score else []),
             "throws_left",
         ]
-        self._known: dict[Hashable, Outlook] = {}
+        self._lasting = [name for name in self._telling if name not in (*DICE_NAMES, *_replaced_by_a_throw(book))]
+        self._known: dict[Key, Outlook] = {}
 
     def chance_at_next_throw(self, position: Position) -> tuple[Counter[str], bool]:
         """Of each trigger, and whether every throw was counted."""
@@ -76,7 +83,7 @@ class Lookahead:
         key = self._key(position)
         return self._known.get(key) or self._solve(key, position.copy())
 
-    def _key(self, position: Position) -> Hashable:
+    def _key(self, position: Position) -> Key:
         state = position.state
         return (bool(state.dice), state.has_prepared, *[position[name] for name in self._telling])
 
@@ -86,20 +93,35 @@ class Lookahead:
             after.throw(dice, inner)
             yield chance, after
 
-    def _moves(self, position: Position) -> Iterator[tuple[str, Iterator[tuple[float, Position]]]]:
+    def _moves(self, key: Key, position: Position) -> Iterator[tuple[str, Iterable[Outcome]]]:
+        def outcome(chance: float, after: Position) -> Outcome:
+            went_off = [step.id in after.gone_off for step in self.watched]
+            return (
+                chance,
+                worth_of_move(position, after),
+                went_off,
+                None if after.is_turn_over else self._key(after),
+                after,
+            )
+
+        if key[0] == THROW:
+            yield THROW, (outcome(*throw) for throw in self._throws(position))
+            return
         for offer in position.offers:
             after = position.copy()
             after.choose(offer)
-            yield offer.value, iter([(1.0, after)])
-            if after.ending and position.state.seat in after.ending.winners and not after.state.turns_left:
+            yield offer.value, [outcome(1.0, after)]
+            if after.ending and position.state.seat in after.ending.winners:
                 return
-        if position.dice_to_throw:
-            yield THROW, self._throws(position)
+        if kinds := position.dice_to_throw:
+            # Positions that differ only in what the throw replaces share one throw.
+            throwing = (THROW, kinds, *[position[name] for name in self._lasting])
+            yield THROW, [(1.0, 0.0, [False] * len(self.watched), throwing, position)]
 
-    def _solve(self, root: Hashable, start: Position) -> Outlook:
+    def _solve(self, root: Key, start: Position) -> Outlook:
         graph = _Graph(len(self.watched))
         queue, places = [(root, start)], {root: graph.add_node()}
-        tried: list[tuple[Hashable, tuple[str, ...]]] = []
+        tried: list[tuple[Key, tuple[str, ...]]] = []
         most_work = start.evaluator.work + MOST_WORK
         for key, position in queue:
             if (known := self._known.get(key)) and known.is_exact:
@@ -107,18 +129,16 @@ class Lookahead:
             elif len(graph.chances) < MOST_MOVES and start.evaluator.work < most_work:
                 graph.expand(places[key])
                 values = []
-                for value, outcomes in self._moves(position):
+                for value, outcomes in self._moves(key, position):
                     values.append(value)
                     graph.add_move()
-                    for chance, after in outcomes:
-                        following = None if after.is_turn_over else self._key(after)
+                    for chance, worth, went_off, following, after in outcomes:
                         if following is not None and following not in places:
                             places[following] = graph.add_node()
                             queue.append((following, after))
-                        went_off = [step.id in after.gone_off for step in self.watched]
-                        graph.add_outcome(chance, worth_of_move(position, after), went_off, places.get(following, 0))
+                        graph.add_outcome(chance, worth, went_off, places[following] if following else 0)
                         if start.evaluator.work > most_work + MOST_WORK:
-                            graph.add_outcome(1.0, 0, [False] * len(went_off), graph.add_node())
+                            graph.add_outcome(1.0, 0, [False] * len(went_off), graph.add_node())  # The rest is unseen.
                             break
                 tried.append((key, tuple(values)))
         outlooks = {key: Outlook(moves, rows) for (key, moves), rows in zip(tried, graph.solved(), strict=True)}
@@ -126,6 +146,21 @@ class Lookahead:
             self._known = {}
         self._known |= {key: outlook for key, outlook in outlooks.items() if outlook.is_exact or key == root}
         return outlooks[root]
+
+
+def _replaced_by_a_throw(book: Book) -> set[str]:
+    """The counters that every throw sets before anything has read them."""
+    read: set[str] = set()
+    replaced: set[str] = set()
+    for step in book.triggers_at.get("throw", ()):
+        read |= names_read([], step.when, step.points)
+        for change in step.do:
+            read |= change.to.names
+            if step.when is None and not step.once and step.to == "player" and change.counter not in {*read, "score"}:
+                replaced.add(change.counter)
+        if step.then:
+            break
+    return replaced
 
 
 class _Graph:

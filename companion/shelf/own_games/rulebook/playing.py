@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from companion.engine import D6, Die, Flow, Hand, Option, Part, Table, pick_one, roll, split, yes_or_no
@@ -125,6 +125,7 @@ def _play_a_hand(table: BookTable, position: Position) -> Flow[None]:
         trial.throw(faces)
         return _standing(trial)
 
+    @cache
     def options(faces: Numbers, _: object) -> list[Option[str]]:
         trial = with_faces(faces)
         return [_option(table, trial, offer) for offer in trial.offers]
@@ -141,6 +142,7 @@ def _play_a_hand(table: BookTable, position: Position) -> Flow[None]:
         _throw(table, position, hand.faces, 0, in_words(hand.faces) if hand.is_certain else None)
         if position.is_turn_over or not state.dice:
             return
+        options.cache_clear()
         chosen = yield from _following(hand, position, hand.ask(_question(position), options))
     yield from hand.settle(after_choice)
     position.lay(hand.faces)

@@ -11,6 +11,7 @@ from companion.shelf.own_games.rulebook.expressions import Evaluator, Expression
 from companion.shelf.own_games.rulebook.functions import (
     Numbers,
     Value,
+    in_words,
     listing,
     longest_run,
     most_alike,
@@ -19,7 +20,7 @@ from companion.shelf.own_games.rulebook.functions import (
 )
 
 MOST_WORK = 50_000
-"""Of expressions' parts, in one move. A turn of five-dice takes a few hundred."""
+"""Of the evaluator's steps, in one move. One of five-dice takes a few hundred."""
 COUNTLESS = 99
 """What `throws_left` reads where there is no limit."""
 _LEAST_PRIZE = 10
@@ -183,14 +184,16 @@ class Position:
         return {"others": others, "everyone": [self._seat, *others], "left": nearest[:1], "right": nearest[-1:]}[who]
 
     def value(self, expression: Expression, kind: Any = None) -> Any:
-        self._work += expression.cost
         if self._work > MOST_WORK:
-            raise Fault(expression, f"one move has worked out more than {MOST_WORK:,} parts of expressions")
-        return self.evaluator.value(expression, self, kind)
+            raise Fault(expression, f"one move has taken more than {MOST_WORK:,} steps")
+        so_far, before = self._work, self.evaluator.work
+        value = self.evaluator.value(expression, self, kind)
+        self._work = so_far + self.evaluator.work - before
+        return value
 
     def text(self, template: Template, offer: Offer | None = None) -> str:
         self._consider(offer)
-        return self.evaluator.text(template, self)
+        return "".join([part if isinstance(part, str) else in_words(self.value(part)) for part in template.parts])
 
     def _forget(self) -> None:
         self._known: dict[str, Any] = dict(dice_facts(self.state.dice, self.state.inner))
@@ -200,10 +203,11 @@ class Position:
             self._chosen = offer
             self._forget()
 
-    def _as_seat(self, seat: int) -> None:
+    def _as_seat(self, seat: int) -> "Position":
         if seat != self._seat:
             self._seat = seat
             self._forget()
+        return self
 
     def _as_they_begin(self, owner: Any) -> dict[str, Value]:
         return {name: self.value(first, storable) for name, first in self.book.counters[owner].items()}
@@ -213,6 +217,10 @@ class Position:
     @property
     def scores(self) -> tuple[int, ...]:
         return self.state.scores
+
+    @property
+    def _still_in(self) -> list[int]:
+        return [seat for seat in range(len(self.state.counters)) if seat not in self.state.out]
 
     @property
     def goal(self) -> int:
@@ -281,6 +289,7 @@ class Position:
         self._begin_move()
         self._consider(offer)
         self._take(offer.step)
+        self._conclude(offer.step, [self._seat])
         self.state.has_prepared = not self.state.dice
         self._go_on(max(offer.step.then, self._set_off("choice"), key=_PRECEDENCE.index))
 
@@ -316,7 +325,7 @@ class Position:
 
     def finish(self, cause: str) -> None:
         """The scores decide, among those who are still in."""
-        seats = [seat for seat in range(len(self.scores)) if seat not in self.state.out]
+        seats = self._still_in
         winners = leaders({seat: self.book.sign * self.scores[seat] for seat in seats}) if seats else []
         self.ending = self.ending or Ending(tuple(winners), cause)
 
@@ -336,14 +345,19 @@ class Position:
             if (self.voice or step.has_effect or step.once) and step.id not in self.ignored and self._holds(step):
                 self._take(step)
                 if step.then:
+                    self._conclude(step, [self._seat])
                     return step.then
         return None
 
     def _for_everyone(self, moment: Moment) -> None:
-        for seat in range(len(self.state.counters)):
-            if seat not in self.state.out and not self.ending:
-                self._as_seat(seat)
-                self._set_off(moment)
+        """A trigger is tried for all before it goes off for any, so that no seat gains by its place."""
+        for step in self.book.triggers_at.get(moment, ()):
+            seats = [seat for seat in self._still_in if self._as_seat(seat)._holds(step)]
+            for seat in seats:
+                self._as_seat(seat)._take(step)
+            self._conclude(step, seats)
+            if self.ending:
+                break
         self._as_seat(self.state.seat)
         self._watch_the_goal()
 
@@ -362,18 +376,20 @@ class Position:
         if step.id not in self.state.scored[own]:
             self._book_points(step, 0)
         if self.voice and step.say:
-            self.voice.lines.append((step, self.evaluator.text(step.say, self)))
-        self._conclude(step)
+            self.voice.lines.append((step, self.text(step.say, self._chosen)))
 
-    def _conclude(self, step: Step) -> None:
-        if step.then == "win":
-            self.ending = self.ending or Ending((self._seat,), str(step.title))
-        elif step.then == "end game":
+    def _conclude(self, step: Step, seats: list[int]) -> None:
+        """For the seats that have just taken it."""
+        if step.then == "win" and seats:
+            self.ending = self.ending or Ending(tuple(seats), str(step.title))
+        elif step.then == "end game" and seats:
             self.finish(str(step.title))
-        elif step.then == "out" and self._seat not in self.state.out:
-            self.state.out += (self._seat,)
+        elif step.then == "out" and (leaving := [seat for seat in seats if seat not in self.state.out]):
+            if len(self.state.counters) > 1 and leaving == self._still_in:
+                self.finish("the last players out")
+            self.state.out += tuple(leaving)
             self._forget()
-            if len(self.state.out) >= len(self.state.counters) - 1:
+            if len(self._still_in) <= 1:
                 self.finish("the last player in")
 
     def _book_points(self, step: Step, points: int) -> None:
@@ -418,11 +434,13 @@ class Position:
 
 
 def worth_of_move(before: Position, after: Position) -> float:
-    """To a bot: the points that it gains on the others, and a prize for winning."""
+    """To a bot: the points that it gains on the others, the file's aim, and a prize for winning."""
     seat, worth = before.state.seat, 0.0
     if after.state.counters is not before.state.counters:
         gains = [new - old for new, old in zip(after.scores, before.scores, strict=True)]
         worth = before.book.sign * (gains[seat] - (sum(gains) - gains[seat]) / max(1, len(gains) - 1))
+    if after.is_turn_over and before.book.aim:
+        worth += after.value(before.book.aim, number)
     if after.ending or seat in after.state.out:
         prize = max(_LEAST_PRIZE, after.goal / 2)
         worth += prize if after.ending and seat in after.ending.winners else -prize

@@ -85,7 +85,9 @@ _GAME: dict[str, values.Reader] = {
     "keep": values.truth,
     "points_by_hand": values.truth,
     "hide": lambda names: tuple(map(_name, _words(names))),
-    **dict.fromkeys(("throws", "dice_thrown", *_OWNERS, "formulas", "house_rule", *MOST_STEPS, "end"), _as_written),
+    **dict.fromkeys(
+        ("throws", "dice_thrown", "aim", *_OWNERS, "formulas", "house_rule", *MOST_STEPS, "end"), _as_written
+    ),
 }
 _HOUSE_RULE: dict[str, values.Reader] = {
     "id": _name,
@@ -211,8 +213,8 @@ def _book(document: dict[str, Any], text: str) -> Book:
         for kind in drafts
     }
     throws = game.pop("throws", 3 if game.get("keep") else 1)
-    if "dice_thrown" in game:
-        game["dice_thrown"] = _expression(vocabulary, game["dice_thrown"], ("dice_thrown",))
+    for key in game.keys() & {"dice_thrown", "aim"}:
+        game[key] = _expression(vocabulary, game[key], (key,))
     end = _end(game.pop("end", {}), at_set_up, steps["choice"])
     book = Book(
         **game,

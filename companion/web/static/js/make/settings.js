@@ -184,6 +184,7 @@ export const FORMATS = {
       settings: {
         dice_thrown: { label: "How many dice are thrown", hint: "3 - thrown" },
         points_by_hand: { label: "Points may be entered by hand", choices: YES_OR_NO, first: "true" },
+        aim: { label: "Bots also play for", hint: "result" },
         hide: { label: "Counters not shown", hint: "one, another" },
         minutes: { label: "Minutes it takes", first: "10-20" },
         cover: {
