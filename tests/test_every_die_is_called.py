@@ -45,7 +45,10 @@ def assert_logged_and_called(server, table, video, throws):
         )
         calls = {call["roll"]: call["text"] for call in reversed(listener.heard("announce", table))}
     for roll in rolls:
-        assert numbers_in(calls[roll["id"]]) == numbers_in(str([(die["outer"], die["inner"]) for die in roll["dice"]]))
+        thrown = numbers_in(str([(die["outer"], die["inner"]) for die in roll["dice"]]))
+        dice, _, total = calls[roll["id"]].partition(": total")
+        assert numbers_in(dice) == thrown
+        assert total == (f" {sum(map(int, thrown))}." if len(thrown) > 1 else "")
 
 
 def test_the_sample_pictures(server, tmp_path):

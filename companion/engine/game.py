@@ -99,6 +99,8 @@ class Call:
     title: str
     colour: str
     sound: Sound
+    entrance: bool = True
+    """It sweeps over the screen. An everyday call is only captioned."""
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,7 @@ def _card(game: Game[Any]) -> dict[str, Any]:
         ],
         "minigames": {
             name: {"title": minigame.title, "colour": minigame.colour, "sound": minigame.sound}
+            | {"entrance": getattr(minigame, "entrance", True)}
             for name, minigame in game.triggers.items()
         },
     }

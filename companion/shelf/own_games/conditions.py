@@ -43,11 +43,16 @@ class Throw:
         """The same for the same dice in any order."""
         return " ".join(sorted(map(showing, self.dice)))
 
+    @cached_property
+    def showing_kinds(self) -> str:
+        """As `showing`, for a game of any dice in which a trigger names their kinds."""
+        return " ".join(sorted(f"{die.kind}:{showing(die)}" for die in self.dice))
+
     def meets(self, trigger: Trigger) -> bool:
         """Only what concerns the dice: streaks and the count of rolls are the game's to keep."""
         return (
             all(within(self.numbers[name], spans) for name, spans in trigger.numbers.items())
-            and (not trigger.faces or self.showing in trigger.faces)
+            and (not trigger.faces or self.showing in trigger.faces or self.showing_kinds in trigger.faces)
             and (not trigger.any or any(within(face, trigger.any) for face in self.faces))
             and (not trigger.all or all(within(face, trigger.all) for face in self.faces))
             and (trigger.match is None or trigger.match == (self.most_alike == len(self.faces) > 1))

@@ -49,6 +49,11 @@ class Trigger:
         """A trigger with nothing to say only keeps the score."""
         return bool(self.say)
 
+    @property
+    def is_dressed_up(self) -> bool:
+        """Only then does its call sweep over the screen."""
+        return bool(self.colour or self.finish) or self.sound != "chime"
+
 
 @dataclass(frozen=True)
 class End:

@@ -4,8 +4,9 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from companion.engine import Game, HouseRule, counted
+from companion.engine import Game, counted
 from companion.engine.game import Box, Call, adapter
+from companion.shelf.own_games import free_play
 from companion.shelf.own_games.bot import bot_for
 from companion.shelf.own_games.covers import art
 from companion.shelf.own_games.definition import Definition
@@ -45,7 +46,10 @@ def own_game(game_id: str, game: Definition | Book) -> Game[Any]:
     if isinstance(game, Book):
         return game_of(game_id, game)
     called = (trigger for trigger in game.triggers if trigger.is_called)
-    calls = {trigger.id: Call(trigger.title, trigger.colour or game.colour, trigger.sound) for trigger in called}
+    calls = {
+        trigger.id: Call(trigger.title, trigger.colour or game.colour, trigger.sound, trigger.is_dressed_up)
+        for trigger in called
+    }
     return Game(
         id=game_id,
         title=game.title,
@@ -57,31 +61,22 @@ def own_game(game_id: str, game: Definition | Book) -> Game[Any]:
             lambda: adapter(Definition).dump_json(game).decode(), lambda: _guide(game), lambda: art(game_id, calls)
         ),
         content=Definition,
-        house_rules=_FREE_PLAY_CHOICES if game_id == FREE_PLAY_ID else (),
+        house_rules=free_play.HOUSE_RULES if game_id == FREE_PLAY_ID else (),
         full=None,
-        dice_only=replace(RULES, bot=bot_for(game)),
+        dice_only=free_play.RULES if game_id == FREE_PLAY_ID else replace(RULES, bot=bot_for(game)),
         calls=calls,
         colour=game.colour,
     )
 
 
-_FREE_PLAY_CHOICES = (
-    HouseRule(
-        "turns",
-        "The turn passes",
-        "one roll",
-        choices={"one roll": "after each throw", "until passed": "when someone taps Pass", "none": "never: no turns"},
-    ),
-    HouseRule("add_rolls", "Add each throw to the score of whoever has the turn"),
-    HouseRule("winner", "The winner has", "highest", choices={"highest": "most points", "lowest": "fewest points"}),
-)
-
 FREE_PLAY = own_game(
     FREE_PLAY_ID,
     Definition(
         "Free play",
-        "Any game, any dice: turn order and a score sheet, with every roll logged.",
-        "Play whatever is on your table. Each throw is shown, and logged under the name of whoever has the turn.\n\n"
+        "Any game, any dice: each throw added up, with turn order and a score sheet.",
+        "Play whatever is on your table. Each throw is added up, and logged for whoever has the turn.\n\n"
+        "Tap a reading to keep the highest or lowest, count hits, read a percentile or compare with the last throw. "
+        "“Notation…” takes 2d6+1, 2d20kh1 or d100, and then waits until that many dice are in.\n\n"
         "“Add or take points” fills in the score sheet. The house rules say when the turn passes, whether throws "
         "score by themselves, and whether most or fewest points win.",
         colour="#14606e",

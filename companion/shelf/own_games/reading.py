@@ -136,8 +136,10 @@ def _lacking(name: str, dice: tuple[str, ...]) -> str | None:
 
 
 def _faces(written: str, dice: tuple[str, ...], place: Place) -> str:
+    names_kinds = ":" in written and not dice
     try:
-        throw = parse_dice(written, max(dice, key=lambda kind: len(KINDS[kind].outer_faces), default="d20"))
+        largest = max(dice, key=lambda kind: len(KINDS[kind].outer_faces), default="d20")
+        throw = parse_dice(written, None if names_kinds else largest)
     except DiceError as error:
         raise Mistake(f"faces: {str(error).rstrip('.')}", place) from None
     if dice and Counter(len(die.inner) for die in throw) != Counter(KINDS[kind].inner_dice for kind in dice):
@@ -145,4 +147,4 @@ def _faces(written: str, dice: tuple[str, ...], place: Place) -> str:
         raise Mistake(
             f'faces must be a whole throw of the game\'s dice, such as "{example}", not {shown(written)}', place
         )
-    return Throw(throw).showing
+    return Throw(throw).showing_kinds if names_kinds else Throw(throw).showing

@@ -6,13 +6,11 @@ from typing import NoReturn
 
 from companion.engine import (
     D6,
-    Card,
     Die,
-    Fact,
     Flow,
     Option,
-    Panel,
     Part,
+    Row,
     Rules,
     Score,
     Seat,
@@ -29,7 +27,8 @@ from companion.engine.rolling import one_throw, pick_or
 from companion.shelf.own_games.conditions import Throw, within
 from companion.shelf.own_games.definition import Amount, Definition, Trigger, Turn
 
-ROUNDS_SHOWN = 6
+ROUNDS_KEPT = 100
+"""Each turn stores them all, so those before are added up in one row."""
 MOST_BY_HAND = 9999
 
 OwnTable = Table[Definition]
@@ -39,50 +38,72 @@ OwnTable = Table[Definition]
 class Sheet:
     scores: list[int]
     rounds: list[list[int]]
-    """What each seat gained in the last few rounds. The last is under way."""
+    """What each seat gained in each round. The last is under way."""
     round: int = 1
     rolls: int = 0
     pot: int = 0
     has_rolled: bool = False
     streaks: dict[str, int] = field(default_factory=dict)
+    thrown_in: dict[int, int] = field(default_factory=dict)
+    """The round of each seat's last throw."""
 
-    def add(self, seat: int, points: int) -> None:
+    def add(self, seat: int, points: int, *, a_round_ago: bool = False) -> None:
         self.scores[seat] += points
-        self.rounds[-1][seat] += points
+        self.rounds[-2 if a_round_ago else -1][seat] += points
+
+    def count_throw(self, seat: Seat) -> None:
+        self.rolls += 1
+        if seat is not None:
+            self.has_rolled, self.thrown_in[seat] = True, self.round
+
+    def begin_round(self) -> None:
+        self.round += 1
+        self.rounds = [*self.rounds[1 - ROUNDS_KEPT :], [0] * len(self.scores)]
 
 
-def _turns(setting: Setting[Definition]) -> Turn:
+def turns(setting: Setting[Definition]) -> Turn:
     """Free play leaves this to the table."""
     turn: Turn = setting.options.get("turns", setting.content.turn)
     return turn
 
 
-def _set_up(table: OwnTable) -> Sheet:
-    if _turns(table.setting) != "none":
+def set_up(table: OwnTable) -> Sheet:
+    if turns(table.setting) != "none":
         table.begin_turn(0)
         table.say(f"{table.names[0]} begins.")
     return Sheet([table.content.start_score] * len(table.names), [[0] * len(table.names)])
 
 
 def _turn(table: OwnTable, sheet: Sheet) -> Flow[None]:
+    text = "Roll" if not sheet.has_rolled else "Roll again, or hold" if sheet.pot else "Roll again"
+    heard = yield from pick_or(
+        table.active, "menu", text, menu(table, sheet), ask_throw(table, text, table.content.dice)
+    )
+    if isinstance(heard, str):
+        yield from chosen(table, sheet, heard)
+    else:
+        _rolled(table, sheet, Throw(heard))
+
+
+def menu(table: OwnTable, sheet: Sheet) -> list[Option[str]]:
     options = [Option("points", "Add or take points"), Option("end", "End the game")]
     if table.active is not None:
         passing = f"Pass to {table.names[table.left_of(table.active)]}" if len(table.names) > 1 else "Next round"
         options.insert(0, Option("pass", f"Hold {sheet.pot}" if sheet.pot else passing))
-    text = "Roll" if not sheet.has_rolled else "Roll again, or hold" if sheet.pot else "Roll again"
-    heard = yield from pick_or(table.active, "menu", text, options, _throw(table, text))
-    if not isinstance(heard, str):
-        _rolled(table, sheet, Throw(heard))
-    elif heard == "pass":
-        _end_turn(table, sheet)
+    return options
+
+
+def chosen(table: OwnTable, sheet: Sheet, heard: str) -> Flow[None]:
+    if heard == "pass":
+        end_turn(table, sheet)
     elif heard == "points":
         yield from _enter_points(table, sheet)
     elif (yield from yes_or_no(table.active, "end", "End the game, with the scores as they stand?")):
         _finish(table, sheet, "agreement")
 
 
-def _throw(table: OwnTable, text: str) -> Flow[tuple[Die, ...]]:
-    if kinds := table.content.dice:
+def ask_throw(table: OwnTable, text: str, kinds: tuple[str, ...]) -> Flow[tuple[Die, ...]]:
+    if kinds:
         # A double die serves for plain dice as it falls, so a game of nothing else needs no guiding.
         return roll(table, table.active, "throw", text, kinds, guided=set(kinds) != {D6})
     return one_throw(table, table.active, "throw", text, ())
@@ -94,23 +115,27 @@ def _enter_points(table: OwnTable, sheet: Sheet) -> Flow[None]:
     entered = yield from split(table.active, "points", "Points to add, or to take away", parts, suggested=nothing)
     for seat, points in enumerate(entered.values()):
         if points:
-            sheet.add(seat, points)
-            table.say(f"{_change(table, sheet, seat, points)}.")
+            book(table, sheet, seat, points)
+            table.say(f"{change(table, sheet, seat, points)}.")
     _end_if_reached(table, sheet)
 
 
-def _change(table: OwnTable, sheet: Sheet, seat: int, points: int) -> str:
-    return f"{table.names[seat]} {'scores' if points > 0 else 'loses'} {abs(points)}, and has {sheet.scores[seat]}"
+def book(table: OwnTable, sheet: Sheet, seat: int, points: int) -> None:
+    """Points belong to their player's last throw, though it may have ended the round. With no turns, rows just fill."""
+    if table.active is None and sheet.rounds[-1][seat]:
+        sheet.begin_round()
+    has_begun_anew = seat == table.active and turns(table.setting) == "until passed"
+    sheet.add(seat, points, a_round_ago=sheet.thrown_in.get(seat) == sheet.round - 1 and not has_begun_anew)
+
+
+def change(table: OwnTable, sheet: Sheet, seat: int, points: int) -> str:
+    return f"{table.names[seat]} {'scores' if points >= 0 else 'loses'} {abs(points)}, and has {sheet.scores[seat]}"
 
 
 def _rolled(table: OwnTable, sheet: Sheet, throw: Throw) -> None:
-    sheet.rolls += 1
-    if table.active is None:
-        table.say(f"Rolled {throw}.")
-        return
-    roller, before, sheet.has_rolled = table.active, list(sheet.scores), True
-    if table.options.get("add_rolls"):
-        sheet.add(roller, throw.numbers["sum"])
+    assert table.active is not None
+    roller, before = table.active, list(sheet.scores)
+    sheet.count_throw(roller)
     set_off = [trigger for trigger in table.content.triggers if _goes_off(trigger, sheet, throw)]
     for trigger in set_off:
         _score(table, sheet, trigger, throw, roller)
@@ -118,7 +143,7 @@ def _rolled(table: OwnTable, sheet: Sheet, throw: Throw) -> None:
             with table.minigame(trigger.id, _announcement(table, sheet, trigger, throw, roller), by_roll=True):
                 pass
     gains = {seat: sheet.scores[seat] - before[seat] for seat in table.clockwise(roller)}
-    changes = " ".join(f"{_change(table, sheet, seat, gain)}." for seat, gain in gains.items() if gain)
+    changes = " ".join(f"{change(table, sheet, seat, gain)}." for seat, gain in gains.items() if gain)
     if not any(trigger.is_called for trigger in set_off):
         # Say something, or the screen would show this throw beside the last one's call.
         pot = f" That makes {sheet.pot} in the pot." if sheet.pot else ""
@@ -127,14 +152,15 @@ def _rolled(table: OwnTable, sheet: Sheet, throw: Throw) -> None:
         table.note(changes)
     if finishing := next((trigger for trigger in set_off if trigger.finish), None):
         if finishing.finish == "win":
+            _bank(table, sheet)
             table.finish([roller], finishing.title)
         _finish(table, sheet, finishing.title)
     _end_if_reached(table, sheet)
     if sheet.rolls == table.content.end.rolls:
         _finish(table, sheet, "the last roll")
     wishes = {trigger.turn for trigger in set_off}
-    if "end" in wishes or (_turns(table.setting) == "one roll" and "again" not in wishes):
-        _end_turn(table, sheet)
+    if "end" in wishes or (turns(table.setting) == "one roll" and "again" not in wishes):
+        end_turn(table, sheet)
 
 
 def _goes_off(trigger: Trigger, sheet: Sheet, throw: Throw) -> bool:
@@ -156,7 +182,8 @@ def _score(table: OwnTable, sheet: Sheet, trigger: Trigger, throw: Throw, roller
     everyone = table.clockwise(roller)
     for seat in {"roller": everyone[:1], "others": everyone[1:], "everyone": everyone}[trigger.to]:
         sheet.add(seat, _points(trigger.score, throw) - (sheet.scores[seat] if trigger.lose == "score" else 0))
-    sheet.pot = _points(trigger.pot, throw) + (0 if trigger.lose else sheet.pot)
+    loses_pot = trigger.lose == "pot" or (trigger.lose == "score" and trigger.to != "others")
+    sheet.pot = _points(trigger.pot, throw) + (0 if loses_pot else sheet.pot)
 
 
 def _announcement(table: OwnTable, sheet: Sheet, trigger: Trigger, throw: Throw, roller: int) -> str:
@@ -167,11 +194,11 @@ def _announcement(table: OwnTable, sheet: Sheet, trigger: Trigger, throw: Throw,
 def _bank(table: OwnTable, sheet: Sheet) -> None:
     if sheet.pot and table.active is not None:
         sheet.add(table.active, sheet.pot)
-        table.say(f"{_change(table, sheet, table.active, sheet.pot)}.")
+        table.say(f"{change(table, sheet, table.active, sheet.pot)}.")
         sheet.pot = 0
 
 
-def _end_turn(table: OwnTable, sheet: Sheet) -> None:
+def end_turn(table: OwnTable, sheet: Sheet) -> None:
     assert table.active is not None
     _bank(table, sheet)
     _end_if_reached(table, sheet)
@@ -179,8 +206,7 @@ def _end_turn(table: OwnTable, sheet: Sheet) -> None:
     if following == 0:
         if sheet.round == table.content.end.rounds:
             _finish(table, sheet, "the last round")
-        sheet.round += 1
-        sheet.rounds = [*sheet.rounds[1 - ROUNDS_SHOWN :], [0] * len(table.names)]
+        sheet.begin_round()
     sheet.has_rolled = False
     table.begin_turn(following)
     if len(table.names) > 1:
@@ -202,30 +228,37 @@ def _see(table: OwnTable, sheet: Sheet, seat: Seat) -> Sheet:
     return sheet
 
 
-def _draw(setting: Setting[Definition], sheet: Sheet) -> View:
-    end, has_turns = setting.content.end, _turns(setting) != "none"
+def draw(setting: Setting[Definition], sheet: Sheet) -> View:
+    end, has_turns = setting.content.end, turns(setting) != "none"
     standing = [
         has_turns and f"Round {sheet.round}{f' of {end.rounds}' if end.rounds else ''}",
         end.rolls and f"{sheet.rolls} of {end.rolls} rolls",
         end.score and f"playing to {end.score}",
         sheet.pot and f"{sheet.pot} in the pot",
     ]
-    rounds = [
-        Card(
-            f"round-{number}",
-            f"Round {number}" if has_turns else "Points",
-            facts=[Fact(name, points) for name, points in zip(setting.names, gained, strict=True)],
-        )
-        for number, gained in enumerate(sheet.rounds, sheet.round - len(sheet.rounds) + 1)
-    ]
-    return View(panels=[Panel("Score sheet", rounds)], headline=" · ".join(str(part) for part in standing if part))
+    return View(headline=" · ".join(str(part) for part in standing if part))
+
+
+def _rows(table: OwnTable, sheet: Sheet) -> list[Row]:
+    """A game in which nobody scores has no sheet, and leaves the room to the dice."""
+    if not (table.content.end.score or table.content.end.rounds or any(map(any, [sheet.scores, *sheet.rounds]))):
+        return []
+    first = sheet.round - len(sheet.rounds) + 1
+    rows = [Row(f"Round {number}", list(gained)) for number, gained in enumerate(sheet.rounds, first)]
+    so_far = [p if p or sheet.thrown_in.get(seat) == sheet.round else None for seat, p in enumerate(sheet.rounds[-1])]
+    rows[-1:] = [] if table.result and set(so_far) == {None} else [Row(rows[-1].label, so_far)]
+    before = [total - sum(gained[seat] for gained in sheet.rounds) for seat, total in enumerate(sheet.scores)]
+    if any(before):
+        rows.insert(0, Row("Earlier" if first > 1 else "Start", before))
+    return [*rows, Row("Total", list(sheet.scores), is_total=True)]
 
 
 RULES = Rules(
     state=Sheet,
-    set_up=_set_up,
+    set_up=set_up,
     turn=_turn,
     scores=lambda _, sheet: [Score(total) for total in sheet.scores],
     see=_see,
-    draw=_draw,
+    draw=draw,
+    sheet=_rows,
 )

@@ -298,6 +298,7 @@ export interface MiniGame {
   title: string;
   colour: string;
   sound: string;
+  entrance?: boolean;
 }
 
 export interface Result {

@@ -3,7 +3,7 @@
 import pytest
 
 from companion.engine import Refused
-from companion.shelf.own_games import folder
+from companion.shelf.own_games import folder, rules
 
 TWO = ["Ann", "Bo"]
 
@@ -17,13 +17,16 @@ def throw(evening, *throws):
     return [evening.throw(dice) for dice in throws]
 
 
+def sheet(evening):
+    return {row["label"]: row["cells"] for row in evening.screen()["play"]["sheet"]}
+
+
 async def test_free_play_takes_any_dice_passes_the_turn_and_keeps_a_score_sheet(evening):
     evening.start("free-play", TWO)
     rolls = throw(evening, "d20:17", "3/4 5", "SEARCH/4", "DOT/3@N,5@SE,2@W")
     assert [(roll.status, roll.player) for roll in rolls] == [("applied", name) for name in TWO * 2]
     evening.answer("points", {"0": 5, "1": -2})
-    sheet = evening.screen()["play"]["view"]["panels"][0]["cards"]
-    assert (sheet[-1]["title"], [fact["value"] for fact in sheet[-1]["facts"]]) == ("Round 3", [5, -2])
+    assert sheet(evening) == {"Round 1": [0, 0], "Round 2": [5, -2], "Round 3": [None, None], "Total": [5, -2]}
     evening.answer("end", True)
     assert (evening.state["scores"], evening.state["result"]["winners"]) == ([5, -2], ["Ann"])
 
@@ -35,6 +38,116 @@ async def test_free_plays_choices(evening):
     assert (evening.state["scores"], evening.state["result"]["winners"]) == ([17, 0], ["Bo"])
     evening.start("free-play", TWO, options={"turns": "none"})
     assert (evening.throw("5").player, evening.state["turn"]) == (None, None)
+
+
+async def test_the_sheet_has_every_round_and_adds_up_the_oldest_of_a_very_long_game(evening, monkeypatch):
+    monkeypatch.setattr(rules, "ROUNDS_KEPT", 10)
+    evening.start("free-play", ["Ann"], options={"add_rolls": True})
+    throw(evening, *"123456123")
+    assert [cells[0] for cells in sheet(evening).values()] == [1, 2, 3, 4, 5, 6, 1, 2, 3, None, 27]
+    throw(evening, *"456")
+    evening.answer("end", True)
+    assert [(row.label, row.cells) for row in evening.restarted().match.stored.progress.sheet][::5] == [
+        ("Earlier", [6]),
+        ("Round 8", [2]),
+        ("Total", [42]),
+    ]
+
+
+async def test_points_with_no_dice_go_in_the_round_under_way(evening):
+    evening.start("free-play", TWO).answer("pass", "pass", "points", {"0": 3})
+    assert sheet(evening)["Round 2"] == [3, None]
+
+
+async def test_with_no_turns_a_throw_is_scored_for_whoever_claims_it(evening):
+    evening.start("free-play", TWO, options={"turns": "none", "add_rolls": True})
+    throw(evening, "1", "3/4")
+    voided = evening.answer("claim:1").throw("2")
+    evening.answer("claim:1").throw("6")
+    assert sheet(evening.answer("claim:0")) == {"Round 1": [0, 7], "Round 2": [6, 2], "Total": [6, 9]}
+    assert evening.tap("void", roll=voided.id, force=True).state["scores"] == [6, 7]
+
+
+async def test_free_play_says_the_total_and_reads_the_last_throw_again_at_a_tap(evening):
+    evening.start("free-play", TWO, options={"turns": "until passed"})
+    throw(evening, "2/2", "6 1 5")
+    evening.answer("more", "highest", "lowest", "hits", "more", "against", "percentile")
+    throw(evening, "10/7")
+    assert [said.text for said in evening.spoken[1:]] == [
+        "Ann rolls 2/2: total 4.",
+        "Ann rolls 1 5 6: total 12.",
+        "Total 12. Plus 1 is 13.",
+        "Total 12. The highest is 6.",
+        "Total 12. The lowest is 1.",
+        "Total 12. 2 hits on 5 or more.",
+        "Total 12. 1 hit on 6 or more.",
+        "Total 12. That beats Ann's 4.",
+        "Total 12. A percentile needs two d10.",
+        "Ann rolls 10/7: total 17. Percentile: 7.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("notation", "throws", "worth"),
+    [
+        ("2d6+1", ["3", "4"], 8),
+        ("2D6 − 1", ["3/4"], 6),
+        ("2d20kh1", ["d20:4", "d20:17"], 17),
+        ("2d20kl", ["d20:4 d20:17"], 4),
+        ("4d6dl1", ["1/5", "6 3"], 14),
+        ("6d6>=5", ["1 5 6 2", "4 5"], 3),
+        ("3d6>5", ["5 6 6"], 2),
+        ("d100", ["d10:4", "d10:10"], 40),
+        ("1d%", ["10/10"], 100),
+        ("d8+2d6+12", ["d8:8 1", "2"], 23),
+        ("any +2", ["1 2 3"], 8),
+    ],
+)
+async def test_notation_says_how_many_dice_make_a_throw_and_what_it_is_worth(evening, notation, throws, worth):
+    evening.start("free-play", TWO, options={"add_rolls": True}).answer("notation", notation)
+    assert {roll.player for roll in throw(evening, *throws)} == {"Ann"}
+    assert (evening.state["scores"], evening.state["turn"]) == ([worth, 0], "Bo")
+
+
+@pytest.mark.parametrize(
+    "notation",
+    ["two dice", "2d7", "0d6", "999d6", "2d6kh3", "2d6dl2", "2d6-d4", "2d100", "d6+d100", "3d6kh1>4", "2d6+"],
+)
+async def test_wrong_notation_is_refused_and_asked_for_again(evening, notation):
+    evening.start("free-play", TWO).answer("notation")
+    with pytest.raises(Refused):
+        evening.answer(notation)
+    assert evening.prompt.key == "notation"
+
+
+async def test_two_dice_that_come_apart_are_one_throw_once_the_table_has_said_so(evening):
+    evening.start("free-play", TWO, options={"dice": "2d6"})
+    assert [roll.player for roll in throw(evening, "3", "4", "5 6")] == ["Ann", "Ann", "Bo"]
+    evening.answer("any").throw("1 2 3")
+    evening.answer("always")
+    assert [roll.player for roll in throw(evening, "3", "4/1", "5")] == ["Bo", "Bo", "Ann"]
+
+
+async def test_a_blow_to_the_others_spares_the_pot_and_a_win_banks_it(evening):
+    blow = '[[trigger]]\nsum=2\nlose="score"\nto="others"\n[[trigger]]\nsum=6\nfinish="win"'
+    begin(evening, f'dice="d6"\nturn="until passed"\nstart_score=9\n[[trigger]]\npot="sum"\n{blow}')
+    throw(evening, "4", "2", "6")
+    assert evening.state["scores"] == [21, 0]
+
+
+async def test_with_any_dice_a_trigger_that_names_a_kind_is_for_that_kind(evening):
+    triggers = {"fumble": 'faces="d20:1"', "one": 'faces="1"'}
+    begin(evening, 'dice="any"\n' + "".join(f'[[trigger]]\nid="{i}"\n{on}\nsay="x"\n' for i, on in triggers.items()))
+    throw(evening, "1", "d20:1")
+    assert evening.triggers == ["one", "fumble", "one"]
+
+
+async def test_only_a_call_that_is_dressed_up_takes_the_stage(evening):
+    begin(evening, 'dice="d6"\n[[trigger]]\nid="plain"\nsay="x"\n[[trigger]]\nid="big"\nsay="x"\nsound="doom"')
+    assert {name: call.entrance for name, call in evening.match.play.game.calls.items()} == {
+        "plain": False,
+        "big": True,
+    }
 
 
 async def test_pig(evening):

@@ -147,7 +147,8 @@ function drawThrow(roll, onDie, isSorted) {
 export function makeEntrance(screen) {
   const trigger = screen.announce.findLast((line) => line.trigger)?.trigger;
   if (!trigger || !screen.play) return;
-  const { title, colour, sound } = miniGame(screen, trigger);
+  const { title, colour, sound, entrance: sweeps = true } = miniGame(screen, trigger);
+  if (!sweeps) return;
   const sparks = Array.from({ length: SPARKS }, (_, place) => el("i", { style: { "--place": place / SPARKS } }));
   const entrance = el(
     "div",
