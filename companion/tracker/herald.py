@@ -23,13 +23,13 @@ class Herald:
     def __init__(self, db: sqlite3.Connection, match: Match | None) -> None:
         self.db = db
         self._game = match and _GameAsTold(match)
+        self._new: dict[int, LoggedRoll] = {}
         self._changed: set[int] = set()
         self._withheld = told.untold(db, match.stored.id) if match else set()
         """The `seq` of each roll that waits for a reveal."""
 
     def logged(self, roll: LoggedRoll) -> None:
-        told.note(self.db, roll.seq, None)
-        self.settled(roll)
+        self._new[roll.seq] = roll
 
     def settled(self, roll: LoggedRoll) -> None:
         self._changed.add(roll.seq)
@@ -48,9 +48,13 @@ class Herald:
         # A throw that strays during a round of secret rolls may be somebody's answer, and be used as that later.
         asked_in_secret = match.play.waiting.values() if match and match.play.together else ()
         rolls_in_secret = any(map(roll_awaited, asked_in_secret))
-        changed, self._changed = self._changed, set()
-        for seq in sorted(changed | self._withheld):
-            roll, was = told.of_roll(self.db, seq)
+        new, changed, self._new, self._changed = self._new, self._changed, {}, set()
+        for seq in sorted(new.keys() | changed | self._withheld):
+            roll, was = new.get(seq), None
+            if roll is None or roll.status != "applied" or roll.hidden:  # Most rolls are spared this round trip.
+                if roll:
+                    told.note(self.db, seq, None)
+                roll, was = told.of_roll(self.db, seq)
             is_in_the_round = rolls_in_secret or (asked_in_secret and seq in self._withheld)
             if roll.hidden or (is_in_the_round and roll.status != "applied" and was is None):
                 self._withheld.add(seq)
