@@ -103,7 +103,7 @@ async def test_an_undo_tells_only_how_things_now_stand_and_a_restart_nothing(eve
 async def test_a_correction_that_wins_the_game_tells_the_win(evening, ear):
     misread = evening.start("pig", ["Ann", "Bo"]).throw("2")
     bank(evening, 16)
-    evening.tap("correct", roll=misread.id, text="5")
+    evening.tap("correct", roll=misread.id, text="5", force=True)
     assert ear.gist()[-3:] == ["correction 5 Ann", "score Ann 101 3 revised", "finish ['Ann'] revised"]
 
 
