@@ -20,6 +20,7 @@ Reason = Literal[
     "unreachable",  # A broker, a tracker or a device. It may be there later.
     "cannot_write",
     "damaged",
+    "fault",  # Of doubledice or of a game's rules, and not of the input.
 ]
 
 
@@ -30,6 +31,8 @@ class Refusal(Exception):
     """
 
     reason: Reason = "invalid"
+    field: str | None = None
+    """The field of a command that is at fault, where one is."""
 
     def __init__(self, *message: object, reason: Reason | None = None) -> None:
         super().__init__(*message)

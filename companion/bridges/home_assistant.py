@@ -16,7 +16,7 @@ from companion.store import told
 from companion.store.rolls import LoggedRoll
 from companion.tracker.events import Finished, Staged
 from companion.tracker.news import News
-from companion.tracker.screen import public_state
+from companion.tracker.state import public_state
 from companion.tracker.tracker import Tracker
 from drivers.dice import dice_text
 from drivers.mqtt import BrokerAddress

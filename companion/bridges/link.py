@@ -1,4 +1,4 @@
-"""The tracker's side of MQTT: rolls in; acknowledgements, announcements and state out."""
+"""The tracker's side of MQTT: rolls and commands in; acknowledgements, replies, announcements and state out."""
 
 import asyncio
 import contextlib
@@ -6,6 +6,7 @@ import json
 import logging
 import sqlite3
 import time
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -14,14 +15,15 @@ import aiomqtt
 from companion.bridges.claims import Claims
 from companion.engine import Refused
 from companion.store import die_names
-from companion.tracker.inbox import Arrival, Inbox
+from companion.tracker import door
+from companion.tracker.inbox import Arrival, Command, Inbox
 from companion.tracker.news import News
-from companion.tracker.screen import public_state
 from companion.tracker.sources import names_in
+from companion.tracker.taps.base import Actor
 from companion.tracker.tracker import MAX_TABLES, CannotWrite, Tracker
 from drivers.clock import TrackerClock
 from drivers.correction import Correction
-from drivers.event import EventError, id_in, new_id, parse_payload
+from drivers.event import EventError, RollEvent, id_in, new_id, parse_payload
 from drivers.mqtt import BrokerAddress
 from drivers.mqtt_client import Client
 from drivers.reconnecting import stay_connected
@@ -33,6 +35,7 @@ from drivers.topics import ROOT, json_object, topic
 STATE_SECONDS = 0.05
 """A table's state goes out at most this often, so that a burst of rolls costs one message."""
 RETRY_SECONDS = 0.5
+POLL_SECONDS = 0.02
 ECHO_SECONDS = 2.0
 MAX_STATUS_BYTES = 64 * 1024
 
@@ -40,23 +43,25 @@ log = logging.getLogger(__name__)
 
 
 class MqttBridge:
-    def __init__(self, tracker: Tracker, broker: BrokerAddress, tracker_id: str) -> None:
+    def __init__(self, tracker: Tracker, broker: BrokerAddress, tracker_id: str, takes_commands: bool = False) -> None:
         self.tracker, self.broker, self.claims = tracker, broker, Claims(tracker_id)
         self.is_ready = False
+        self._leaves = ("roll", "source/+", "command") if takes_commands else ("roll", "source/+")
+        self._obeying: set[str] = set()
         self._presence = topic(tracker.home, f"tracker/{tracker_id}")
         self._inbox, self._clock = Inbox(), TrackerClock()
         self._client: Client | None = None
         self._changed_tables: set[str] = set()
         self._sent_states: dict[str, str] = {}
-        self._has_rolls, self._has_changes = asyncio.Event(), asyncio.Event()
+        self._has_work, self._has_changes = asyncio.Event(), asyncio.Event()
         self._heard_itself = asyncio.Event()
         self._warned = 0.0
-        tracker.held_elsewhere = self.claims.held_elsewhere
+        tracker.id, tracker.held_elsewhere = tracker_id, self.claims.held_elsewhere
         tracker.listeners.append(self._pass_on)
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._log_rolls())
+            tasks.create_task(self._empty_inbox(tasks))
             # Not a task of the group, which would cancel it only once.
             await stay_connected(self.broker, self._begin, lambda _: (self._presence, ""), self._lose_broker)
 
@@ -75,7 +80,7 @@ class MqttBridge:
         tasks.create_task(self._beat(client))
         # Its own heartbeat comes back after everything retained: by then it knows who holds what.
         await wait_for(self._heard_itself, ECHO_SECONDS)
-        await client.subscribe([(topic(t, leaf), 1) for t in tables for leaf in ("roll", "source/+")])
+        await client.subscribe([(topic(t, leaf), 1) for t in tables for leaf in self._leaves])
         tasks.create_task(self._send_states())
         self.is_ready = True
         self.tracker.set_trouble("broker", None)
@@ -107,6 +112,8 @@ class MqttBridge:
         root, table, leaf, name = [*message.topic.value.split("/", 3), "", "", ""][:4]
         if root == ROOT and leaf == "roll" and not name:
             self._hear_roll(table, message)
+        elif root == ROOT and leaf == "command" and not name and leaf in self._leaves:
+            self._hear_command(table, message)
         elif root != ROOT or len(message.payload) > MAX_STATUS_BYTES:
             return
         elif leaf == "state":
@@ -154,60 +161,89 @@ class MqttBridge:
                 return
             event = replace(event, late=True)
         if self._inbox.add(table, event, len(message.payload) + 500):
-            self._has_rolls.set()
+            self._has_work.set()
         elif time.monotonic() - self._warned > 10:
             self._warned = time.monotonic()
             log.warning(
                 "Source %r at table %r sends rolls too fast. They are left for it to send again.", event.source, table
             )
 
-    async def _log_rolls(self) -> None:
+    def _hear_command(self, table: str, message: aiomqtt.Message) -> None:
+        """Whoever the broker lets publish here is the host. A retained command comes again with every connection."""
+        if message.retain or not message.payload or not self.tracker.takes(table) or self.claims.held_elsewhere(table):
+            return
+        try:
+            self.tracker.check_name(table)
+            if not self._inbox.add(table, Command(message.payload), len(message.payload) + 500):
+                raise Refusal("Commands come too fast at this table. Send it again in a moment.", reason="too_much")
+        except Refusal as refusal:
+            self._queue(topic(table, "reply"), door.failure(message.payload, refusal))
+        self._has_work.set()
+
+    async def _obey(self, table: str, command: Command) -> None:
+        try:
+            reply = await door.obey(self.tracker, table, command.payload, Actor(is_table=True))
+            self._queue(topic(table, "reply"), reply)
+        except Exception:
+            log.exception("A command at table %r cannot be answered.", table)
+        finally:
+            self._obeying.remove(table)
+            self._has_work.set()
+
+    async def _empty_inbox(self, tasks: asyncio.TaskGroup) -> None:
         while True:
-            await self._has_rolls.wait()
+            await wait_for(self._has_work, POLL_SECONDS if self._inbox else None)
+            self._has_work.clear()
             waiting = self._inbox.tables()
             for name in waiting:
                 if name in self.tracker.tables or len(self.tracker.tables) < MAX_TABLES:
                     self._claim(name)
-            batch = self._inbox.take_batch(frozenset([*filter(self.claims.is_settling, waiting), *self.tracker.busy]))
-            if not self._inbox:
-                self._has_rolls.clear()
+            unready = frozenset([*filter(self.claims.is_settling, waiting), *self.tracker.busy, *self._obeying])
+            batch = [each for each in self._inbox.take_batch(unready) if not self.claims.held_elsewhere(each.table)]
             try:
-                self._log([arrival for arrival in batch if not self.claims.held_elsewhere(arrival.table)])
+                self._log([(each, each.event) for each in batch if isinstance(each.event, RollEvent)])
             except CannotWrite:
                 self._inbox.put_back(batch)
-                self._has_rolls.set()
                 await asyncio.sleep(RETRY_SECONDS)
-            await asyncio.sleep(0 if batch else 0.02)
+                continue
+            for each in batch:
+                if isinstance(each.event, Command):
+                    self._obeying.add(each.table)
+                    tasks.create_task(self._obey(each.table, each.event))
+            if batch and self._inbox:
+                self._has_work.set()
+            await asyncio.sleep(0)
 
-    def _log(self, batch: list[Arrival]) -> None:
+    def _log(self, batch: list[tuple[Arrival, RollEvent]]) -> None:
         """One commit for all that is waiting. If something unforeseen fails, each roll is tried by itself."""
         if not batch:
             return
         refusals: dict[int, str] = {}
 
         def acknowledge() -> None:
-            for place, arrival in enumerate(batch):
-                self._acknowledge(arrival.table, arrival.event.id, refusals.get(place))
+            for place, (arrival, event) in enumerate(batch):
+                self._acknowledge(arrival.table, event.id, refusals.get(place))
 
         try:
             with self.tracker.changing(acknowledge):
-                for place, arrival in enumerate(batch):
+                for place, (arrival, event) in enumerate(batch):
                     try:
                         table = self.tracker.table(arrival.table)
                     except Refused as refusal:
                         refusals[place] = str(refusal)
                     else:
-                        table.take(arrival.event, time.monotonic() - arrival.arrived)
+                        table.take(event, time.monotonic() - arrival.arrived)
         except CannotWrite:
             raise
         except Exception as error:
             if len(batch) > 1:
-                for arrival in batch:
-                    self._log([arrival])
+                for each in batch:
+                    self._log([each])
                 return
-            log.exception("The game at table %r failed on a roll. The roll is logged.", batch[0].table)
+            [(arrival, event)] = batch
+            log.exception("The game at table %r failed on a roll. The roll is logged.", arrival.table)
             with self.tracker.changing(acknowledge):
-                self.tracker.table(batch[0].table).set_aside(batch[0].event, f"The game failed on it: {error!r}")
+                self.tracker.table(arrival.table).set_aside(event, f"The game failed on it: {error!r}")
 
     def _acknowledge(self, table: str, roll_id: str | None, error: str | None) -> None:
         self._queue(topic(table, "ack"), {"id": roll_id or new_id()} | ({"error": error} if error else {}))
@@ -227,7 +263,7 @@ class MqttBridge:
         if news.table in self.tracker.tables:
             self._mark_changed(news.table)
 
-    def _queue(self, where: str, message: dict[str, Any], *, retain: bool = False) -> None:
+    def _queue(self, where: str, message: Mapping[str, Any], *, retain: bool = False) -> None:
         # With no broker, nothing is kept: drivers send again, and a stale announcement must not flash the lights.
         if self._client:
             self._client.send(where, json.dumps(message), retain=retain)
@@ -257,13 +293,13 @@ class MqttBridge:
 
     def _send_state(self, table: str) -> None:
         try:
-            state = {"tracker": self.claims.own_id, **public_state(self.tracker.look_at(table))}
+            state = self.tracker.state(table)
         except Exception:
             log.exception("The game at table %r cannot say how it stands.", table)
             return
         if (written := json.dumps(state)) != self._sent_states.get(table):
             self._sent_states[table] = written
-            self._queue(topic(table, "state"), state | {"clock_ms": self._clock.now_ms()}, retain=True)
+            self._queue(topic(table, "state"), {**state, "clock_ms": self._clock.now_ms()}, retain=True)
 
 
 def _corrections(news: News) -> list[Correction]:

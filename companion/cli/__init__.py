@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from companion.cli import camera, doctor, games, history, own_games, rolls, saved, sensors, serve, teach
+from companion.cli import camera, do, doctor, games, history, own_games, rolls, saved, sensors, serve, teach
 from drivers.refusal import Refusal
 
 app = typer.Typer(
@@ -28,6 +28,7 @@ app.command()(sensors.serial)
 app.command()(sensors.decode)
 app.command()(doctor.doctor)
 app.command()(rolls.roll)
+app.command(context_settings={"ignore_unknown_options": True})(do.do)  # So that -5 is a number.
 app.command()(history.log)
 app.command("import")(history.import_file)
 app.command()(history.stats)

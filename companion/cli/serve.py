@@ -54,7 +54,7 @@ def _webhooks(plain: list[str], discord: list[str], events: str | None) -> tuple
 def _start(data: Path, game_id: str, players: str, dice_only: bool, rules: list[str] | None = None) -> "Start":
     from companion.shelf import check_own_id, find_game, new_setup
     from companion.shelf.own_games import folder
-    from companion.tracker.taps.seating import Player, Start
+    from companion.tracker.taps.seating import Start
 
     names, options = [name.strip() for name in players.split(",") if name.strip()], house_rules(rules)
     file = Path(game_id).expanduser() if game_id.lower().endswith(".toml") else None
@@ -65,9 +65,7 @@ def _start(data: Path, game_id: str, players: str, dice_only: bool, rules: list[
         check_own_id(game_id)
         game_id = folder.copy_in(data, file, _may_replace)
         print(f"{game.title} is on the shelf as {game_id}.")
-    return Start(
-        id="flags", game=game_id, players=[Player(name=n) for n in names], dice_only=dice_only, options=options
-    )
+    return Start(do="start", game=game_id, players=[*names], dice_only=dice_only, options=options)
 
 
 def _may_replace(saved: Path) -> bool:
@@ -97,6 +95,9 @@ def serve(
     home_assistant: Annotated[
         bool, typer.Option("--home-assistant", help="Offer each table to Home Assistant, by MQTT discovery.")
     ] = False,
+    commands: Annotated[
+        bool, typer.Option("--commands", help="Obey the command topic on an outside broker too.")
+    ] = False,
     webhook: Webhook = None,
     discord: Discord = None,
     webhook_events: WebhookEvents = None,
@@ -120,6 +121,7 @@ def serve(
         browser=not no_browser and _has_a_screen(),
         camera=CameraFlags(camera, kinds_in(kinds), album_in(save)),
         home_assistant=home_assistant,
+        commands=commands,
         webhooks=_webhooks(webhook or [], discord or [], webhook_events),
         speak=speak,
         start=None if game is None else _start(data_folder(data), game, players, dice_only, rules),

@@ -19,6 +19,7 @@ Next: TypeAlias = str | Die | None
 MENU = "menu"
 """The key of the menu's question."""
 PASS = "pass"
+WHOSE_TURN = "turn"
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ class Menu(Generic[C, S]):
 
 def _pass_the_turn(table: Table[Any]) -> Flow[Next]:
     seat = (
-        (yield from pick_player(table, "turn", "Whose turn is it?"))
+        (yield from pick_player(table, WHOSE_TURN, "Whose turn is it?"))
         if table.active is None
         else table.left_of(table.active)
     )

@@ -56,6 +56,8 @@ class Option(Generic[T_co]):
     """Set by `Menu.ask`: it carries on the entry under way, where the menu's own options begin another."""
     badge: str = ""
     """What it is worth, in a few letters. It is written in the box of the score sheet whose row is its `spot`."""
+    ends_turn: bool = False
+    """It is what a "next player" button picks. An option whose value is "pass" need not say so."""
 
     def describe(self) -> dict[str, Any]:
         return {"value": self.value, "label": self.label, "spot": self.spot, "icon": self.icon, "badge": self.badge}

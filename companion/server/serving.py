@@ -59,6 +59,12 @@ class Settings:
     any_free_port: bool = False
     keys: Keys | None = None
     """Those of the demo that this run follows, so that its screens stay let in."""
+    commands: bool = False
+
+    @property
+    def takes_commands(self) -> bool:
+        """Who may publish on an outside broker is not ours to check, so there the host must ask for it."""
+        return self.commands or self.broker is None
 
 
 async def serve(settings: Settings) -> Settings | None:
@@ -79,7 +85,7 @@ async def serve(settings: Settings) -> Settings | None:
 
         tracker = _open_tracker(settings, stack)
         broker = settings.broker or await _start_broker(mqtt, network, stack)
-        link = MqttBridge(tracker, broker, tracker_id(settings.data))
+        link = MqttBridge(tracker, broker, tracker_id(settings.data), settings.takes_commands)
         sources = ServedSources(settings.data, broker, tracker.home, settings.camera, demo=settings.demo)
         webhooks = await stack.enter_async_context(Webhooks(tracker, settings.data, settings.webhooks))
         hub = Hub(settings.data, broker, tracker, network, lambda: link.is_ready, sources, webhooks, settings.demo)

@@ -38,6 +38,15 @@ def local_broker(data: Path) -> BrokerAddress:
         return BrokerAddress()
 
 
+def local_page(data: Path) -> str | None:
+    """The table screen of the `serve` that runs on this folder. One that was killed leaves its note behind."""
+    try:
+        page = str(_note(data)["page"])
+    except (OSError, ValueError, TypeError, KeyError):
+        return None
+    return page if is_served(data) else None
+
+
 @contextlib.contextmanager
 def noted(data: Path, broker: BrokerAddress, page: str) -> Iterator[None]:
     """Leave the broker's and the page's address in the data folder meanwhile. They can hold secrets."""

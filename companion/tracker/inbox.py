@@ -1,4 +1,4 @@
-"""Rolls that have arrived and are not yet on disk. Tables take turns, so that a flood on one does not stall another."""
+"""Rolls and commands that wait, in each table's own order. Tables take turns, so a flood stalls no other."""
 
 import time
 from collections import OrderedDict, deque
@@ -17,9 +17,17 @@ BATCH = 100
 
 
 @dataclass(slots=True)
+class Command:
+    payload: bytes
+    source: str = "command"
+    id: None = None
+    """One that is passed over is refused, so later ones do not wait for it."""
+
+
+@dataclass(slots=True)
 class Arrival:
     table: str
-    event: RollEvent
+    event: RollEvent | Command
     size: int
     arrived: float
 
@@ -44,7 +52,7 @@ class Inbox:
     def tables(self) -> list[str]:
         return list(self._queues)
 
-    def add(self, table: str, event: RollEvent, size: int) -> bool:
+    def add(self, table: str, event: RollEvent | Command, size: int) -> bool:
         """False if the roll is passed over for now. It then gets no acknowledgement, and its driver sends it again."""
         now = time.monotonic()
         meter = self._meter(table, event.source, now)
@@ -68,10 +76,13 @@ class Inbox:
         return meter
 
     def take_batch(self, skipping: frozenset[str] = frozenset()) -> list[Arrival]:
+        """A command is the last of its table in a batch, since what follows must wait until it is carried out."""
         batch: list[Arrival] = []
         while len(batch) < BATCH and (table := next((t for t in self._queues if t not in skipping), None)):
             batch.append(arrival := self._queues[table].popleft())
             self._bytes[table] -= arrival.size
+            if isinstance(arrival.event, Command):
+                skipping |= {table}
             self._queues.move_to_end(table)
             if not self._queues[table]:
                 del self._queues[table], self._bytes[table]

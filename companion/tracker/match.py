@@ -84,6 +84,17 @@ class Match:
         """Names the question now put to this seat. Other seats' secret answers leave it as it is."""
         return f"{self._era}.{self.play.asked_at(seat)}.{seat}"
 
+    @property
+    def open_ask(self) -> str:
+        """Names the open question for everyone. Where several seats are asked at once, it lasts until the reveal."""
+        if self.play.together:
+            return f"{self._era}.{self.play.position - self.play.secret_inputs}.all"
+        return self.ask_token(next(iter(self.play.waiting), None))
+
+    @property
+    def is_asking_in_secret(self) -> bool:
+        return any(prompt.secret for prompt in self.play.waiting.values())
+
     def submit(self, given: Input, *, automatic: bool = False) -> None:
         turn, was_secret, given.automatic = self.play.table.turn_number, self.play.together is not None, automatic
         step = self.play.submit(given)

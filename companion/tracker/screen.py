@@ -1,11 +1,10 @@
-"""What one device is shown, and what `state` says. Both are built up for their reader, never stripped down."""
+"""What one device is shown. It is built up for its reader, never stripped down."""
 
 from collections.abc import Container
 from dataclasses import dataclass
 from typing import Any
 
-from companion.engine import Refused, Roll, Seat
-from companion.engine.hand import HandThrow
+from companion.engine import Refused, Seat
 from companion.engine.play import roll_awaited
 from companion.store import lines, rolls
 from companion.store.inputs import END
@@ -15,7 +14,6 @@ from companion.tracker.match import Match
 from companion.tracker.table import LiveTable
 from companion.tracker.taps.base import Actor
 from companion.tracker.taps.undoing import may_redo, may_undo
-from drivers.awaited import Awaited
 from drivers.dice import QUESTION_FOR_DOUBT, dice_text
 
 HISTORY_LINES = 60
@@ -38,45 +36,6 @@ class Viewer:
             return None
         chair = match.chairs[self.looking_at]
         return None if chair.bot or chair.device else self.looking_at
-
-
-def public_state(table: LiveTable) -> dict[str, Any]:
-    if (match := table.match) is None:
-        return {"game": None, "players": [], "turn": None, "awaiting": None, "scores": [], "result": None}
-    play, names, result = match.play, match.play.table.names, match.play.table.result
-    return {
-        "game": match.stored.game,
-        "title": match.stored.title,
-        "dice_only": play.setup.dice_only,
-        "players": list(names),
-        "turn": None if play.table.active is None or result else names[play.table.active],
-        "awaiting": _awaiting(match),
-        "minigame": play.table.stages[-1].minigame if play.table.stages else None,
-        "scores": [score.total for score in match.stored.progress.scores],
-        "result": result and {"winners": [names[seat] for seat in result.winners], "cause": result.cause},
-    }
-
-
-def _awaiting(match: Match) -> dict[str, Any] | None:
-    play = match.play
-    if not play.waiting:
-        return None
-    first = next(iter(play.waiting.values()))
-    asked = list(filter(None, map(roll_awaited, play.waiting.values())))
-    return {
-        "text": play.together.text if play.together else "A secret choice" if first.secret else first.text,
-        "players": [play.table.names[seat] for seat in play.waiting if seat is not None],
-        **(_awaited(asked).to_json() if asked else Awaited().to_json() | {"dice": None}),
-    }
-
-
-def _awaited(asked: list[Roll]) -> Awaited:
-    """The first seat's dice. Any other seat's may come first, and a triple die serves as a sonar die."""
-    first = asked[0]
-    taken = dict.fromkeys(kind for roll in asked for kind in (*roll.kinds, *roll.others))
-    serving = [*taken, "triple_d6"] if "sonar" in taken and "triple_d6" not in taken else list(taken)
-    is_hand = isinstance(first, HandThrow) and first.holding.thrown > 0
-    return Awaited(first.kinds, tuple(kind for kind in serving if kind not in first.kinds), first.is_shake, is_hand)
 
 
 def screen(table: LiveTable, viewer: Viewer, phones_here: Container[str]) -> dict[str, Any]:

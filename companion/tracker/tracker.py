@@ -16,6 +16,7 @@ from companion.store.opening import GENERATION
 from companion.tracker.news import News
 from companion.tracker.slicing import in_slices
 from companion.tracker.sources import Sources
+from companion.tracker.state import State, public_state
 from companion.tracker.table import LiveTable
 from companion.tracker.taps.base import Actor, Tap
 from drivers.refusal import Refusal
@@ -40,6 +41,8 @@ class CannotWrite(Refusal):
 class Tracker:
     def __init__(self, db: sqlite3.Connection, only: Sequence[str] = ()) -> None:
         self.db = db
+        self.id = ""
+        """What `state` calls it, once it is on a broker."""
         self.only = tuple(only)
         self.home = only[0] if only else "main"
         self.tables: dict[str, LiveTable] = {}
@@ -86,9 +89,16 @@ class Tracker:
                 table.load()
         return table
 
+    def state(self, name: str) -> State:
+        return {"tracker": self.id, **public_state(self.look_at(name))}
+
     def check_name(self, name: str) -> None:
         if not self.takes(checked_name(name, "table")):
             raise Refused(f"This tracker does not take table {name}. It takes: {', '.join(self.only)}.")
+
+    def check_held(self, name: str) -> None:
+        if self.held_elsewhere(name):
+            raise Refused(f"Another tracker holds table {name}.", reason="in_use")
 
     def _admit(self, name: str) -> None:
         self.check_name(name)
@@ -183,10 +193,10 @@ class Tracker:
     def _doing(self, name: str, tap: Tap, actor: Actor) -> Work[None]:
         """A tap that this table has taken is sent again when its sender missed the reply."""
         self.look_for_restore()
+        is_new = name not in self.tables
         try:
-            while not taps.has(self.db, name, tap.id):
-                if self.held_elsewhere(name):
-                    raise Refused(f"Another tracker holds table {name}.")
+            while not taps.has(self.db, name, str(tap.id)):
+                self.check_held(name)
                 match = (table := self.look_at(name)).match
                 version = match and match.version
                 write = yield from tap.plan(table, actor)
@@ -195,12 +205,17 @@ class Tracker:
                     if table.match is not match or version != (match and match.version):
                         continue  # The game is another now, as after a restore, so the plan is made anew.
                     write(table)
-                    taps.add(self.db, name, tap.id)
+                    taps.add(self.db, name, str(tap.id))
                     if table.match:
                         table.trouble = None  # It was about a stuck bot, which now gets another try.
                 yield  # Freeing a long replay is a step of its own.
         except sqlite3.DatabaseError as error:
             raise CannotWrite(self._cannot_write(error)) from None
+        except Refusal as refusal:
+            refusal.field = refusal.field or tap.subject
+            if is_new:
+                self.tables.pop(name, None)
+            raise
 
     def _time_bots(self, table: LiveTable, news: News) -> None:
         if table.name not in self._bot_timers and table.automatic_seats():

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from companion.engine.play import RulesFault
-from companion.web import camera, dice, history, kinds, live, own_games, shelf, webhooks
+from companion.web import api, camera, dice, history, kinds, live, own_games, shelf, webhooks
 from companion.web.access import Access, host_only, is_host
 from companion.web.hub import Hub
 from companion.web.replies import qr_code, refused, reply
@@ -21,6 +21,7 @@ from drivers.refusal import Refusal
 STATIC = Path(__file__).parent / "static"
 ROUTERS = (
     live.router,
+    api.router,
     kinds.router,
     shelf.router,
     camera.router,

@@ -7,24 +7,22 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response, WebSocket, WebSocketDisconnect
-from pydantic import ValidationError
 from pydantic_core import to_json
 
-from companion.engine.game import adapter
 from companion.engine.ledger import Unanswered
-from companion.engine.referee import first_fault
 from companion.store import rolls
 from companion.store.inputs import END
 from companion.store.lines import Line
+from companion.tracker import door
 from companion.tracker.curtain import Curtain, lone_seat
 from companion.tracker.match import WouldLose
 from companion.tracker.news import News
 from companion.tracker.screen import Viewer, earlier_rolls, screen
-from companion.tracker.taps import AnyTap
 from companion.tracker.taps.base import Actor, Stale
 from companion.tracker.taps.facts import facts
 from companion.web.access import actor_of, is_host
 from companion.web.hub import Hub
+from companion.web.openapi import Tapped
 from companion.web.replies import reply
 from drivers.refusal import Refusal
 from drivers.topics import json_object
@@ -154,21 +152,23 @@ def router(hub: Hub) -> APIRouter:
 
     @routes.post("/api/do")
     async def do(request: Request, table: str = hub.table) -> Response:
+        """A screen has its state from its socket, and is told in full why its own secret answer was refused."""
         try:
-            tap = adapter(AnyTap).validate_json(await request.body())
-        except ValidationError as error:
-            raise Refusal(first_fault(error, "The tap")) from None
+            tap = door.read(await request.body(), strictly=False)
+        except Refusal as refusal:
+            raise Refusal(f"{refusal.field}: {refusal}" if refusal.field else refusal) from None
+        told: Tapped = {}
         try:
             await hub.tracker.do(table, tap, actor_of(request))
         except Stale:
-            return reply({"stale": True})
+            told = {"stale": True}
         except WouldLose as warning:
-            return reply({"lost": warning.losses})
+            told = {"lost": warning.losses}
         except Unanswered as open_question:
             prompt = open_question.prompt
             asked = {"seat": prompt.seat, "mine": True, "secret": False, **prompt.describe(private=False)}
-            return reply({"question": asked, "earlier": open_question.earlier})
-        return reply({})
+            told = {"question": asked, "earlier": open_question.earlier}
+        return reply(told)
 
     @routes.get("/api/facts")
     async def entered_facts(before: Before = END, table: str = hub.table) -> Response:

@@ -14,7 +14,7 @@ from companion.records.sums import sums_of
 from companion.shelf import box_of, find_game, game_of_play, games_at
 from companion.store import lines, plays, rolls
 from companion.store.plays import StoredPlay
-from companion.tracker.screen import public_state
+from companion.tracker.state import public_state
 from companion.web.hub import Hub
 from companion.web.replies import qr_code, reply
 from drivers.dice import KINDS

@@ -63,7 +63,7 @@ def _actions(table: Table[Content], world: Archipelago, squad: Squad) -> list[Op
         else:
             options.append(Option(("march", place), f"March to {content.place_names[place]}", place))
     options += [Option(("switch", hat), f"The {hat}s go first", icon=hat) for hat in world.to_act[1:]]
-    return [*options, Option(("pass", ""), "Stay put")]
+    return [*options, Option(("pass", ""), "Stay put", ends_turn=True)]
 
 
 def _within_reach(content: Content, world: Archipelago, squad: Squad, enemies: dict[str, Side]) -> list[str]:

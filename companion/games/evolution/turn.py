@@ -14,7 +14,7 @@ T = TypeVar("T")
 Action = tuple[str, int | str]
 
 BACK = -1
-END: Option[Action] = Option(("end", 0), "End the turn")
+END: Option[Action] = Option(("end", 0), "End the turn", ends_turn=True)
 
 
 def _unless_forced(seat: int, key: str, text: str, options: Sequence[Option[T]]) -> Flow[T]:

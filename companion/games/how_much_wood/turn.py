@@ -67,7 +67,7 @@ def _actions(river: River) -> list[Option[Action]]:
             options.append(Option(("drop", "some"), f"{verb} only some"))
     if load and here == GREAT_ISLAND:
         options.append(Option(("thump", 0), "Challenge the Great Beaver", icon="thump-off"))
-    return [*options, Option(("end", 0), "End the turn")]
+    return [*options, Option(("end", 0), "End the turn", ends_turn=True)]
 
 
 @lru_cache(maxsize=1024)

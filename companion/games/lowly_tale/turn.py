@@ -49,7 +49,7 @@ def _actions(table: Table[Content], sea: Sea) -> list[Option[Action]]:
     if sea.points >= QUEST_COSTS["discard"]:
         options += [_quest_action("discard", quest) for quest in ship.quests if quest not in sea.fresh]
     options += [Option(("trade", other), f"Trade with {table.names[other]} (1 AP)") for other in partners(content, sea)]
-    return [*options, Option(("end", 0), "End the turn")]
+    return [*options, Option(("end", 0), "End the turn", ends_turn=True)]
 
 
 @cache

@@ -1,4 +1,4 @@
-"""What people do on a screen: each kind of tap, who may make it, and what it changes."""
+"""The commands: what a tap on a screen or a program can do at a table, who may do it, and what it changes."""
 
 from typing import Annotated
 
@@ -8,9 +8,10 @@ from companion.tracker.taps.facts import Edit, Remove
 from companion.tracker.taps.moves import Agree, Answer, RollForMe, TypeRoll, Withdraw
 from companion.tracker.taps.seating import Release, Resume, SeatABot, Shelve, Sit, Stand, Start
 from companion.tracker.taps.settling import Settle
+from companion.tracker.taps.shortcuts import Next, Points
 from companion.tracker.taps.undoing import Undo
 
 Seating = Start | Resume | Shelve | SeatABot | Release | Sit | Stand
-Move = Answer | TypeRoll | RollForMe | Withdraw | Agree
+Move = Answer | TypeRoll | RollForMe | Next | Points | Withdraw | Agree
 Revision = Settle | Edit | Remove | Undo
 AnyTap = Annotated[Seating | Move | Revision, Field(discriminator="do")]

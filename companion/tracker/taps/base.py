@@ -1,10 +1,11 @@
 """What every tap has in common: who makes it, and how it can fail."""
 
-from collections.abc import Callable, Container
+import contextlib
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
-from typing import Annotated, TypeAlias
+from typing import Annotated, ClassVar, TypeAlias
 
-from pydantic import BaseModel, Field
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 
 from companion.engine import Refused, Seat, counted
 from companion.engine.asking import JointPick
@@ -14,9 +15,15 @@ from companion.tracker.match import Match, WouldLose
 from companion.tracker.rewriting import Rewrite
 from companion.tracker.table import LiveTable
 from drivers.dice import MAX_LABEL
+from drivers.event import new_id
 from drivers.refusal import Refusal
+from drivers.text import shown, tidy
 
 Label = Annotated[str, Field(max_length=MAX_LABEL)]
+TapId = Annotated[str, Field(min_length=1, max_length=100, pattern=r"^[^\x00-\x1f]+$")] | int
+_NULL_IS_ABSENT = BeforeValidator(lambda given: new_id() if given is None else given, TapId | None)
+DICE_OR_TEXT = AliasChoices("dice", "text")
+"""The first release called the field `text`."""
 Write: TypeAlias = Callable[[LiveTable], None]
 """The part of a tap that runs inside a transaction."""
 
@@ -27,7 +34,7 @@ class Stale(Refusal):
     reason = "stale"
 
     def __str__(self) -> str:
-        return "The game has moved on since then."
+        return super().__str__() or "The game has moved on since then."
 
 
 class Forbidden(Refused):
@@ -68,8 +75,18 @@ class Actor:
         return self.is_table or (own is not None and match.play.setup.dice_only)
 
 
-class Tap(BaseModel):
-    id: str = Field(min_length=1, max_length=100, pattern=r"^[ -~]+$")
+class Fields(BaseModel):
+    """The docstring of a command, and of each of its fields, is its description in the API."""
+
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+
+class Tap(Fields):
+    id: Annotated[TapId, _NULL_IS_ABSENT] = Field(default_factory=new_id)
+    """Comes back in the reply. A command whose id this table has taken before changes nothing."""
+
+    subject: ClassVar[str] = "do"
+    """The field that a refusal is put down to, unless it is `about` another."""
 
     def plan(self, table: LiveTable, actor: Actor) -> Work[Write]:
         """What takes long is worked out here, where nothing is written. A quick tap has only `perform`."""
@@ -102,6 +119,31 @@ class Revising(Tap):
         return match.adopt(rewrite, remark)
 
 
+@contextlib.contextmanager
+def about(field: str) -> Iterator[None]:
+    """Whatever is refused here is put down to this field."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.field = refusal.field or field
+        raise
+
+
+@about("player")
+def seat_named(match: Match, player: str) -> int:
+    names = match.play.table.names
+    for seat, name in enumerate(names):
+        if name.casefold() == tidy(player).casefold():
+            return seat
+    raise Refused(f"Nobody called {shown(player)} is playing. The players are {', '.join(names)}.")
+
+
+@about("version")
+def check_version(match: Match, version: str | None) -> None:
+    if version is not None and not match.is_current(version):
+        raise Stale
+
+
 def only_the_table(actor: Actor) -> None:
     if not actor.is_table:
         raise Forbidden("Only the table screen can do that.")
@@ -111,5 +153,6 @@ def match_at(table: LiveTable, seat: int | None = None) -> Match:
     if table.match is None:
         raise Refused("There is no game at this table.")
     if seat is not None and not 0 <= seat < len(table.match.chairs):
-        raise Refused(f"This game has no seat {seat}.")
+        with about("seat"):
+            raise Refused(f"This game has no seat {seat}.")
     return table.match

@@ -43,7 +43,7 @@ class _OfAFact(Revising):
 
 
 class Edit(_OfAFact):
-    """Raises Unanswered with the question, until `choices` answers it and any new ones that it leads to."""
+    """Change an answer at a dice-only table. Until `choices` answers all that it leads to, `question` comes back."""
 
     do: Literal["edit"]
     answer: InputId
@@ -64,6 +64,8 @@ class Edit(_OfAFact):
 
 
 class Remove(_OfAFact):
+    """Remove an entry at a dice-only table."""
+
     do: Literal["remove"]
     entry: InputId
 

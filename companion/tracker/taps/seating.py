@@ -2,63 +2,80 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from companion.engine import Refused
+from companion.engine.stand_ins import STAND_INS
 from companion.shelf import find_game, new_setup
 from companion.store import plays
 from companion.store.database import folder_of
+from companion.store.inputs import END
 from companion.store.plays import Chair
 from companion.tracker import phones
 from companion.tracker.match import Match
 from companion.tracker.table import LiveTable
-from companion.tracker.taps.base import Actor, Forbidden, Label, Tap, match_at, only_the_table
+from companion.tracker.taps.base import Actor, Fields, Forbidden, Label, Tap, about, match_at, only_the_table
 from drivers.dice import MAX_DICE
 
 
-class Player(BaseModel):
+class Player(Fields):
     name: Label
     bot: bool = False
     dice: list[Label] = Field(default=[], max_length=MAX_DICE)
+    """The colours or names of this player's own dice."""
 
 
 class Start(Tap):
-    do: Literal["start"] = "start"
-    game: Label
-    players: list[Player] = Field(max_length=100)
+    """Begin a game. One that is under way is shelved."""
+
+    do: Literal["start"]
+    game: Label = Field(examples=["free-play"])
+    players: list[Label | Player] = Field(max_length=100, examples=[["Ann", "Bo"]])
+    """Their names, clockwise."""
     dice_only: bool = False
     options: dict[str, Any] = Field(default={})
+    """House rules, by id."""
     stand_ins: list[Label] = Field(default=[], max_length=MAX_DICE)
+    """The kinds of dice for which a double d6 stands in."""
 
     def perform(self, table: LiveTable, actor: Actor) -> None:
         only_the_table(actor)
-        game, names = find_game(self.game, folder_of(table.db)), [player.name for player in self.players]
-        setup = new_setup(game, names, dice_only=self.dice_only, options=self.options, stand_ins=self.stand_ins)
-        if setup.dice_only and any(player.bot for player in self.players):
-            raise Refused("Bots need the full game: with dice only, the companion cannot see the board.")
-        marks = [mark.casefold() for player in self.players for mark in set(player.dice)]
-        if len(set(marks)) < len(marks):
-            raise Refused("Two players have the same dice. Leave shared dice with nobody.")
+        players = [Player(name=player) if isinstance(player, str) else player for player in self.players]
+        with about("game"):
+            game = find_game(self.game, folder_of(table.db))
+        with about("options"):
+            game.options(self.options)
+        with about("players" if set(self.stand_ins) <= STAND_INS.keys() else "stand_ins"):
+            names = [player.name for player in players]
+            setup = new_setup(game, names, dice_only=self.dice_only, options=self.options, stand_ins=self.stand_ins)
+            if setup.dice_only and any(player.bot for player in players):
+                raise Refused("Bots need the full game: with dice only, the companion cannot see the board.")
+            marks = [mark.casefold() for player in players for mark in set(player.dice)]
+            if len(set(marks)) < len(marks):
+                raise Refused("Two players have the same dice. Leave shared dice with nobody.")
         # A phone keeps its player's seat from one game to the next.
         before = table.match
         devices = dict(zip(before.play.table.names, (c.device for c in before.chairs), strict=True)) if before else {}
         chairs = [
             Chair(p.bot, None if p.bot else devices.get(name), p.dice)
-            for name, p in zip(setup.names, self.players, strict=True)
+            for name, p in zip(setup.names, players, strict=True)
         ]
         table.put_away()
         table.match = Match.begin(table.db, table.name, game, setup, chairs)
 
 
 class Resume(Tap):
+    """Take up a shelved game of this table."""
+
     do: Literal["resume"]
-    play: int
+    play: int = Field(ge=0, lt=END)
 
     def perform(self, table: LiveTable, actor: Actor) -> None:
         only_the_table(actor)
         stored = plays.find(table.db, self.play)
         if stored is None or stored.table != table.name:
-            raise Refused("There is no such game." if stored is None else f"That game belongs to table {stored.table}.")
+            with about("play"):
+                raise Refused(f"That game belongs to table {stored.table}." if stored else "There is no such game.")
         table.put_away()
         stored.is_open = True
         table.match = Match.resume(table.db, stored)
@@ -68,6 +85,8 @@ class Resume(Tap):
 
 
 class Shelve(Tap):
+    """Put the game away. It can be resumed."""
+
     do: Literal["shelve"]
 
     def perform(self, table: LiveTable, actor: Actor) -> None:
@@ -76,6 +95,8 @@ class Shelve(Tap):
 
 
 class SeatABot(Tap):
+    """Give a seat to a bot, or back to a person."""
+
     do: Literal["bot"]
     seat: int
     on: bool
@@ -93,6 +114,8 @@ class SeatABot(Tap):
 
 
 class Release(Tap):
+    """Free a seat from its phone."""
+
     do: Literal["release"]
     seat: int
 
@@ -106,6 +129,8 @@ class Release(Tap):
 
 
 class Sit(Tap):
+    """For a phone: take a seat."""
+
     do: Literal["sit"]
     seat: int
     following: bool = False
@@ -128,6 +153,8 @@ class Sit(Tap):
 
 
 class Stand(Tap):
+    """For a phone: leave its seat."""
+
     do: Literal["stand"]
 
     def perform(self, table: LiveTable, actor: Actor) -> None:

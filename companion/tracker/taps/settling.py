@@ -1,7 +1,7 @@
 """Taps that settle a roll: use it, correct it, void it, bring it back or dismiss it."""
 
 from dataclasses import replace
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
@@ -13,7 +13,7 @@ from companion.store.rolls import OFFERED, LoggedRoll
 from companion.tracker.match import Match
 from companion.tracker.revising import Revision, revision_for
 from companion.tracker.table import LATE, LiveTable
-from companion.tracker.taps.base import Actor, Forbidden, Label, Revising, Stale, Write
+from companion.tracker.taps.base import DICE_OR_TEXT, Actor, Forbidden, Label, Revising, Stale, Write, about
 from drivers.dice import MAX_DICE, dice_text, parse_throw
 
 NO_PLACE = "It has no place in the game."
@@ -28,14 +28,21 @@ _VERBS = {
 
 
 class Settle(Revising):
+    """Correct a logged roll, void it or bring it back; or use or dismiss one that is offered."""
+
     do: Literal["use", "correct", "void", "unvoid", "dismiss"]
     roll: Label
-    text: str | None = None
-    keep: list[int] | None = Field(None, max_length=MAX_DICE)
+    """Its id."""
+    dice: str | None = Field(default=None, validation_alias=DICE_OR_TEXT)
+    """What the dice really showed, as text."""
+    keep: list[int] | None = Field(default=None, max_length=MAX_DICE)
+    """The places of the dice that count, where too many were thrown."""
     drop: set[int] = Field(default_factory=set, max_length=MAX_DICE)
     """The places of readings that are no die at all."""
     aside: set[int] = Field(default_factory=set, max_length=MAX_DICE)
     """The places of dice that were kept, and not thrown."""
+
+    subject: ClassVar[str] = "roll"
 
     def plan(self, table: LiveTable, actor: Actor) -> Work[Write]:
         if (was := rolls.find(table.db, table.name, self.roll)) is None:
@@ -79,16 +86,16 @@ class Settle(Revising):
     def _marked(self, was: LoggedRoll) -> LoggedRoll:
         """The roll with its new dice or status. Raises Stale if this has been done already."""
         if self.do in ("use", "dismiss") and was.status not in (*OFFERED, "undone", "dismissed"):
-            raise Stale
+            raise Stale("That roll is no longer on offer.")
         if self.do in ("void", "unvoid") and (was.status == "voided") == (self.do == "void"):
-            raise Stale
+            raise Stale("That roll is void already." if self.do == "void" else "That roll is not void.")
         if self.do in ("void", "dismiss"):
             return replace(was, status="voided" if self.do == "void" else "dismissed", why=None)
         roll = replace(was, status="logged" if was.status == "voided" else was.status)
         if self.do != "unvoid":
             true_dice = self._typed(roll)
             if was.status in ("applied", "logged") and not (_differ(true_dice, roll.dice) or self.drop or self.aside):
-                raise Stale
+                raise Stale("That roll shows those dice already.")
             _confirm(roll, true_dice)
             if self.drop or self.aside:
                 self._take_out(roll, was)
@@ -126,10 +133,11 @@ class Settle(Revising):
         if roll.player not in (None, actor.name(match)):
             raise Forbidden("That is another player's roll.")
 
+    @about("dice")
     def _typed(self, roll: LoggedRoll) -> tuple[Die, ...]:
-        if self.text is None and self.do == "correct" and not (self.drop or self.aside):
+        if self.dice is None and self.do == "correct" and not (self.drop or self.aside):
             raise Refused("Say what the dice showed.")
-        return roll.dice if self.text is None else parse_throw(self.text, [die.kind for die in roll.dice])
+        return roll.dice if self.dice is None else parse_throw(self.dice, [die.kind for die in roll.dice])
 
     def _place(self, table: LiveTable, actor: Actor, roll: LoggedRoll, was: LoggedRoll) -> None:
         """Decide what becomes of a roll that has no place in the game."""

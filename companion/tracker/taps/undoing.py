@@ -12,18 +12,22 @@ from companion.tracker.match import Match
 from companion.tracker.naming import move_named
 from companion.tracker.rewriting import Rewrite
 from companion.tracker.table import LiveTable
-from companion.tracker.taps.base import Actor, Forbidden, Label, Stale, Tap, Write, match_at
+from companion.tracker.taps.base import Actor, Forbidden, Label, Tap, Write, check_version, match_at
 
 
 class Undo(Tap):
+    """Take back the last thing that a person did, or bring it back."""
+
     do: Literal["undo", "redo"]
-    version: Label
+    version: Label | None = None
+    """A screen's `version`. If a person has done anything since, the command is stale."""
 
     def plan(self, table: LiveTable, actor: Actor) -> Work[Write]:
         match, is_undo = match_at(table), self.do == "undo"
-        if not match.is_current(self.version):
-            raise Stale
+        check_version(match, self.version)
         if not (may_undo if is_undo else may_redo)(match, actor):
+            if actor.is_table:
+                raise Forbidden(f"There is nothing that can be {self.do}ne.", reason="not_allowed")
             raise Forbidden(f"There is nothing that this screen can {self.do}.")
         change = next_undo(match, actor) if is_undo else next_redo(match)
         assert change is not None

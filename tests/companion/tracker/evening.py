@@ -7,7 +7,8 @@ from companion.engine.bots import bot_input, random_input
 from companion.engine.game import adapter
 from companion.store import rolls
 from companion.store.opening import open_database
-from companion.tracker.screen import Viewer, public_state, screen
+from companion.tracker.screen import Viewer, screen
+from companion.tracker.state import public_state
 from companion.tracker.taps import AnyTap
 from companion.tracker.taps.base import Actor
 from companion.tracker.tracker import Tracker

@@ -1,0 +1,110 @@
+"""The OpenAPI description, made from the types of the commands and their replies.
+
+`python -m companion.web.openapi` prints it. docs/openapi.json is that text, and the page's js/api-types.d.ts is made
+from it in turn.
+"""
+
+import json
+from functools import cache
+from typing import Any, Literal
+
+from pydantic import TypeAdapter
+from typing_extensions import TypedDict
+
+from companion.tracker.door import Done, Failed
+from companion.tracker.events import Event
+from companion.tracker.state import State
+from companion.tracker.taps import AnyTap
+from drivers.refusal import Reason
+from drivers.topics import MAX_NAME
+
+STATUS_OF: dict[Reason, int] = {
+    "forbidden": 403,
+    "not_found": 404,
+    "stale": 409,
+    "would_lose": 409,
+    "in_use": 409,
+    "too_much": 413,
+    "fault": 500,
+    "cannot_write": 503,
+}
+"""Any other reason is 400."""
+
+_FAILURES = {
+    400: "The command is wrong in itself, or the rules do not allow it now.",
+    401: "Under --lan, no key was given.",
+    403: "This key, or this web site, may not do that.",
+    404: "This tracker takes no such table.",
+    409: "It is stale, or would lose the moves in `lost` and lacks `force`, or another tracker holds the table.",
+    413: "The command is too large.",
+    503: "The data folder cannot be written just now. Send it again.",
+}
+
+
+class Tapped(TypedDict, total=False):
+    """What a screen is told of its tap. It is empty if the tap was carried out."""
+
+    stale: Literal[True]
+    lost: list[str]
+    question: dict[str, Any]
+    earlier: Any
+
+
+@cache
+def description() -> dict[str, Any]:
+    table = {"name": "table", "schema": {"type": "string", "minLength": 1, "maxLength": MAX_NAME}, "example": "main"}
+    in_path, command = [table | {"in": "path", "required": True}], {"required": True, "content": _json("Command")}
+    return {
+        "openapi": "3.1.0",
+        "info": {
+            "title": "doubledice",
+            "version": "1",
+            "description": "Read and drive a table. On MQTT, `command` takes a Command, `reply` carries Done or "
+            "Failed, `state` carries State and `event` carries Event.",
+        },
+        "security": [{}, {"key": []}],
+        "paths": {
+            "/api/v1/tables/{table}": {
+                "get": {
+                    "operationId": "state",
+                    "summary": "How a table stands",
+                    "parameters": in_path,
+                    "responses": _responses("State", "The state. A table that is not in use has no game."),
+                }
+            },
+            "/api/v1/tables/{table}/commands": {
+                "post": {
+                    "operationId": "command",
+                    "summary": "Carry out one command",
+                    "parameters": in_path,
+                    "requestBody": command,
+                    "responses": _responses("Done", "It is on disk, and this is the state after it."),
+                }
+            },
+        },
+        "components": {
+            "schemas": _schemas(Command=AnyTap, Event=Event, State=State, Done=Done, Failed=Failed, Tapped=Tapped),
+            "securitySchemes": {"key": {"type": "http", "scheme": "bearer", "description": "Needed under --lan."}},
+        },
+    }
+
+
+def _schemas(**types: Any) -> dict[str, Any]:
+    named, schemas = TypeAdapter.json_schemas(
+        [(name, "validation", TypeAdapter(kind)) for name, kind in types.items()],
+        ref_template="#/components/schemas/{model}",
+    )
+    return {name: schema for (name, _), schema in named.items()} | dict(schemas["$defs"])
+
+
+def _json(schema: str) -> dict[str, Any]:
+    return {"application/json": {"schema": {"$ref": f"#/components/schemas/{schema}"}}}
+
+
+def _responses(schema: str, meaning: str) -> dict[str, Any]:
+    failures = {str(status): {"description": why, "content": _json("Failed")} for status, why in _FAILURES.items()}
+    return {"200": {"description": meaning, "content": _json(schema)}, **failures}
+
+
+if __name__ == "__main__":
+    print(json.dumps(description(), indent=1))
