@@ -4,46 +4,56 @@ from collections.abc import Mapping
 from contextlib import suppress
 from itertools import pairwise
 
-from companion.engine import Card, Fact, Panel, Row, Setting, View
+from companion.engine import Board, Fact, Panel, Row, Setting, Space, View
 from companion.shelf.own_games.rulebook.advice import odds_to_show
 from companion.shelf.own_games.rulebook.book import SHOW_ODDS, Book, names_read
 from companion.shelf.own_games.rulebook.expressions import Fault
-from companion.shelf.own_games.rulebook.functions import Value, in_words
+from companion.shelf.own_games.rulebook.functions import Numbers, in_words
 from companion.shelf.own_games.rulebook.playing import BookTable, Source
 from companion.shelf.own_games.rulebook.position import Position, State
 from companion.shelf.own_games.rulebook.reading import title_of
+
+TILES_IN_A_ROW = 12
 
 
 def draw(setting: Setting[Source], seen: tuple[State, bool]) -> View:
     (state, is_over), book = seen, setting.content.book
     position = Position(book, setting.options, state.copy())
-    panels = _counters(book, "table", state.shared, None)
-    for seat, counters in enumerate(state.counters):
-        panels += _counters(book, f"seat-{seat}", counters, seat)
+    panels = [
+        Panel("Counters", facts=facts, seat=seat)
+        for seat, counters in enumerate(state.counters)
+        if (facts := [Fact(title_of(name), in_words(counters[name])) for name in book.shown if name in counters])
+    ]
+    in_play = state.shared | state.counters[state.seat]
+    lists = {name: value for name in book.shown if isinstance(value := in_play[name], tuple)}
     if setting.options.get(SHOW_ODDS.id) and not is_over:
         with suppress(Fault):  # A mistake that only a later throw would meet is told when that throw comes.
             panels += [Panel("Odds, with best play", facts=odds)] if (odds := odds_to_show(position)) else []
     standing = [
+        *(f"{title_of(n)}: {in_words(in_play[n])}" for n in book.shown if n in state.shared and n not in lists),
         f"Round {len(state.totals)}{f' of {position.rounds}' if position.rounds else ''}"
         if position.rounds != 1
         else "",
-        f"playing to {position.goal}" if position.goal else "",
-        "last turns" if state.turns_left else "",
-        f"out: {', '.join(setting.names[seat] for seat in state.out)}" if state.out else "",
+        f"Playing to {position.goal}" if position.goal else "",
+        "Last turns" if state.turns_left else "",
+        f"Out: {', '.join(setting.names[seat] for seat in state.out)}" if state.out else "",
     ]
-    return View(panels=panels, headline=" · ".join(filter(None, standing)))
+    return View(_tiles(lists), panels, headline=" · ".join(filter(None, standing)))
 
 
-def _counters(book: Book, key: str, counters: Mapping[str, Value], seat: int | None) -> list[Panel]:
-    """A list is laid out as tiles."""
-    shown = {name: counters[name] for name in book.shown if name in counters}
-    facts = [Fact(title_of(name), in_words(value)) for name, value in shown.items() if not isinstance(value, tuple)]
-    panels = [Panel("Counters" if seat is not None else "On the table", facts=facts, seat=seat)] if facts else []
-    for name, value in shown.items():
-        if isinstance(value, tuple):
-            tiles = [Card(f"{key}-{name}-{n}-{value[:place].count(n)}", str(n)) for place, n in enumerate(value)]
-            panels.append(Panel(title_of(name), tiles, small=True, seat=seat))
-    return panels
+def _tiles(lists: Mapping[str, Numbers]) -> Board | None:
+    """Each list of the table, and of the player whose turn it is, in rows of its own."""
+    rows = [
+        [(f"{name}-{place}", name, number) for place, number in enumerate(numbers)][first : first + TILES_IN_A_ROW]
+        for name, numbers in lists.items()
+        for first in range(0, len(numbers), TILES_IN_A_ROW)
+    ]
+    spaces = [
+        Space(key, x * 1.1, y * 1.2, "square", terrain="sand", name=f"{title_of(name)}: {number}", label=str(number))
+        for y, row in enumerate(rows)
+        for x, (key, name, number) in enumerate(row)
+    ]
+    return Board(spaces, backdrop="wood") if spaces else None
 
 
 def sheet(table: BookTable, state: State) -> list[Row]:

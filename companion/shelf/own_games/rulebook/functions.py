@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
+from companion.engine import listed
+
 LARGEST_NUMBER = 10**12
 LONGEST_LIST = 100
 MOST_TO_COMBINE = 12
@@ -23,6 +25,10 @@ def in_words(value: object) -> str:
     if isinstance(value, tuple):
         return " ".join(map(in_words, value)) or "none"
     return {True: "yes", False: "no"}[value] if isinstance(value, bool) else str(value)
+
+
+def in_a_sentence(value: object) -> str:
+    return listed([in_words(item) for item in value]) if value and isinstance(value, tuple) else in_words(value)
 
 
 def _quoted(value: object) -> str:
@@ -51,6 +57,8 @@ def storable(value: Any) -> Value:
 
 def _joined(*values: Any) -> Numbers:
     """Numbers and lists of them, as one list."""
+    if len(values) == 1 and type(values[0]) is tuple and set(map(type, values[0])) == {int}:
+        return values[0]
     return listing(tuple([number(item) for value in values for item in (value if type(value) is tuple else (value,))]))
 
 

@@ -11,7 +11,7 @@ from companion.shelf.own_games.rulebook.expressions import Evaluator, Expression
 from companion.shelf.own_games.rulebook.functions import (
     Numbers,
     Value,
-    in_words,
+    in_a_sentence,
     listing,
     longest_run,
     most_alike,
@@ -193,7 +193,7 @@ class Position:
 
     def text(self, template: Template, offer: Offer | None = None) -> str:
         self._consider(offer)
-        return "".join([part if isinstance(part, str) else in_words(self.value(part)) for part in template.parts])
+        return "".join([part if isinstance(part, str) else in_a_sentence(self.value(part)) for part in template.parts])
 
     def _forget(self) -> None:
         self._known: dict[str, Any] = dict(dice_facts(self.state.dice, self.state.inner))

@@ -9,6 +9,7 @@ from companion.engine.bots import simulate
 from companion.shelf import box_of, find_game, new_setup
 from companion.shelf.own_games import folder
 from companion.shelf.own_games.rulebook.advice import chances
+from companion.tracker.match import WouldLose
 from drivers.dice import parse_dice
 from tests.companion.shelf.own_games.rulebook.positions import gains, start_of, text_of
 
@@ -157,6 +158,27 @@ async def test_shut_the_box(evening):
         evening.answer(tiles)
     evening.throw("4 5")
     assert (evening.state["scores"], evening.state["result"]) == ([8, 0], {"winners": ["Bo"], "cause": "Shut the box"})
+
+
+async def test_a_correction_that_a_later_choice_no_longer_fits_is_warned_of(evening):
+    evening.start("shut-the-box", ["Ann", "Bo"], options={"show_odds": False})
+    first = evening.throw("1 1")
+    evening.throw("4 4")
+    evening.answer("3+5")
+    with pytest.raises(WouldLose):
+        evening.tap("correct", roll=first.id, text="1 2")
+    assert evening.state["scores"] == [35, 45]
+
+
+async def test_a_game_of_pig_by_the_file_of_format_1_goes_on(evening):
+    old = 'title = "Pig"\ndice = "d6"\nturn = "until passed"\n[[trigger]]\nsum = "2-6"\npot = "sum"'
+    folder.save(evening.data, "pig", old)
+    evening.start("pig", ["Ann", "Bo"])
+    evening.throw("5")
+    folder.remove(evening.data, "pig")
+    evening = evening.restarted()
+    evening.throw("1")
+    assert evening.answer("pass").state["scores"] == [5, 0]
 
 
 async def test_a_users_own_file_wins_over_a_shipped_game(evening):

@@ -44,9 +44,10 @@ def test_the_manuals_examples_of_functions():
 async def test_craps(evening):
     throw(begin(evening, CRAPS), "5 6", "1 1", "2 2", "6 5", "1/3", "4 4")
     assert evening.triggers == ["natural", "craps", "new-point", "point-made", "new-point"]
-    panels = evening.screen()["play"]["view"]["panels"]
-    facts = {fact["label"]: fact["value"] for panel in panels for fact in panel["facts"]}
-    assert facts == {"Point": "8", "Point made, next throw": "13.9%", "Seven out, next throw": "16.7%"}
+    view = evening.screen()["play"]["view"]
+    odds = {fact["label"]: fact["value"] for fact in view["panels"][0]["facts"]}
+    assert view["headline"] == "Point: 8 · Round 1 of 5"
+    assert odds == {"Point made, next throw": "13.9%", "Seven out, next throw": "16.7%"}
     throw(evening, "3 4")
     assert (evening.state["scores"], evening.state["turn"]) == ([10, 10], "Bo")
 
