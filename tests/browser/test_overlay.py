@@ -18,13 +18,14 @@ def test_the_address_chooses_and_places_the_parts(site, table):
     for face in "241":
         site.do(table, "roll", text=face)
     site.do(table, "roll", text="d20:17")  # No use to Pig.
-    page = site.open("/overlay?scores&Turn=Left+Bottom&rolls=top-center", table, key="join")
+    page = site.open("/overlay?scores&Turn=Left+Bottom&rolls=top-center&histogram=right", table, key="join")
     expect(page.locator(".part-turn")).to_have_text("Bo's turn")
     expect(page.locator(".part-scores li")).to_have_text(["<b>Ann</b>0", "Bo0"])
+    expect(page.locator(".part-histogram rect")).not_to_have_count(0)
     shown = [die.get_attribute("aria-label") for die in page.locator(".part-rolls .die").all()]
     assert shown == [f"d6 showing {face}" for face in "142"]
-    sides = [side_of(page.locator(f".part-{name}")) for name in ("scores", "turn", "rolls")]
-    assert sides == [("top", "right"), ("bottom", "left"), ("top", "middle")]
+    sides = [side_of(page.locator(f".part-{name}")) for name in ("scores", "turn", "rolls", "histogram")]
+    assert sides == [("top", "right"), ("bottom", "left"), ("top", "middle"), ("middle", "right")]
     assert page.locator(".call").count() == 0 and serious_findings(page) == []
 
     page.goto(site.address("/overlay", table))

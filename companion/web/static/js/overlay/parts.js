@@ -4,6 +4,7 @@ import { dieCaption, drawDice } from "../dice.js";
 import { el } from "../dom.js";
 import { drawCall } from "../play/call.js";
 import { verdict } from "../play/scores.js";
+import { drawSums } from "../play/sums.js";
 import { seatMark } from "../view/seats.js";
 
 /**
@@ -20,6 +21,7 @@ export const PARTS = {
   scores: { place: "top-right", draw: drawScores },
   turn: { place: "top-left", draw: drawTurn },
   rolls: { place: "right", draw: drawRolls },
+  histogram: { place: "left", draw: (screen) => screen.play && part("histogram", "Histogram", drawSums(screen)) },
 };
 
 /**
