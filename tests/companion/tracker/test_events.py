@@ -117,7 +117,7 @@ async def test_a_roll_is_told_once_it_is_sure_and_then_only_when_it_changes(even
 
     late = evening.start("pig", ["Ann", "Bo"]).throw("4", late=True)
     assert ear.new()[-1]["status"] == "late"
-    evening.tap("use", roll=late.id).answer("pass").tap("correct", roll=late.id, text="6")
+    evening.tap("use", roll=late.id).answer("pass").tap("correct", roll=late.id, text="6", force=True)
     assert ear.gist() == ["score Ann 4 4", "turn Bo", "correction 6 Ann", "score Ann 6 2 revised"]
     evening.step("undo")
     assert ear.gist() == ["correction 4 Ann", "score Ann 4 -2 revised"]
