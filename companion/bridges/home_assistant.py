@@ -1,4 +1,4 @@
-"""Home Assistant, by MQTT discovery: each table is a device, with events for rolls and triggers, and a few sensors."""
+"""Home Assistant, by MQTT discovery: each table is a device, with events, sensors and buttons."""
 
 import asyncio
 import hashlib
@@ -33,6 +33,8 @@ UNKNOWN = "None"
 """The payload that leaves a sensor without a value."""
 ROLL_EVENTS = ("roll", "confirmed", "corrected", "voided")
 WIN_EVENTS = ("win", "no_winner")
+BUTTONS = {"next": ("Next player", "mdi:skip-next"), "undo": ("Undo", "mdi:undo")}
+"""By the command that each sends."""
 MAX_STATE = 255
 """Home Assistant refuses a longer value for a sensor."""
 
@@ -52,10 +54,10 @@ def _topic(table: str, leaf: str) -> str:
 class _Device:
     """One table's discovery message and sensor values. Each value has a topic, so no name meets a template."""
 
-    def __init__(self, table: str, availability: str) -> None:
+    def __init__(self, table: str, availability: str, takes_commands: bool) -> None:
         self.table, self.id = table, f"doubledice_{_object_id(table)}"
         self.discovery_topic = f"{PREFIX}/device/{self.id}/config"
-        self._availability = availability
+        self._availability, self._takes_commands = availability, takes_commands
         self._components: dict[str, dict[str, Any]] = {}
         self._values: dict[str, str] = {}
         self._triggers = {name for game in all_games().values() for name in game.triggers}
@@ -79,6 +81,7 @@ class _Device:
         self._entity("event", "trigger", "Trigger", event_types=sorted(self._triggers), icon="mdi:flash")
         self._entity("event", "minigame_end", "Minigame end", event_types=sorted(self._triggers), icon="mdi:flash-off")
         self._entity("event", "win", "Win", event_types=WIN_EVENTS, icon="mdi:trophy")
+        self._buttons()
         self._last_roll(told.last_that_stands(tracker.db, self.table))
         self._sensor("game", "Game", state.get("title"), icon="mdi:cards-playing")
         self._sensor("turn", "Turn", state["turn"], icon="mdi:account-arrow-right")
@@ -99,6 +102,23 @@ class _Device:
         }
         values = {_topic(self.table, key): value for key, value in self._values.items()}
         return {self.discovery_topic: json.dumps(config), **values}
+
+    def _buttons(self) -> None:
+        """Home Assistant publishes the commands under its own login, so the broker decides whether it may."""
+        self._values["commands"] = "online" if self._takes_commands else "offline"
+        for command, (name, icon) in BUTTONS.items():
+            self._entity(
+                "button",
+                command,
+                name,
+                icon=icon,
+                command_topic=topic(self.table, "command"),
+                payload_press=json.dumps({"do": command}),
+                qos=0,  # A press has no id, so one that came twice would pass two turns.
+                availability=[{"topic": self._availability}, {"topic": _topic(self.table, "commands")}],
+                availability_mode="all",
+            )
+            del self._components[command]["state_topic"]
 
     def _last_roll(self, roll: LoggedRoll | None) -> None:
         """Its attributes hold the roll's id, so the sensor changes even when the same faces come twice."""
@@ -157,8 +177,8 @@ def _events(news: News) -> list[tuple[str, dict[str, Any]]]:
 class HomeAssistant:
     """It has a connection of its own, so that its will marks its entities unavailable."""
 
-    def __init__(self, tracker: Tracker, broker: BrokerAddress) -> None:
-        self.tracker, self.broker = tracker, broker
+    def __init__(self, tracker: Tracker, broker: BrokerAddress, takes_commands: bool = False) -> None:
+        self.tracker, self.broker, self._takes_commands = tracker, broker, takes_commands
         self._availability = _topic(tracker.home, "status")
         self._devices: dict[str, _Device] = {}
         self._sent: dict[str, str] = {}
@@ -171,7 +191,7 @@ class HomeAssistant:
         if news.table not in self._devices:
             if len(self._devices) >= MAX_TABLES or news.table not in self.tracker.tables:
                 return
-            self._devices[news.table] = _Device(news.table, self._availability)
+            self._devices[news.table] = _Device(news.table, self._availability, self._takes_commands)
         self._changed.add(news.table)
         self._unsent.extend((_topic(news.table, key), json.dumps(event)) for key, event in _events(news))
         self._has_news.set()

@@ -96,7 +96,8 @@ async def serve(settings: Settings) -> Settings | None:
         stack.enter_context(noted(settings.data, broker if mqtt else replace(broker, password=None), network.own_url))
         jobs = [await stack.enter_async_context(_running(job)) for job in (link.run(), _keep_house(hub))]
         if settings.home_assistant:
-            jobs.append(await stack.enter_async_context(_running(HomeAssistant(tracker, broker).run())))
+            home_assistant = HomeAssistant(tracker, broker, settings.takes_commands)
+            jobs.append(await stack.enter_async_context(_running(home_assistant.run())))
         if settings.start:
             await _open_game(hub, settings.start)
 

@@ -13,7 +13,7 @@ from drivers.dice import Die
 from drivers.mqtt import BrokerAddress
 from drivers.tasks import cancel
 from tests.companion.tracker.evening import Evening
-from tests.support import ROOT, Listener, Mosquitto, eventually
+from tests.support import ROOT, Listener, Mosquitto, Server, eventually
 
 CONFIG = "homeassistant/device/doubledice_main/config"
 
@@ -24,6 +24,23 @@ def payloads(listener, topic):
 
 async def until(condition):
     return await asyncio.to_thread(eventually, condition)
+
+
+def test_the_buttons_pass_the_turn_and_undo(tmp_path):
+    flags = "--home-assistant", "--commands", "--game", "pig", "--players", "Ann,Bo"
+    with (
+        Mosquitto(tmp_path) as broker,
+        Listener(broker.port, "#") as home,
+        Server(tmp_path / "data", *flags, broker=broker.url),
+    ):
+        eventually(lambda: payloads(home, "doubledice/main/ha/turn")[-1:] == ["Ann"])
+        home.publish("4")
+        eventually(lambda: home.heard("ack"))
+        for key, turn in [("next", "Bo"), ("undo", "Ann")]:
+            button = json.loads(payloads(home, CONFIG)[-1])["components"][key]
+            assert [payloads(home, each["topic"])[-1] for each in button["availability"]] == ["online"] * 2
+            home.client.publish(button["command_topic"], button["payload_press"], button["qos"])
+            eventually(lambda turn=turn: payloads(home, "doubledice/main/ha/turn")[-1] == turn)
 
 
 async def test_the_last_roll_the_end_of_a_mini_game_and_a_win(tmp_path):
@@ -91,7 +108,11 @@ async def test_discovery_events_sensors_and_availability(tmp_path):
         entities = config["components"]
         assert config["device"]["identifiers"] and config["origin"]["name"]
         assert all(re.fullmatch(r"[a-zA-Z0-9_-]+", key) for key in entities)
-        assert len({entity["unique_id"] for entity in entities.values()}) == len(entities) == 10
+        assert len({entity["unique_id"] for entity in entities.values()}) == len(entities) == 12
+        assert [payloads(listener, each["topic"]) for each in entities["next"]["availability"]] == [
+            ["online"],
+            ["offline"],
+        ]
         assert {"bust", "hurricane"} <= set(entities["trigger"]["event_types"])
         (battery,) = (entity for entity in entities.values() if entity.get("device_class") == "battery")
         assert payloads(listener, battery["state_topic"]) == ["80"]
