@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 
-from companion.engine import DOUBLE_D10, Card, Die, Flow, HouseRule, Option, Panel, Setting, Text, View
+from companion.engine import DOUBLE_D10, Card, Die, Flow, HouseRule, Option, Panel, Rules, Setting, Text, View
 from companion.engine.rolling import one_throw, pick_or
 from companion.shelf.own_games import rules
 from companion.shelf.own_games.conditions import showing
@@ -172,4 +172,12 @@ def _draw(setting: Setting[Definition], sheet: FreeSheet) -> View:
     return replace(rules.draw(setting, sheet), panels=[Panel(str(sheet.reading), taps, small=True)])
 
 
-RULES = replace(rules.RULES, state=FreeSheet, set_up=_set_up, turn=_turn, draw=_draw)
+RULES = Rules(
+    state=FreeSheet,
+    set_up=_set_up,
+    turn=_turn,
+    scores=rules.RULES.scores,
+    see=lambda _table, sheet, _seat: sheet,
+    draw=_draw,
+    sheet=rules.RULES.sheet,
+)
