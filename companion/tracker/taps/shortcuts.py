@@ -26,10 +26,10 @@ class Next(Move):
         start, prompt = match.play.position, _open_prompt(self, match, actor)
         if prompt.key != WHOSE_TURN:
             options = prompt.options if isinstance(prompt, PickOne) else ()
-            passing = next((option for option in options if option.ends_turn or option.value == PASS), None)
-            if passing is None:
+            passing = [o for o in options if o.value == PASS] or [o for o in options if o.ends_turn]
+            if len(passing) != 1:
                 raise Refused(f"The turn cannot be passed now. The game asks: {prompt.text}")
-            match.submit(Input(prompt.seat, "choose", passing.value))
+            match.submit(Input(prompt.seat, "choose", passing[0].value))
         if match.play.setup.dice_only and (whose := match.play.waiting.get(None)) and whose.key == WHOSE_TURN:
             match.submit(Input(None, "choose", 0))
         _undone_as_one(match, actor, start, "the passing of the turn")

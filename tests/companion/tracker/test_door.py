@@ -61,6 +61,21 @@ async def test_next_ends_a_full_games_turn(evening, game):
     assert any(option.ends_turn for option in evening.prompt.options) and evening.state["turn"] == turn
 
 
+async def test_next_holds_in_pig_but_never_chooses_a_box(evening):
+    state = await state_after(
+        evening, {"do": "start", "game": "pig", "players": ["Ann", "Bo"]}, {"do": "roll", "dice": "5"}, "next"
+    )
+    assert (state["scores"], state["turn"]) == ([5, 0], "Bo")
+    await state_after(
+        evening, {"do": "start", "game": "yatzy", "players": ["Ann", "Bo"]}, {"do": "roll", "dice": "5 5 5 1 2"}
+    )
+    assert "cannot be passed" in (await send(evening, {"do": "next"}))["error"]
+    state = await state_after(
+        evening, {"do": "roll", "dice": "5 5", "kept": "5 5 5"}, {"do": "answer", "choice": "fives"}
+    )
+    assert (state["scores"], state["turn"]) == ([25, 0], "Bo")
+
+
 async def test_a_repeated_id_changes_nothing_at_that_table_even_after_a_restart(evening):
     await state_after(evening, FREE_PLAY | {"id": "go"}, {"do": "next", "id": 7}, {"do": "next"})
     evening = evening.restarted()

@@ -172,7 +172,7 @@ def _option(table: BookTable, position: Position, offer: Offer) -> Option[str]:
     speaking.voice = Voice(table.names)
     label = speaking.text(offer.step.title, offer)
     if offer.step not in position.book.boxes:
-        return Option(offer.value, label)
+        return Option(offer.value, label, ends_turn=offer.step.then == "end turn" and not offer.step.each)
     after, seat = position.copy(), position.state.seat
     after.choose(offer)
     points = after.state.scored[seat][offer.step.id]

@@ -6,6 +6,15 @@ import { el } from "../dom.js";
 import { toast } from "../toast.js";
 import { currentScreen, session } from "./session.js";
 
+/** @typedef {import("../api-types.js").components["schemas"]} Schemas */
+/** @typedef {Schemas["Command"]} Command */
+/**
+ * What the command with this verb takes.
+ * @template Verb
+ * @template [Each=Command]
+ * @typedef {Each extends { do: infer Its } ? (Verb extends Its ? Omit<Each, "do"> : never) : never} Fields
+ */
+
 const RETRY_MS = [300, 1000, 2000];
 const ANSWER_WITHIN_MS = 8000;
 const DOUBLE_TAP = { ms: 350, pixels: 24 };
@@ -38,21 +47,23 @@ export function spendTap() {
 }
 
 /**
- * @param {string} what
- * @param {Record<string, unknown>} [fields]
+ * @template {Command["do"]} Verb
+ * @param {Verb} what
+ * @param {Fields<Verb>} [fields]
  * @param {(question: import("../types.js").Question, earlier: unknown) => void} [onQuestion] for an edit's next question
  * @returns {Promise<boolean>} whether it was done; if not, the person has been told why
  */
-export async function act(what, fields = {}, onQuestion = undefined) {
+export async function act(what, fields = undefined, onQuestion = undefined) {
   spendTap();
   const { version } = currentScreen();
   try {
     const reply = await send({ id: uniqueId(), do: what, ...fields });
     if (reply.lost) {
       // Moves made while the question stood were not in its list, so it is then asked again.
-      return (await acceptsLoss(reply.lost)) && act(what, { ...fields, force: currentScreen().version === version });
+      if (!(await acceptsLoss(reply.lost))) return false;
+      return act(what, /** @type {Fields<Verb>} */ ({ ...fields, force: currentScreen().version === version }));
     }
-    if (reply.question) onQuestion?.(reply.question, reply.earlier);
+    if (reply.question) onQuestion?.(/** @type {any} */ (reply.question), reply.earlier);
     if (reply.stale) toast("The game had already moved on, so that tap changed nothing.");
     return !reply.stale && !reply.question;
   } catch (error) {
@@ -61,7 +72,10 @@ export async function act(what, fields = {}, onQuestion = undefined) {
   }
 }
 
-/** @param {object} body */
+/**
+ * @param {object} body
+ * @returns {Promise<Schemas["Tapped"]>}
+ */
 async function send(body) {
   const attempt = () => post(link("/api/do", { as: session.device }), body, AbortSignal.timeout(ANSWER_WITHIN_MS));
   for (const wait of RETRY_MS) {

@@ -117,5 +117,5 @@ function answer(roll, given) {
   /** @param {Answer} word */
   const placesOf = (word) => said.flatMap((each, place) => (each === word ? [place] : []));
   const dice = said.map((each, place) => (typeof each === "string" ? roll.dice[place] : each));
-  return act("use", { roll: roll.id, text: spelledOut(dice), drop: placesOf("none"), aside: placesOf("kept") });
+  return act("use", { roll: roll.id, dice: spelledOut(dice), drop: placesOf("none"), aside: placesOf("kept") });
 }

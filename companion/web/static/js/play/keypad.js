@@ -41,7 +41,7 @@ export function openKeypad(asked) {
       // A roll that answers no question cannot be stale, so the server would take a second tap as a second roll.
       if (isSending && !asked) return;
       isSending = true;
-      const isTaken = await act("roll", { text, ask: prompt?.ask });
+      const isTaken = await act("roll", { dice: text, ask: prompt?.ask });
       [isSending, gathered] = [false, []];
       if (isTaken && !(awaited && awaited.kinds.length > 1)) close();
     };
@@ -124,8 +124,8 @@ export function openCorrection(roll, first = 0) {
   let die = structuredClone(roll.dice[place]);
   openDialog("Correct this roll", (close) => {
     /** @param {string} text */
-    const correct = async (text) => (await act("correct", { roll: roll.id, text })) && close();
-    /** @param {string} what */
+    const correct = async (text) => (await act("correct", { roll: roll.id, dice: text })) && close();
+    /** @param {"use" | "void" | "unvoid" | "dismiss"} what */
     const settle = (what) => async () => (await act(what, { roll: roll.id })) && close();
     const voiding = [
       roll.usable && roll.status !== "unsure" && el("button", { onclick: settle("use") }, "Use it now"),

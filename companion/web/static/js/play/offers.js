@@ -61,7 +61,7 @@ function doubted(roll) {
 
 /**
  * @param {string} label
- * @param {Record<string, unknown>} fields
+ * @param {import("./act.js").Fields<"use">} fields
  */
 function useButton(label, fields, disabled = false) {
   return el("button", { class: "primary", disabled, onclick: () => act("use", fields) }, label);
