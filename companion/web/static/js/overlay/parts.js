@@ -30,7 +30,7 @@ export const PARTS = {
  * @param {Child[]} children
  */
 function part(name, label, ...children) {
-  return el("section", { key: name, class: ["part", `part-${name}`], "aria-label": label }, children);
+  return el("section", { key: name, class: ["part", `part-${name}`], "aria-label": label }, ...children);
 }
 
 /** @param {string | null} name */
