@@ -73,12 +73,16 @@ def chances(position: Position) -> list[tuple[Step, str, float]]:
     if book.keep:
         play = _hand_play(*_table_of(position))
         return [(step, position.text(step.title), chance) for step, chance in play.odds(position)] if play else []
+    if not any(step.odds for step in book.triggers):
+        return []
     found: list[tuple[Step, str, float]] = []
     lookahead = _lookahead(*_table_of(position))
+    if not lookahead.counts_every_throw:
+        return []
     if (steps := [step for step in book.triggers if step.odds == "throw"]) and position.dice_to_throw:
-        at_next_throw, is_exact = lookahead.chance_at_next_throw(position)
+        at_next_throw = lookahead.chance_at_next_throw(position)
         for step in steps:
-            if is_exact and (chance := at_next_throw[step.id]):
+            if chance := at_next_throw[step.id]:
                 found.append((step, f"{position.text(step.title)}, next throw", chance))
     if lookahead.watched and (outlook := lookahead.outlook(position)).is_exact:
         for number, step in enumerate(lookahead.watched):

@@ -68,16 +68,20 @@ class Lookahead:
         ]
         self._lasting = [name for name in self._telling if name not in (*DICE_NAMES, *_replaced_by_a_throw(book))]
         self._known: dict[Key, Outlook] = {}
+        self._next_throws: dict[Key, Counter[Any]] = {}
+        self.counts_every_throw = _outcomes(book.dice, self._facts)[1]
 
-    def chance_at_next_throw(self, position: Position) -> tuple[Counter[str], bool]:
-        """Of each trigger, and whether every throw was counted."""
-        chances: Counter[Any] = Counter()
-        most_work = position.evaluator.work + MOST_WORK
-        for chance, after in self._throws(position):
-            if position.evaluator.work > most_work:
-                return Counter(), False
-            chances.update(dict.fromkeys(after.gone_off, chance))
-        return chances, _outcomes(position.dice_to_throw, self._facts)[1]
+    def chance_at_next_throw(self, position: Position) -> Counter[Any]:
+        """Of each trigger, by its id. Empty where that takes too long to count."""
+        if (key := self._key(position)) not in self._next_throws:
+            chances, most_work = Counter[Any](), position.evaluator.work + MOST_WORK
+            for chance, after in self._throws(position):
+                chances.update(dict.fromkeys(after.gone_off, chance))
+                if position.evaluator.work > most_work:
+                    chances.clear()
+                    break
+            self._next_throws = {key: chances}
+        return self._next_throws[key]
 
     def outlook(self, position: Position) -> Outlook:
         key = self._key(position)

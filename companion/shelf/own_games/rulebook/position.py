@@ -21,6 +21,7 @@ from companion.shelf.own_games.rulebook.functions import (
 
 MOST_WORK = 50_000
 """Of the evaluator's steps, in one move. One of five-dice takes a few hundred."""
+MOST_OFFERS = 100
 COUNTLESS = 99
 """What `throws_left` reads where there is no limit."""
 _LEAST_PRIZE = 10
@@ -92,6 +93,10 @@ def dice_facts(dice: Numbers, inner: int) -> dict[str, Value]:
     }
 
 
+def _kind_of(counter: str) -> Any:
+    return number if counter == "score" else storable
+
+
 def _replaced(items: tuple[Any, ...], place: int, item: Any) -> tuple[Any, ...]:
     return (*items[:place], item, *items[place + 1 :])
 
@@ -114,6 +119,7 @@ class Position:
         """Whose counters are meant."""
         self._chosen: Offer | None = None
         self._offers: list[Offer] | None = None
+        self._work = 0
         self._begin_move()
 
     @classmethod
@@ -123,6 +129,9 @@ class Position:
         state.counters = (position._as_they_begin("player"),) * players
         state.shared = position._as_they_begin("table") | position._as_they_begin("turn")
         state.totals = (position.scores,)
+        for limit in filter(None, (book.end.score, book.end.rounds)):
+            if position.value(limit, number) < 0:
+                raise Fault(limit, "the number is below 0")
         return position
 
     def copy(self) -> "Position":
@@ -210,7 +219,7 @@ class Position:
         return self
 
     def _as_they_begin(self, owner: Any) -> dict[str, Value]:
-        return {name: self.value(first, storable) for name, first in self.book.counters[owner].items()}
+        return {name: self.value(first, _kind_of(name)) for name, first in self.book.counters[owner].items()}
 
     # What the player may do.
 
@@ -245,6 +254,9 @@ class Position:
             now = ("throw", "any time") if state.dice else () if state.has_prepared else ("before throw", "any time")
             self._offers = [offer for step in self.book.choices if step.at in now for offer in self._offers_of(step)]
             self._consider(None)
+            if len(self._offers) > MOST_OFFERS:
+                each = next(offer.step.each for offer in reversed(self._offers) if offer.step.each)
+                raise Fault(each, f"more than {MOST_OFFERS} choices are on offer at once")
         return self._offers
 
     def _offers_of(self, step: Step) -> list[Offer]:
@@ -371,7 +383,7 @@ class Position:
                 if seat == own or not step.once:
                     self._book_points(step, points)
             for change in step.do:
-                self._set(change.counter, self.value(change.to, number if change.counter == "score" else storable))
+                self._set(change.counter, self.value(change.to, _kind_of(change.counter)))
         self._as_seat(own)
         if step.id not in self.state.scored[own]:
             self._book_points(step, 0)

@@ -1,10 +1,12 @@
 """The shipped games of format 2, against their published rules and odds."""
 
 from collections import Counter
+from copy import deepcopy
 from itertools import combinations_with_replacement
 
 import pytest
 
+from companion.engine import Chance
 from companion.engine.bots import simulate
 from companion.shelf import box_of, find_game, new_setup
 from companion.shelf.own_games import folder
@@ -179,6 +181,22 @@ async def test_a_game_of_pig_by_the_file_of_format_1_goes_on(evening):
     evening = evening.restarted()
     evening.throw("1")
     assert evening.answer("pass").state["scores"] == [5, 0]
+
+
+@pytest.mark.parametrize("name", ["five-dice", "shut-the-box", "pig"])
+async def test_undo_and_a_restart_give_back_the_same_game(evening, name):
+    def standing():
+        play = evening.screen()["play"]
+        return evening.match.play.state, play["sheet"], play["view"], evening.prompt.describe(True)
+
+    evening.start(name, ["Ann", "Bo", "Cy"], options={"show_odds": False})
+    chance = Chance(3)
+    for move in range(12):
+        before = deepcopy(standing())
+        evening.move(chance, like_a_bot=name == "pig").step("undo")
+        evening = evening if move % 6 else evening.restarted()
+        assert standing() == before
+        evening.step("redo")
 
 
 async def test_a_users_own_file_wins_over_a_shipped_game(evening):
