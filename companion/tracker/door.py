@@ -1,5 +1,6 @@
 """The one door: a command comes in as JSON, by whatever road, and a reply goes out that anyone may read."""
 
+import codecs
 import json
 import logging
 from typing import Any, NotRequired, final
@@ -59,6 +60,7 @@ class Failed(TypedDict):
 
 def read(payload: bytes, *, strictly: bool = True) -> Tap:
     """The first release overlooked a field that it did not know, and took "1" for 1. Its route still does."""
+    payload = payload.removeprefix(codecs.BOM_UTF8)
     try:
         tap: Tap = adapter(AnyTap).validate_json(payload, strict=strictly, extra="forbid" if strictly else "ignore")
     except ValidationError as error:
@@ -75,8 +77,8 @@ def _first_fault(error: ValidationError) -> Refusal:
         field, cause = "do", f"A command does one of: {', '.join(sorted(_verbs()))}."
     elif not field:
         cause = f'A command is a JSON object, such as {{"do":"next"}}. {fault["msg"]}.'
-    elif within[0] != "":
-        cause = f"{fault['msg']}, at {'.'.join(str(step) for step in (field, *within) if _is_a_place(step))}."
+    elif places := [str(step) for step in within if _is_a_place(step)]:
+        cause = f"{fault['msg']}, at {field}.{'.'.join(places)}."
     else:
         causes = {"extra_forbidden": f"`{verb}` has no such field.", "missing": f"`{verb}` needs it."}
         cause = causes.get(fault["type"], f"{fault['msg']}.")
@@ -117,8 +119,9 @@ def failure(payload: bytes, refusal: Refusal | Unanswered, *, is_hushed: bool = 
     sent = json_object(payload) if len(payload) <= MAX_COMMAND_BYTES else {}
     tap_id = _id_of(sent, payload)
     if isinstance(refusal, Unanswered):
-        question = refusal.prompt.describe(private=False)
-        error = f"choices: The game also asks: {refusal.prompt.text}"
+        prompt = refusal.prompt
+        question = {"type": "hidden", "text": "A secret choice"} if prompt.secret else prompt.describe(private=False)
+        error = f"choices: The game also asks: {question['text']}"
         return {"id": tap_id, "error": error, "reason": "invalid", "field": "choices", "question": question}
     failed: Failed = {"id": tap_id, "error": str(refusal), "reason": refusal.reason}
     if field := refusal.field:

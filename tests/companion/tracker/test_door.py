@@ -40,7 +40,7 @@ async def test_next_passes_the_turn_and_points_are_undone_as_one(evening):
     state = await state_after(evening, "redo", "redo")
     assert (state["scores"], state["turn"]) == ([0, 0, -5], "Bo")
     assert (await state_after(evening, "undo", "next"))["scores"] == [0, 0, 0]
-    assert (await state_after(evening, "shelve"))["game"] is None
+    assert (await send(evening, '{"do":"shelve"}\r\n'.encode("utf-8-sig")))["state"]["game"] is None
 
 
 async def test_next_begins_with_the_first_player_where_nobody_has_had_a_turn(evening):
