@@ -9,8 +9,12 @@ from functools import cache
 from typing import Any, Literal
 
 from pydantic import TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema
 from typing_extensions import TypedDict
 
+from companion.engine.game import adapter
+from companion.engine.table import Result
+from companion.engine.view import Row, Score, Sheet, View
 from companion.tracker.door import Done, Failed
 from companion.tracker.events import Event
 from companion.tracker.state import State
@@ -50,6 +54,12 @@ class Tapped(TypedDict, total=False):
     earlier: Any
 
 
+class _Schemas(GenerateJsonSchema):
+    def field_is_required(self, field: Any, total: bool) -> bool:
+        """The engine's dataclasses are sent whole, defaults and all."""
+        return self.mode == "serialization" or super().field_is_required(field, total)
+
+
 @cache
 def description() -> dict[str, Any]:
     table = {"name": "table", "schema": {"type": "string", "minLength": 1, "maxLength": MAX_NAME}, "example": "main"}
@@ -83,16 +93,23 @@ def description() -> dict[str, Any]:
             },
         },
         "components": {
-            "schemas": _schemas(Command=AnyTap, Event=Event, State=State, Done=Done, Failed=Failed, Tapped=Tapped),
+            "schemas": _schemas(),
             "securitySchemes": {"key": {"type": "http", "scheme": "bearer", "description": "Needed under --lan."}},
         },
     }
 
 
-def _schemas(**types: Any) -> dict[str, Any]:
+def _schemas() -> dict[str, Any]:
+    """With those of a drawn game, which the page is sent on its socket."""
+    replies = {kind.__name__: kind for kind in (State, Done, Failed, Tapped)}
+    types: dict[str, Any] = {"Command": AnyTap, "Event": Event, **replies}
     named, schemas = TypeAdapter.json_schemas(
-        [(name, "validation", TypeAdapter(kind)) for name, kind in types.items()],
+        [
+            *((name, "validation", adapter(kind)) for name, kind in types.items()),
+            *((kind.__name__, "serialization", adapter(kind)) for kind in (View, Score, Row, Sheet, Result)),
+        ],
         ref_template="#/components/schemas/{model}",
+        schema_generator=_Schemas,
     )
     return {name: schema for (name, _), schema in named.items()} | dict(schemas["$defs"])
 

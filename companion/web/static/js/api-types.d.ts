@@ -120,6 +120,88 @@ export interface components {
             /** Earlier */
             earlier?: unknown;
         };
+        /** View */
+        View: {
+            /** @default null */
+            board: components["schemas"]["Board"] | null;
+            /**
+             * Panels
+             * @default []
+             */
+            panels: components["schemas"]["Panel"][];
+            /**
+             * Headline
+             * @default
+             */
+            headline: string;
+        };
+        /** Score */
+        Score: {
+            /** Total */
+            total: number | null;
+            /**
+             * Parts
+             * @default []
+             */
+            parts: components["schemas"]["Fact"][];
+        };
+        /**
+         * Row
+         * @description A round or a box of the score sheet.
+         */
+        Row: {
+            /** Label */
+            label: string;
+            /** Cells */
+            cells: (number | string | null)[];
+            /**
+             * Id
+             * @default
+             */
+            id: string;
+            /**
+             * Note
+             * @default
+             */
+            note: string;
+            /**
+             * Is Total
+             * @default false
+             */
+            is_total: boolean;
+        };
+        /**
+         * Sheet
+         * @description Part of the print-and-play kit: a board on its own page, or pieces to cut out, listed as often as needed.
+         */
+        Sheet: {
+            /** Title */
+            title: string;
+            /** @default null */
+            board: components["schemas"]["Board"] | null;
+            /**
+             * Cards
+             * @default []
+             */
+            cards: components["schemas"]["Card"][];
+            /**
+             * Counters
+             * @default []
+             */
+            counters: components["schemas"]["Card"][];
+            /**
+             * Note
+             * @default
+             */
+            note: string;
+        };
+        /** Result */
+        Result: {
+            /** Winners */
+            winners: number[];
+            /** Cause */
+            cause: string;
+        };
         /**
          * Agree
          * @description End the game by agreement, where its rules allow that.
@@ -222,6 +304,64 @@ export interface components {
             /** Lines */
             lines?: number | null;
         };
+        /** Board */
+        Board: {
+            /** Spaces */
+            spaces: components["schemas"]["Space"][];
+            /**
+             * Links
+             * @default []
+             */
+            links: components["schemas"]["Link"][];
+            /**
+             * Tokens
+             * @default []
+             */
+            tokens: components["schemas"]["Token"][];
+            /**
+             * Backdrop
+             * @default deep
+             * @enum {string}
+             */
+            backdrop: "water" | "deep" | "sand" | "grass" | "forest" | "rock" | "lava" | "wood" | "jelly" | "paper" | "night" | "none";
+            /**
+             * Compass
+             * @default false
+             */
+            compass: boolean;
+        };
+        /** Card */
+        Card: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /**
+             * Icon
+             * @default null
+             */
+            icon: string | null;
+            /**
+             * Text
+             * @default
+             */
+            text: string;
+            /**
+             * Facts
+             * @default []
+             */
+            facts: components["schemas"]["Fact"][];
+            /**
+             * Badge
+             * @default
+             */
+            badge: string;
+            /**
+             * Colour
+             * @default null
+             */
+            colour: string | null;
+        };
         /** Choice */
         Choice: {
             /** Value */
@@ -318,6 +458,24 @@ export interface components {
             /** Cause */
             cause: string;
         };
+        /**
+         * Fact
+         * @description A thing and how many of it, or any short labelled value.
+         */
+        Fact: {
+            /** Label */
+            label: string;
+            /**
+             * Value
+             * @default
+             */
+            value: number | string;
+            /**
+             * Icon
+             * @default null
+             */
+            icon: string | null;
+        };
         /** Finished */
         Finished: {
             /** Id */
@@ -349,6 +507,34 @@ export interface components {
             scores: (number | null)[];
             /** Winners */
             winners: string[];
+        };
+        /** Link */
+        Link: {
+            /** Start */
+            start: string;
+            /** End */
+            end: string;
+            /**
+             * Style
+             * @default path
+             * @enum {string}
+             */
+            style: "path" | "dashed" | "log" | "arrow";
+            /**
+             * Colour
+             * @default null
+             */
+            colour: string | null;
+            /**
+             * Icon
+             * @default null
+             */
+            icon: string | null;
+            /**
+             * Bend
+             * @default 0
+             */
+            bend: number;
         };
         /**
          * Logged
@@ -386,6 +572,38 @@ export interface components {
              * @enum {string}
              */
             do: "next";
+        };
+        /** Panel */
+        Panel: {
+            /** Title */
+            title: string;
+            /**
+             * Cards
+             * @default []
+             */
+            cards: components["schemas"]["Card"][];
+            /**
+             * Facts
+             * @default []
+             */
+            facts: components["schemas"]["Fact"][];
+            /**
+             * Small
+             * @default false
+             */
+            small: boolean;
+            /**
+             * Seat
+             * @default null
+             */
+            seat: number | null;
+            /**
+             * Private
+             * @default false
+             */
+            private: boolean;
+            /** @default null */
+            board: components["schemas"]["Board"] | null;
         };
         /** Player */
         Player: {
@@ -711,6 +929,73 @@ export interface components {
              */
             following?: boolean;
         };
+        /**
+         * Space
+         * @description Board units are free, with y downward; the renderer fits the whole. An ordinary space is about 1 across.
+         */
+        Space: {
+            /** Id */
+            id: string;
+            /** X */
+            x: number;
+            /** Y */
+            y: number;
+            /**
+             * Shape
+             * @default circle
+             * @enum {string}
+             */
+            shape: "hex" | "circle" | "square" | "island" | "polygon" | "point";
+            /**
+             * Size
+             * @default 1
+             */
+            size: number;
+            /**
+             * Terrain
+             * @default paper
+             * @enum {string}
+             */
+            terrain: "water" | "deep" | "sand" | "grass" | "forest" | "rock" | "lava" | "wood" | "jelly" | "paper" | "night" | "none";
+            /**
+             * Name
+             * @default
+             */
+            name: string;
+            /**
+             * Label
+             * @default
+             */
+            label: string;
+            /**
+             * Icon
+             * @default null
+             */
+            icon: string | null;
+            /**
+             * Badge
+             * @default
+             */
+            badge: string;
+            /**
+             * Border
+             * @default null
+             */
+            border: string | null;
+            /**
+             * Seat
+             * @default null
+             */
+            seat: number | null;
+            /**
+             * Outline
+             * @default []
+             */
+            outline: [
+                number,
+                number
+            ][];
+        };
         /** Staged */
         Staged: {
             /** Id */
@@ -858,6 +1143,40 @@ export interface components {
              * @default null
              */
             resumed?: true | null;
+        };
+        /**
+         * Token
+         * @description Tokens on one space are laid out side by side. One that keeps its id glides when it moves.
+         */
+        Token: {
+            /** Id */
+            id: string;
+            /** Space */
+            space: string;
+            /** Icon */
+            icon: string;
+            /** Name */
+            name: string;
+            /**
+             * Seat
+             * @default null
+             */
+            seat: number | null;
+            /**
+             * Colour
+             * @default null
+             */
+            colour: string | null;
+            /**
+             * Badge
+             * @default
+             */
+            badge: string;
+            /**
+             * Size
+             * @default 0.5
+             */
+            size: number;
         };
         /** TurnBegan */
         TurnBegan: {

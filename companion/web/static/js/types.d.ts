@@ -1,4 +1,19 @@
-/** What the server sends. The shapes of a view are those of companion/engine/view.py. */
+/** What the server sends. The shapes of a view are made from the engine's own, by `npm run types`. */
+
+import type { components } from "./api-types.js";
+
+export type Space = components["schemas"]["Space"];
+export type Link = components["schemas"]["Link"];
+export type Token = components["schemas"]["Token"];
+export type Board = components["schemas"]["Board"];
+export type Fact = components["schemas"]["Fact"];
+export type Card = components["schemas"]["Card"];
+export type Panel = components["schemas"]["Panel"];
+export type View = components["schemas"]["View"];
+export type Score = components["schemas"]["Score"];
+export type Row = components["schemas"]["Row"];
+export type Sheet = components["schemas"]["Sheet"];
+export type Result = components["schemas"]["Result"];
 
 export interface Die {
   kind: string;
@@ -15,95 +30,6 @@ export interface Die {
 
 export type Point = [number, number];
 
-export interface Space {
-  id: string;
-  x: number;
-  y: number;
-  shape: "hex" | "circle" | "square" | "island" | "polygon" | "point";
-  size: number;
-  terrain: string;
-  name: string;
-  label: string;
-  icon: string | null;
-  badge: string;
-  border: string | null;
-  seat: number | null;
-  outline: Point[];
-}
-
-export interface Link {
-  start: string;
-  end: string;
-  style: "path" | "dashed" | "log" | "arrow";
-  colour: string | null;
-  icon: string | null;
-  bend: number;
-}
-
-export interface Token {
-  id: string;
-  space: string;
-  icon: string;
-  name: string;
-  seat: number | null;
-  colour: string | null;
-  badge: string;
-  size: number;
-}
-
-export interface Board {
-  spaces: Space[];
-  links: Link[];
-  tokens: Token[];
-  backdrop: string;
-  compass: boolean;
-}
-
-export interface Fact {
-  label: string;
-  value: number | string;
-  icon: string | null;
-}
-
-export interface Card {
-  id: string;
-  title: string;
-  icon: string | null;
-  text: string;
-  facts: Fact[];
-  badge: string;
-  colour: string | null;
-}
-
-export interface Panel {
-  title: string;
-  cards: Card[];
-  facts: Fact[];
-  small: boolean;
-  seat: number | null;
-  private: boolean;
-  board: Board | null;
-}
-
-export interface View {
-  board: Board | null;
-  panels: Panel[];
-  headline: string;
-}
-
-export interface Score {
-  total: number | null;
-  parts: Fact[];
-}
-
-export interface Row {
-  label: string;
-  cells: (number | string | null)[];
-  id: string;
-  note: string;
-  is_total: boolean;
-}
-
 /** How often each sum came up, from the lowest that these dice can show. */
 export interface Sums {
   dice: string;
@@ -111,14 +37,6 @@ export interface Sums {
   lowest: number;
   counts: number[];
   expected: number[];
-}
-
-export interface Sheet {
-  title: string;
-  board: Board | null;
-  cards: Card[];
-  counters: Card[];
-  note: string;
 }
 
 /** A space, token or card that can be tapped now. */
@@ -299,11 +217,6 @@ export interface MiniGame {
   colour: string;
   sound: string;
   entrance?: boolean;
-}
-
-export interface Result {
-  winners: number[];
-  cause: string;
 }
 
 export interface Play {
