@@ -197,3 +197,23 @@ async def test_one_ask_serves_all_who_answer_at_once_and_a_phone_keeps_its_secre
         wrong, right = (TABLE, phone("di")) if seat == 3 else (phone("di"), TABLE)
         assert (await send(evening, answer, wrong))["reason"] == "forbidden"
         assert "state" in await send(evening, answer, right)
+
+
+@pytest.mark.parametrize("game", [FREE_PLAY, TALE, FREE_PLAY | {"game": "pig", "options": {}}], ids=lambda g: g["game"])
+async def test_each_undo_takes_back_one_command_and_redo_brings_it_back(evening, game):
+    def standing():
+        state = evening.state
+        return state["turn"], state["scores"], state["awaiting"] and state["awaiting"]["text"]
+
+    chance = Chance(3)
+    await state_after(evening, game)
+    steps = [standing()]
+    for _ in range(25):
+        roll = {"do": "roll", "dice": f"{chance.between(2, 6)}/{chance.between(1, 6)}", "ask": evening.match.open_ask}
+        points = {"do": "points", "player": chance.choice(game["players"]), "points": chance.between(-9, 9)}
+        if "state" in await send(evening, chance.choice([roll, points, {"do": "next"}])):
+            steps.append(standing())
+        assert standing() == steps[-1]
+    assert len(steps) > 4
+    for verb, expected in [("undo", steps[-2::-1]), ("redo", steps[1:]), ("undo", steps[-2::-1])]:
+        assert [await state_after(evening, verb) and standing() for _ in expected] == expected
