@@ -12,7 +12,7 @@ from companion.engine.asking import (
     yes_or_no,
 )
 from companion.engine.chance import Chance
-from companion.engine.game import Agreement, Game, HouseRule, MiniGame, RefereeSetup, Rules
+from companion.engine.game import Agreement, Call, Game, HouseRule, MiniGame, RefereeSetup, Rules
 from companion.engine.hand import Hand
 from companion.engine.hexes import HEX_DIRECTIONS, Hex, hex_centre, hex_distance, hex_neighbours, hexagon, ways_from
 from companion.engine.menu import Entry, Menu, Next, pick_player, pick_players
@@ -38,6 +38,7 @@ from companion.engine.rolling import (
     DOUBLE_D10,
     SONAR,
     TRIPLE_D6,
+    pick_or,
     pick_or_roll,
     roll,
     roll_one,
@@ -60,6 +61,7 @@ __all__ = [
     "WORDS",
     "Agreement",
     "Board",
+    "Call",
     "Card",
     "Chance",
     "Die",
@@ -108,6 +110,7 @@ __all__ = [
     "leaders",
     "listed",
     "pick_one",
+    "pick_or",
     "pick_or_roll",
     "pick_player",
     "pick_players",

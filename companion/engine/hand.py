@@ -71,21 +71,28 @@ class Hand:
         while not self.thrown:
             self._now = yield self._roll("throw", text)
 
-    def ask(self, text: str, options: Callable[[Faces, tuple[Faces, ...]], Sequence[Option[T]]]) -> Flow[T | None]:
+    def ask(
+        self,
+        text: str | Callable[[Faces, tuple[Faces, ...]], str],
+        options: Callable[[Faces, tuple[Faces, ...]], Sequence[Option[T]]],
+        withheld: Sequence[tuple[T, str]] = (),
+    ) -> Flow[T | None]:
         """The value of the option chosen, or None once the hand is thrown again.
 
         `options` is given the faces and what is set aside. An option's words must tell all that it is worth: where they
-        differ between the hands that this may be, the player is first asked which it is.
+        differ between the hands that this may be, the player is first asked which it is. `text` may be worked out from
+        the hand likewise. `withheld` pairs a value with why it is refused whenever it is not on offer.
         """
         thrown = self.thrown
         while self.thrown == thrown:
             now = self._now
             offered = [] if now.arriving else options(self.faces, self.aside)
             guesses = [] if now.arriving else [_as_option(version) for version in now.versions[1:]]
-            roll = self._roll("hand", text) if self.throws_left != 0 and now.awaited else None
+            words = text if isinstance(text, str) else text(self.faces, self.aside)
+            roll = self._roll("hand", words) if self.throws_left != 0 and now.awaited else None
             if not (offered or roll or now.marks):
                 raise ValueError("the hand can be neither thrown nor used")
-            answer = yield HandPick(self._seat, "hand", text, False, [*offered, *guesses], roll, self)
+            answer = yield HandPick(self._seat, "hand", words, False, [*offered, *guesses], roll, self, withheld)
             if isinstance(answer, Holding):
                 self._now = answer
             elif (places := _tapped(answer)) is not None:
@@ -169,6 +176,7 @@ class HandPick(PickOne):
     """Between a hand's throws, and after its last."""
 
     hand: Hand = None  # type: ignore[assignment]
+    withheld: Sequence[tuple[Any, str]] = ()
 
     @property
     def _may_keep(self) -> bool:
@@ -176,6 +184,9 @@ class HandPick(PickOne):
 
     def accept(self, answer: Any) -> Any:
         if (places := _tapped(answer)) is None:
+            for value, why in () if self.hand._now.arriving else self.withheld:
+                if answer == value and all(option.value != value for option in self.options):
+                    raise Refused(why)
             if not self.options:
                 raise Refused("The game waits for dice, not for a choice.")
             return PickOne.accept(self, answer)

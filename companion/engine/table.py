@@ -116,6 +116,11 @@ class Table(Generic[C]):
         """Count a procedure that is played without taking the stage."""
         self.played[minigame] += 1
 
+    def call(self, trigger: str, text: str, then: str | None = None) -> None:
+        """Announce one of the game's `calls`, which the latest roll led to."""
+        self.count(trigger)
+        self.said.append(Said(text, True, then, trigger, self.roll_last))
+
     @contextlib.contextmanager
     def minigame(
         self,

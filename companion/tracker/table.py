@@ -159,22 +159,33 @@ class LiveTable:
         rollers, owner = self.rollers(), self._owner(roll)
         if not rollers:
             raise Refused("The game is not waiting for a roll.")
-        if owner in rollers and owner is not None:
-            return owner
-        if owner is None or rollers == [None] or whoever_owns_it:
+        throwers = [self._thrower(seat) for seat in rollers]
+        if owner in throwers and owner is not None:
+            return rollers[throwers.index(owner)]
+        if owner is None or throwers == [None] or whoever_owns_it:
             return rollers[0]
-        awaited = match.play.table.named(seat for seat in rollers if seat is not None)
+        awaited = match.play.table.named(seat for seat in throwers if seat is not None)
         raise Refused(f"These are {match.play.table.names[owner]}'s dice, and the game waits for {awaited}.")
 
+    def _thrower(self, seat: Seat) -> Seat:
+        """A question to the whole table may await one player's dice."""
+        assert self.match is not None
+        awaited = roll_awaited(self.match.play.waiting[seat])
+        return awaited.seat if awaited and seat is None else seat
+
     def _owner(self, roll: LoggedRoll) -> int | None:
+        """Where several players' dice are thrown together, one who is awaited comes first."""
         assert self.match is not None
         aliases = die_names.aliases(self.db, (die.die_id for die in roll.dice if die.die_id))
         marks = {mark.casefold() for mark in (*aliases, *(die.colour for die in roll.dice)) if mark}
         named = (roll.player or "").strip().casefold()
-        for seat, (name, chair) in enumerate(zip(self.match.play.table.names, self.match.chairs, strict=True)):
-            if name.casefold() == named or marks.intersection(map(str.casefold, chair.dice)):
-                return seat
-        return None
+        owners = (
+            seat
+            for seat, (name, chair) in enumerate(zip(self.match.play.table.names, self.match.chairs, strict=True))
+            if name.casefold() == named or marks.intersection(map(str.casefold, chair.dice))
+        )
+        waiting = self.match.play.waiting
+        return min(owners, key=lambda seat: seat not in waiting, default=None)
 
     def apply(
         self, roll: LoggedRoll, seat: Seat, places: tuple[int, ...] | None = None, *, automatic: bool = False
@@ -182,13 +193,13 @@ class LiveTable:
         """Give the game this roll, or its dice in these places. It may be Refused. The caller saves it."""
         assert self.match is not None
         play = self.match.play
-        awaited = roll_awaited(play.waiting[seat])
+        awaited, thrower = roll_awaited(play.waiting[seat]), self._thrower(seat)
         given = Input(seat, "roll", roll=roll.id).take_dice(roll.dice, places, roll.kept, roll.reading)
         self.match.submit(given, automatic=automatic)
         roll.status, roll.why, roll.game, roll.play = "applied", None, self.match.stored.game, self.match.stored.id
         roll.hidden = roll.id in play.secret_rolls()
-        if seat is not None:
-            roll.player = play.table.names[seat]
+        if thrower is not None:
+            roll.player = play.table.names[thrower]
         if awaited and awaited.is_shake:
             roll.dice = tuple(replace(die, set_by_hand=True) for die in roll.dice)
 
