@@ -30,12 +30,13 @@ def house_rules(settings: list[str] | None) -> dict[str, Any]:
 
 def games(as_json: Json = False, data: Data = None) -> None:
     """List the games."""
-    from companion.shelf import all_games, games_at
+    from companion.shelf import games_at
     from companion.shelf.own_games.folder import game_files
 
+    shelf = games_at(data_folder(data))
     listing: list[dict[str, Any]] = [
         {"id": game.id, "title": game.title, "players": list(game.players), "minigames": list(game.triggers)}
-        for game in (all_games() if as_json else games_at(data_folder(data))).values()
+        for game in shelf.values()
     ]
     if as_json:
         print(json.dumps(listing))
@@ -44,7 +45,7 @@ def games(as_json: Json = False, data: Data = None) -> None:
         print("{id:16} {title} ({players[0]} to {players[1]} players)".format(**game))
         if game["minigames"]:
             print(
-                f"{'':16} {'mini-games' if game['id'] in all_games() else 'triggers'}: {', '.join(game['minigames'])}"
+                f"{'':16} {'mini-games' if shelf[game['id']].minigames else 'triggers'}: {', '.join(game['minigames'])}"
             )
     for file in game_files(data_folder(data)).values():
         if file.mistake:
@@ -111,4 +112,4 @@ def simulate(
     print("Wins by seat:", ", ".join(map(str, tally.wins)))
     print("Endings:", ", ".join(f"{cause} {times}" for cause, times in tally.endings.most_common()))
     if played := ", ".join(f"{name} {times / count:.1f}" for name, times in tally.minigames.items()):
-        print(f"{'Calls' if game.box else 'Mini-games'} in a game: {played}")
+        print(f"{'Calls' if game.calls else 'Mini-games'} in a game: {played}")

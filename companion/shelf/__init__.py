@@ -21,8 +21,9 @@ from companion.engine.game import Box, adapter
 from companion.engine.play import Setup, read_content
 from companion.engine.referee import first_fault
 from companion.engine.stand_ins import STAND_INS
+from companion.shelf.groups import GROUP_OF, Group, gives_way
 from companion.shelf.own_games.definition import Definition
-from companion.shelf.own_games.folder import game_files, own_games
+from companion.shelf.own_games.folder import game_files, own_games, saved_ids
 from companion.shelf.own_games.game import FREE_PLAY_ID, own_game
 from companion.shelf.own_games.rulebook.book import FORMAT
 from companion.shelf.own_games.rulebook.reading import book_in
@@ -41,15 +42,24 @@ def _folders() -> dict[str, metadata.EntryPoint]:
 
 @cache
 def all_games() -> dict[str, Game[Any]]:
-    """Each folder of companion/games, then each game that an installed package offers through an entry point."""
+    """Each folder of companion/games, and each game that an installed package offers through an entry point."""
     games: dict[str, Game[Any]] = {}
     for entry_point in (*_folders().values(), *metadata.entry_points(group=ENTRY_POINTS)):
         try:
             game = _load(entry_point)
-            games.setdefault(game.id, game)
+            if game.id not in games or _is_replaceable(games[game.id]):
+                games[game.id] = game
         except Refused as refusal:
             log.warning("%s", refusal)
     return games
+
+
+def _is_shipped(game: Game[Any]) -> bool:
+    return game.package.startswith(f"{companion.games.__name__}.")
+
+
+def _is_replaceable(game: Game[Any]) -> bool:
+    return _is_shipped(game) and gives_way(game.id)
 
 
 def _load(entry_point: metadata.EntryPoint) -> Game[Any]:
@@ -79,18 +89,30 @@ def _fault(error: Exception, entry_point: metadata.EntryPoint) -> str:
 
 def games_at(data: Path) -> dict[str, Game[Any]]:
     """All that a table can choose from: the games above, then free play and the games in TOML files."""
-    return all_games() | {name: game for name, game in own_games(data).items() if name not in all_games()}
+    saved = saved_ids(data)
+    games = {name: game for name, game in all_games().items() if not (name in saved and _is_replaceable(game))}
+    return games | {name: game for name, game in own_games(data).items() if name not in games}
+
+
+def groups_at(data: Path, games: Iterable[Game[Any]]) -> dict[str, Group]:
+    saved = saved_ids(data) - {FREE_PLAY_ID}
+
+    def group(game: Game[Any]) -> Group:
+        is_own = not _is_shipped(game) if game.package else game.id in saved
+        return "own" if is_own else GROUP_OF.get(game.id, "double-dice" if game.package else "own")
+
+    return {game.id: group(game) for game in games}
 
 
 def check_own_id(game_id: str) -> None:
-    if game_id == FREE_PLAY_ID or game_id in all_games():
+    if game_id == FREE_PLAY_ID or (game_id in all_games() and not _is_replaceable(all_games()[game_id])):
         raise Refused(f"A game called {game_id} is on the shelf already. Give yours another name.")
 
 
 def find_game(game_id: str, data: Path | None = None) -> Game[Any]:
     """Own games are found only where a data folder is given."""
     name = game_id.strip().lower().replace("_", "-")
-    if entry_point := _folders().get(name):
+    if (entry_point := _folders().get(name)) and not gives_way(name):
         return _load(entry_point)
     games = games_at(data) if data else all_games()
     if name not in games:

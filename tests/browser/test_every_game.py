@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from companion.shelf import all_games
 from tests.browser.parts import PHONE_SIZE, Site, prepare, serious_findings
 
-GAMES = [game.id for game in all_games().values() if game.full]
+GAMES = [game.id for game in all_games().values() if game.full and game.dice_only]
 SIZES = [(1024, 768), (768, 1024), (1280, 720), (3840, 2160)]
 OVERFLOWING = """selector => [...document.querySelectorAll(selector)]
   .filter(box => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1)

@@ -72,6 +72,11 @@ def _paths(folder: Path) -> dict[str, Path]:
     return dict(reversed(found.items()))
 
 
+def saved_ids(data: Path) -> set[str]:
+    """Of the user's own files."""
+    return set(_paths(data / "games"))
+
+
 def game_files(data: Path) -> dict[str, GameFile]:
     """Read afresh, so that an edit counts at once. A user's file takes the place of an example with its id."""
     files = {}

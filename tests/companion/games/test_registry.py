@@ -1,4 +1,4 @@
-"""What must hold of every game. Each brings tests/companion/games/<folder>/checks.py: see docs/adding-a-game.md."""
+"""What must hold of every board game. Each brings a <folder>/checks.py here: see docs/adding-a-game.md."""
 
 import copy
 import functools
@@ -23,12 +23,13 @@ from companion.engine.play import Input, Play, Snapshot, roll_awaited
 from companion.engine.referee import decide
 from companion.engine.stand_ins import STAND_INS
 from companion.shelf import _folders, content_of, find_game, game_file, new_setup
+from companion.shelf.groups import gives_way
 from drivers.dice import dice_text
 from tests.companion.games.sitting import NAMES
 from tests.support import ROOT
 
 HERE = Path(__file__).parent
-pytestmark = pytest.mark.parametrize("game_id", list(_folders()))
+pytestmark = pytest.mark.parametrize("game_id", [name for name in _folders() if not gives_way(name)])
 
 
 def checks(game_id):

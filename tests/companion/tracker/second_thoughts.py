@@ -34,9 +34,10 @@ from drivers.dice import dice_text
 from tests.companion.games.sitting import NAMES
 from tests.companion.tracker.evening import TABLE, Evening
 
-OWN_GAMES = {"free-play": {"add_rolls": True}, "pig": {}, "harvest": {}, "omens": {}}
+OWN_GAMES = {"free-play": {"add_rolls": True}, "pig": {}, "omens": {}}
 KINDS_OF_EVENING = [
-    *((game, dice_only) for game in all_games() for dice_only in (False, True)),
+    *((game.id, False) for game in all_games().values() if game.full),
+    *((game.id, True) for game in all_games().values() if game.dice_only),
     *((game, True) for game in OWN_GAMES),
 ]
 RUNNING_COUNTS = re.compile(r"^Card \d+|^The deck is whole again.$|^\w+'s turn.$")
@@ -179,6 +180,7 @@ async def play_an_evening(data, game, dice_only, seed, steps):
     chance, counts, evening = Chance(seed), Counter(), Evening(data)
     evening.tracker.db.execute("PRAGMA synchronous=OFF")
     known = all_games().get(game)
+    keeps_totals = not (known and known.full)
     lacking = [kind for kind in known.dice if kind in STAND_INS] if known and seed % 2 else []
     with patch("companion.shelf.secrets.randbits", lambda _: seed):
         names = NAMES[: max(2, known.players[0]) if known else 2 + seed % 2]
@@ -208,7 +210,7 @@ async def play_an_evening(data, game, dice_only, seed, steps):
                 after = standing(evening)
                 came_back = "unvoid" if now.rolls.get(fields.get("roll"), [0])[0] == "voided" else do
                 check_that_it_cost_only_itself(
-                    now, after, came_back, target, warning, dice_only=dice_only, keeps_totals=not known
+                    now, after, came_back, target, warning, dice_only=dice_only, keeps_totals=keeps_totals
                 )
                 counts["warned"] += bool(warning)
             to_undo.append(now)

@@ -43,8 +43,15 @@ def check_that_the_database_tells_the_same_game(evening):
     assert played == logged and len(played) == len(standing)
 
 
-@pytest.mark.parametrize("dice_only", [False, True], ids=["full", "dice only"])
-@pytest.mark.parametrize("game", all_games().values(), ids=lambda game: game.id)
+@pytest.mark.parametrize(
+    ("game", "dice_only"),
+    [
+        pytest.param(game, way == "dice_only", id=f"{game.id}-{way}")
+        for game in all_games().values()
+        for way in ("full", "dice_only")
+        if getattr(game, way)
+    ],
+)
 async def test_the_game_the_log_and_the_screen_always_agree(evening, game, dice_only, seed=0):
     evening.tracker.db.execute("PRAGMA synchronous=OFF")
     evening.start(game.id, [f"Player {seat}" for seat in range(max(2, game.players[0]))], dice_only=dice_only)

@@ -4,6 +4,7 @@ import pytest
 
 from companion.engine import Refused
 from companion.shelf.own_games import folder, rules
+from tests.support import ROOT
 
 TWO = ["Ann", "Bo"]
 
@@ -164,6 +165,9 @@ async def test_pig(evening):
 
 
 async def test_2d6_come_together_one_by_one_or_as_a_double_die(evening):
+    folder.save(
+        evening.data, "harvest", (ROOT / "tests/companion/games/harvest/released.toml").read_text(encoding="utf-8")
+    )
     evening.start("harvest", TWO)
     throw(evening, "3 4", "6", "1", "2/5", "1/6", "2/2")
     assert evening.triggers == ["seven", "seven", "seven", "drought", "seven", "harvest"]

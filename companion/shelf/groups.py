@@ -1,0 +1,20 @@
+"""How the shelf is grouped, for someone who comes to it new."""
+
+from typing import Literal
+
+Group = Literal["own", "well-known", "double-dice", "helpers"]
+
+GROUP_OF: dict[str, Group] = {
+    **dict.fromkeys(("five-dice", "yatzy", "farkle", "shut-the-box", "pig"), "well-known"),
+    **dict.fromkeys(("free-play", "harvest", "battle", "times-tables", "omens"), "helpers"),
+}
+"""In the order shown. Any other game in companion/games is one of those made for double dice."""
+
+
+def gives_way(game_id: str) -> bool:
+    """People give these names to games of their own, and such a file or package takes the shipped one's place."""
+    return game_id in GROUP_OF
+
+
+def place_of(game_id: str) -> int:
+    return list(GROUP_OF).index(game_id) if game_id in GROUP_OF else len(GROUP_OF)
