@@ -43,11 +43,14 @@ def _throws(db: sqlite3.Connection, play: int) -> Iterator[list[Face]]:
         WHERE inputs.play = ? AND NOT dropped AND struck_by IS NULL AND NOT hidden
         AND NOT instr(rolls.dice, '"set_by_hand":true') ORDER BY position"""
     open_throws: dict[int | None, list[Face]] = {}
+    seat: int | None = 0
     for (body,) in db.execute(query, (play,)):
         given = from_json(body)
-        if given.get("context", {}).get("joins") != "roll" and (whole := open_throws.pop(given["seat"], None)):
+        goes_on = given.get("context", {}).get("joins") == "roll"
+        seat = None if goes_on and seat is None else given["seat"]  # One player may finish what the table was asked.
+        if not goes_on and (whole := open_throws.pop(seat, None)):
             yield whole
-        faces = open_throws.setdefault(given["seat"], [])
+        faces = open_throws.setdefault(seat, [])
         for die in given["dice"]:
             kind = KINDS[die["kind"]]
             faces += [(len(kind.outer_faces), die["outer"])] if isinstance(die["outer"], int) else []

@@ -11,7 +11,8 @@ from companion.engine.play import read_content
 from companion.engine.stand_ins import STAND_INS
 from companion.records.history.bgstats import bgstats_link
 from companion.records.sums import sums_of
-from companion.shelf import box_of, find_game, game_of_play, games_at
+from companion.shelf import box_of, find_game, game_of_play, games_at, groups_at
+from companion.shelf.groups import place_of
 from companion.store import lines, plays, rolls
 from companion.store.plays import StoredPlay
 from companion.tracker.state import public_state
@@ -66,7 +67,9 @@ def router(hub: Hub) -> APIRouter:
 
     @routes.get("/games")
     def games() -> Response:
-        return reply([_card(game) for game in games_at(hub.data).values()])
+        shelf = games_at(hub.data).values()
+        groups = groups_at(hub.data, shelf)
+        return reply([_card(game) | {"group": groups[game.id], "place": place_of(game.id)} for game in shelf])
 
     async def named_game(game_id: str, play: int = 0) -> Game[Any]:
         """As that play has it, or else the shelf. A game that has left the shelf is as it was last played."""

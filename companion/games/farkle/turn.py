@@ -56,7 +56,8 @@ def turn(table: Table[Scoring], state: Standing) -> Flow[None]:
         return "Bank, or throw again"
 
     def bank(throw: Faces, aside: tuple[Faces, ...]) -> list[Option[str]]:
-        return [Option(BANK, f"Bank {points(throw, aside):,}")] if points(throw, aside) >= least else []
+        total = points(throw, aside)
+        return [Option(BANK, f"Bank {total:,}", ends_turn=True)] if total >= least else []
 
     too_few = [(BANK, f"A first bank needs {least:,} in one turn. Set aside what scores, and throw again.")]
     yield from hand.fill("Throw six dice")

@@ -284,6 +284,9 @@ export interface Game {
   dice_only: boolean;
   house_rules: HouseRule[];
   minigames: Record<string, MiniGame>;
+  /** Where it stands on the shelf. Only the shelf's own list has these. */
+  group: "own" | "well-known" | "double-dice" | "helpers";
+  place: number;
 }
 
 export interface PlaySummary {

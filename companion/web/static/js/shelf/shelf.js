@@ -18,6 +18,17 @@ import { openSetup } from "./setup.js";
 
 const PLAYS_AT_FIRST = 4;
 
+const GROUPS = [
+  { id: "own", title: "Your own", about: "The games that you made or installed." },
+  { id: "well-known", title: "Well-known games", about: "Bring only dice. The score keeps itself." },
+  {
+    id: "double-dice",
+    title: "Made for double dice",
+    about: "Board games that you play on the screen, or on a board that you print.",
+  },
+  { id: "helpers", title: "Helpers", about: "For a game on your table that is not here, and for the classroom." },
+];
+
 /** @type {PlaySummary[]} */
 let plays = [];
 /** @type {string[]} */
@@ -44,9 +55,33 @@ export function drawShelf(screen) {
     screen.rolls.length > 1 && drawRolls(screen.rolls),
     playList("Go on with a game", unfinished),
     el("h1", { key: "title" }, "Choose a game"),
-    el("div", { key: "games", class: "games" }, session.games.map(gameCard)),
+    drawGroups(),
     playList("Look back", finished),
   );
+}
+
+function drawGroups() {
+  const sorted = [...session.games].sort((one, other) => one.place - other.place);
+  const all = GROUPS.map((group) => ({ ...group, games: sorted.filter((game) => game.group === group.id) }));
+  const groups = all.filter(({ games }) => games.length > 0);
+  const jumps = groups.map(({ id, title, games }) =>
+    el(
+      "button",
+      { key: id, onclick: () => document.getElementById(`group-${id}`)?.scrollIntoView() },
+      title,
+      el("span", { class: "muted" }, games.length),
+    ),
+  );
+  const sections = groups.map(({ id, title, about, games }) =>
+    el(
+      "section",
+      { key: id, id: `group-${id}`, class: "game-group" },
+      el("h2", null, title),
+      el("p", { class: "muted" }, about),
+      el("div", { class: "games" }, games.map(gameCard)),
+    ),
+  );
+  return [el("nav", { key: "groups", class: "row group-jumps", "aria-label": "Kinds of game" }, jumps), sections];
 }
 
 /** @param {Game} game */
