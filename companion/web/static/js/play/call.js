@@ -70,7 +70,9 @@ function staged(colour) {
  */
 export function drawCall(screen, onDie) {
   const lines = screen.play ? linesToShow(screen) : [];
-  const lead = lines.findLast((line) => line.trigger) ?? lines.at(-1);
+  const isFreePlay = !screen.play || screen.play.game === "free-play";
+  // In free play the throw and its total matter more than whose turn follows.
+  const lead = lines.findLast((line) => line.trigger) ?? lines.at(isFreePlay && !screen.play?.result ? 0 : -1);
   const then = lines.findLast((line) => line.then)?.then;
   const stage = featured(screen);
   const roll = screen.rolls.findLast(({ status }) => status === "applied" || status === "logged");
@@ -80,7 +82,7 @@ export function drawCall(screen, onDie) {
   return el(
     "section",
     { class: ["call", stage && "staged"], style: stage && staged(stage.colour), "aria-label": "The last call" },
-    isLive && drawThrow(roll, onDie, !screen.play || screen.play.game === "free-play"),
+    isLive && drawThrow(roll, onDie, isFreePlay),
     el(
       "div",
       { class: "call-words", "data-fit": "0.45" },

@@ -40,6 +40,7 @@ export function drawScoreSheet(
       : el("span", looks, option.badge);
     return el("td", marked(seat), worth);
   };
+  const hasBoxes = rows.some(({ id }) => id);
   const headings = names.map((name, seat) =>
     el("th", { scope: "col", title: name, ...marked(seat) }, el("span", null, seatMark(seat), el("bdi", null, name))),
   );
@@ -55,9 +56,9 @@ export function drawScoreSheet(
     "div",
     {
       key: "score-sheet",
-      class: ["score-sheet", names.length > ROOMY_UP_TO && "crowded", !rows.some(({ id }) => id) && "rounds"],
+      class: ["score-sheet", names.length > ROOMY_UP_TO && "crowded", !hasBoxes && "rounds"],
       style: { "--players": names.length },
-      "data-fit": "0.7",
+      "data-fit": hasBoxes ? "0.7" : "0.9",
       "data-at": `${now} ${rows.length}`,
       role: "group",
       "aria-label": "The score sheet",
