@@ -92,7 +92,9 @@ class Hand:
             roll = self._roll("hand", words) if self.throws_left != 0 and now.awaited else None
             if not (offered or roll or now.marks):
                 raise ValueError("the hand can be neither thrown nor used")
-            answer = yield HandPick(self._seat, "hand", words, False, [*offered, *guesses], roll, self, withheld)
+            answer = yield HandPick(
+                self._seat, "hand", words, False, [*offered, *guesses], roll, hand=self, withheld=withheld
+            )
             if isinstance(answer, Holding):
                 self._now = answer
             elif (places := _tapped(answer)) is not None:
@@ -171,11 +173,11 @@ class HandThrow(Roll):
         return Roll.describe(self, private) | {"at_once": most, "any_number": is_open}
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, kw_only=True)
 class HandPick(PickOne):
     """Between a hand's throws, and after its last."""
 
-    hand: Hand = None  # type: ignore[assignment]
+    hand: Hand
     withheld: Sequence[tuple[Any, str]] = ()
 
     @property

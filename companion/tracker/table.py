@@ -4,10 +4,12 @@ import logging
 import sqlite3
 import time
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from companion.engine import Chance, Die, Refused, Roll, Seat
 from companion.engine.bots import bot_input, random_input
+from companion.engine.hand import HandThrow
 from companion.engine.play import Input, RulesFault, roll_awaited
 from companion.engine.prompts import Surplus, WrongFace
 from companion.engine.table import Said
@@ -21,6 +23,7 @@ from drivers.dice import DiceError, parse_throw
 from drivers.event import RollEvent, new_id, now_text
 
 LATE = "It was thrown before this turn began."
+THROWS_THAT_MAY_WAIT = 4
 
 log = logging.getLogger(__name__)
 
@@ -87,11 +90,21 @@ class LiveTable:
             self._aside("That roll is hard to read.", "Check it on the screen.")
         elif is_late:
             roll.status, roll.why = "late", LATE
+        elif match and self._follows_unsure_throw(match, roll):
+            roll.status, roll.why = "stray", "The throw before it must be checked first."
         elif match:
             self.offer(roll)
         if roll.status != "logged":
             rolls.save(self.db, roll)
         self.note_events()  # The next roll may share this one's transaction.
+
+    def _follows_unsure_throw(self, match: Match, roll: LoggedRoll) -> bool:
+        """A hand's throws mean something only in their order."""
+        if not any(isinstance(roll_awaited(prompt), HandThrow) for prompt in match.play.waiting.values()):
+            return False
+        earlier = reversed(rolls.latest_of_play(self.db, match.stored.id, THROWS_THAT_MAY_WAIT, roll.seq))
+        unused = takewhile(lambda other: other.status != "applied", earlier)
+        return any(other.status == "unsure" and other.why != LATE for other in unused)
 
     def set_aside(self, event: RollEvent, why: str) -> None:
         """Log a roll without showing it to the game."""

@@ -87,6 +87,14 @@ async def test_a_die_kept_out_of_view_is_guessed_even_if_a_spare_one_would_fit(b
     assert held(boxes) == "14445?"
 
 
+async def test_a_throw_waits_for_an_unsure_one_before_it(boxes):
+    seen(boxes, "1 2 3 5 5")
+    unsure = seen(boxes, (Die("d6", 5, sure=False), *parse_dice("4 4")), "5 5")
+    last = seen(boxes, "6 6", "5 5 5")
+    assert (last.status, held(boxes)) == ("stray", "12355")
+    assert held(boxes.tap("use", roll=unsure.id).tap("use", roll=last.id)) == "55566"
+
+
 async def test_sensor_dice_tell_which_were_thrown(boxes):
     sensed(boxes, a=5, b=5, c=1)
     sensed(boxes, d=2, e=3)
