@@ -6,6 +6,7 @@ from companion.games.battle.state import Battle, Content, Side, War
 from companion.games.battle.throwing import spaced
 
 _ATTACK, _DEFENCE = "#b3362d", "#2f5d9e"
+_IN_WORDS = {1: "one", 2: "two", 3: "three"}
 
 
 def sheet(table: Table[Content], war: War) -> list[Row]:
@@ -30,10 +31,11 @@ def _odds(setting: Setting[Content], terms: Terms, battle: Battle) -> list[Panel
     dice = min(attack.armies, terms.attack_dice), min(defence.armies, terms.defence_dice)
     next_throw = []
     for (fallen, slain), ways in sorted(losses(terms, *dice).items()):
-        toll = ", ".join(f"{name} loses {lost}" for name, lost in ((attacker, fallen), (defender, slain)) if lost)
+        tolls = (attacker, fallen), (defender, slain)
+        toll = ", ".join(f"{name} loses {_IN_WORDS[lost]}" for name, lost in tolls if lost)
         next_throw.append(Fact(toll, percent(ways / 6 ** sum(dice))))
     chance, left = outlook(terms, attack.armies, defence.armies)
-    to_the_end = [Fact(f"{attacker} takes it", percent(chance)), Fact("and then has about", round(left))]
+    to_the_end = [Fact(f"{attacker} takes it", percent(chance)), Fact("Armies then left", f"about {round(left)}")]
     return [Panel("Fought to the end", facts=to_the_end), Panel("The next throw", facts=next_throw)]
 
 

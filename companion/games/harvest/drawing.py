@@ -22,6 +22,7 @@ def _board(setting: Setting[Content], land: Land) -> Board:
                 if amount := fields.get(field):
                     badge = str(amount) if amount > 1 else ""
                     tokens.append(Token(f"{field} {seat}", field, "house", setting.names[seat], seat, badge=badge))
+    spaces.append(Space("margin", 0, len(setting.content.goods) + 1, "point"))  # The zoom button must cover no field.
     if land.blocked:
         tokens.append(Token("raider", land.blocked, "seven", "The raider"))
     return Board(spaces, tokens=tokens, backdrop="water")
