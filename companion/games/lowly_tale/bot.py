@@ -35,7 +35,8 @@ def _act(content: Content, sight: Sight, seat: int, prompt: PickOne, chance: Cha
         return ("score", max(scoring, key=lambda quest: content.quests[quest].points))
     held = [content.counters[counter].item for counter in sight.hold]
     promised = [item for quest in ship.quests for item in content.quests[quest].items]
-    ready = [quest for quest in sight.offer if covers(held, [*promised, *content.quests[quest].items])]
+    on_offer = [quest for verb, quest in actions if verb == "take"]
+    ready = [quest for quest in on_offer if covers(held, [*promised, *content.quests[quest].items])]
     if ready:
         return ("take", max(ready, key=lambda quest: content.quests[quest].points))
     if not sight.offer and sight.points >= QUEST_COSTS["discard"] and ("discard", *ship.quests[:1]) in actions:

@@ -9,6 +9,7 @@ RADIUS = 3
 BOARD = frozenset(hexagon(RADIUS))
 ACTION_POINTS = 5
 HOLD_LIMIT = 7
+MOST_QUESTS_HELD = 4
 QUESTS_ON_OFFER = 5
 QUESTS_TO_END = {3: 10, 4: 8}
 QUEST_COSTS = {"take": 1, "score": 2, "discard": 3}

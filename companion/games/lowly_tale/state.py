@@ -33,6 +33,8 @@ class Sea:
     points: int = ACTION_POINTS
     fresh: list[int] = field(default_factory=list)
     """Quests taken this turn."""
+    last_turn: int | None = None
+    """Its number, once the quests have run out."""
 
 
 def set_up(table: Table[Content]) -> Sea:

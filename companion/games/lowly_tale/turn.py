@@ -6,7 +6,14 @@ from functools import cache
 from typing import Any
 
 from companion.engine import Die, Flow, Option, Table, counted, listed, pick_one, pick_or_roll, pick_several
-from companion.games.lowly_tale.content import ACTION_POINTS, HOLD_LIMIT, QUEST_COSTS, QUESTS_ON_OFFER, Content
+from companion.games.lowly_tale.content import (
+    ACTION_POINTS,
+    HOLD_LIMIT,
+    MOST_QUESTS_HELD,
+    QUEST_COSTS,
+    QUESTS_ON_OFFER,
+    Content,
+)
 from companion.games.lowly_tale.ending import call_quest, end_game
 from companion.games.lowly_tale.minigames import look_and_keep
 from companion.games.lowly_tale.perils import suffer
@@ -32,7 +39,13 @@ def turn(table: Table[Content], sea: Sea) -> Flow[None]:
             yield from _explore(table, sea, action)
         else:
             yield from ACTIONS[action[0]](table, sea, action[1]) or ()
+    if table.turn_number == sea.last_turn:
+        end_game(table, scores(table, sea), "quests ran out")
     sea.seat = table.left_of(seat)
+
+
+def score_as_it_stands(table: Table[Content], sea: Sea) -> None:
+    end_game(table, scores(table, sea), "agreement")
 
 
 def _actions(table: Table[Content], sea: Sea) -> list[Option[Action]]:
@@ -42,7 +55,8 @@ def _actions(table: Table[Content], sea: Sea) -> list[Option[Action]]:
         for berth, cost in content.costs[ship.berth].items()
         if 0 < cost <= sea.points
     ]
-    options += [_quest_action("take", quest) for quest in sea.offer]
+    if not table.options["no_hoarding"] or len(ship.quests) < MOST_QUESTS_HELD:
+        options += [_quest_action("take", quest) for quest in sea.offer]
     if sea.points >= QUEST_COSTS["score"] and ship.quests:
         held = [content.counters[counter].item for counter in ship.hold]
         options += [_quest_action("score", quest) for quest in ship.quests if covers(held, content.quests[quest].items)]
@@ -123,6 +137,9 @@ def _take(table: Table[Content], sea: Sea, quest: int) -> None:
     sea.ships[sea.seat].quests.append(quest)
     sea.fresh.append(quest)
     table.note(f"{table.names[sea.seat]} takes the quest of {table.content.quests[quest].patron}.")
+    if table.options["no_hoarding"] and not sea.offer and sea.last_turn is None:
+        sea.last_turn = table.turn_number + len(table.seats)
+        table.say("That was the last quest on offer!", "After this turn, each of you has one more.")
 
 
 def _discard(table: Table[Content], sea: Sea, quest: int) -> None:

@@ -297,3 +297,28 @@ def test_LT20_scoring_a_quest_does_not_tell_whether_the_hold_has_a_spare():
 def test_the_referee_refuses_fewer_than_three_players(minigame, setup):
     with pytest.raises(Refused, match=r"(least|equal to) 3"):
         refereed("lowly-tale", minigame, setup)
+
+
+def test_LT_R13_four_quests_are_the_most_and_the_last_on_offer_starts_the_last_round():
+    game = at_sea(no_hoarding=True).restart_turn()
+    for _ in range(4):
+        game.choose(("take", game.state.offer[0]))
+    assert "take" not in [verb for verb, _ in game.offered]
+    game = at_sea(no_hoarding=True)
+    game.state.offer, game.state.deck = [0], []
+    game.restart_turn().choose(("take", 0), *[("end", 0)] * 3)
+    assert "each of you has one more" in game.heard and game.prompt.seat == 0
+    assert game.choose(("end", 0)).result.cause == "quests ran out"
+
+
+def test_LT_R14_the_table_may_agree_to_score_as_it_stands():
+    game = at_sea()
+    game.state.ships[1].scored = [0]
+    assert game.restart_turn().agree().result.winners == (1,)
+
+
+def test_LT_R15_cthulhu_does_not_rise_beside_the_ship_of_whoever_places_him():
+    ships = [FAR, FAR, {"touches": [[0, 0]], "hold": []}]
+    with pytest.raises(Refused):
+        refereed("lowly-tale", "rlyeh", {"ships": ships}, (2, {"choice": [0, 0]}), (0, "1/1"))
+    assert refereed("lowly-tale", "rlyeh", {"ships": ships}, (2, {"choice": [0, 2]}), (0, "1/1"))["at"] == [0, 1]
