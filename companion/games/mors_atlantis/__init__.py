@@ -1,13 +1,13 @@
 """Mors Atlantis, by Kreitler: raid for elements and ring your island with spells, before the gods sink it."""
 
-from companion.engine import D6, DOUBLE_D6, Game, HouseRule, Rules
+from companion.engine import D6, DOUBLE_D6, Agreement, Game, HouseRule, Rules
 from companion.games.mors_atlantis.bot import bot
 from companion.games.mors_atlantis.content import DOOM_TURN, Content
 from companion.games.mors_atlantis.dice_only import DICE_ONLY
 from companion.games.mors_atlantis.drawing import draw, printables
 from companion.games.mors_atlantis.referee import MINIGAMES
 from companion.games.mors_atlantis.state import Atlantis, scores, see, set_up
-from companion.games.mors_atlantis.turn import turn
+from companion.games.mors_atlantis.turn import score_as_it_stands, turn
 
 GAME = Game(
     id="mors-atlantis",
@@ -31,7 +31,16 @@ GAME = Game(
         HouseRule("gods_win", "When the three gods wake, everyone loses"),
         HouseRule("doom", f"From turn {DOOM_TURN}, a Nemesis card is turned each turn", True),
     ],
-    full=Rules(state=Atlantis, set_up=set_up, turn=turn, scores=scores, see=see, draw=draw, bot=bot),
+    full=Rules(
+        state=Atlantis,
+        set_up=set_up,
+        turn=turn,
+        scores=scores,
+        see=see,
+        draw=draw,
+        bot=bot,
+        agreement=Agreement("Stop, and score as it stands", score_as_it_stands),
+    ),
     dice_only=DICE_ONLY,
     minigames=MINIGAMES,
     printables=printables,

@@ -36,3 +36,9 @@ def sink(table: Table[Content], woven: Sequence[int], elements: Sequence[int]) -
     table.say("Atlantis sinks!")
     winners = [] if table.options["gods_win"] else leaders(list(zip(woven, elements, strict=True)))
     table.finish(winners, "three gods")
+
+
+def end_by_agreement(table: Table[Content], woven: Sequence[int], elements: Sequence[int]) -> NoReturn:
+    """Ranked as if the gods had ended it, but somebody always wins (MA-R15)."""
+    table.say("The game ends by agreement. Most woven spells wins, then most elements.")
+    table.finish(leaders(list(zip(woven, elements, strict=True))), "agreement")

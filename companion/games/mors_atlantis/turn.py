@@ -4,7 +4,7 @@ from collections import Counter
 
 from companion.engine import Flow, Option, Part, Table, counted, listed, pick_one, split, together
 from companion.games.mors_atlantis.content import BOATS, CUPS, ELEMENTS, ISLANDS, MAJOR, Content, in_words
-from companion.games.mors_atlantis.ending import doom_is_due
+from companion.games.mors_atlantis.ending import doom_is_due, end_by_agreement
 from companion.games.mors_atlantis.forces import Battle, Force, Side
 from companion.games.mors_atlantis.magic import casting_window, peek, turn_nemesis
 from companion.games.mors_atlantis.market import take_any, trade
@@ -42,6 +42,11 @@ def turn(table: Table[Content], atlantis: Atlantis) -> Flow[None]:
     for seat, player in enumerate(atlantis.players):
         player.soldiers, player.cups, player.boosts, player.resting = atlantis.in_play(seat), {}, {}, False
     atlantis.fleets, atlantis.first = [], table.left_of(atlantis.first)
+
+
+def score_as_it_stands(table: Table[Content], atlantis: Atlantis) -> None:
+    woven = [sum(card is not None for card in player.ring) for player in atlantis.players]
+    end_by_agreement(table, woven, [sum(player.elements.values()) for player in atlantis.players])
 
 
 def _produce(table: Table[Content], atlantis: Atlantis) -> None:

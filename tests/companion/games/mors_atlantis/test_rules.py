@@ -288,3 +288,9 @@ def test_MA_R6_a_monster_does_not_shield_the_hero_at_sea(chooses):
     act(game.choose(2, 2), "cast", "Minotaur").choose(2, REST)
     game.roll("2/1 " * 6, "2/6", "1", "6")
     assert "Ann is wiped out" in game.heard and "Bo wins the sea" in game.heard
+
+
+def test_MA_R15_an_agreed_end_has_a_winner_even_where_the_gods_would_win():
+    game = Sitting("mors-atlantis", gods_win=True)
+    game.state.players[1].elements["fire"] += 1
+    assert (game.agree().result.winners, game.result.cause) == ((1,), "agreement")
