@@ -1,13 +1,13 @@
 """Island Scavenge Hunt Game, by Nandalf: all move at once, and race or shout for what is left of Bill's ship."""
 
-from companion.engine import DOUBLE_D6, Game, HouseRule, Rules
+from companion.engine import DOUBLE_D6, Agreement, Game, HouseRule, Rules
 from companion.games.scavenge_hunt.bot import bot
 from companion.games.scavenge_hunt.content import Content
 from companion.games.scavenge_hunt.dice_only import DICE_ONLY
 from companion.games.scavenge_hunt.drawing import draw, printables
 from companion.games.scavenge_hunt.referee import MINIGAMES
 from companion.games.scavenge_hunt.state import Hunt, scores, see, set_up
-from companion.games.scavenge_hunt.turn import opening, turn
+from companion.games.scavenge_hunt.turn import opening, score_as_it_stands, turn
 
 GAME = Game(
     id="scavenge-hunt",
@@ -23,9 +23,31 @@ GAME = Game(
         HouseRule("face_up", "All items are face up", full_game_only=True),
         HouseRule("timer", "60 seconds to write your words"),
         HouseRule("two_low_dice_are_safe", "Two low dice do not spoil the Cannon"),
-        HouseRule("no_tide", "No tide: nobody ever has to give up an item"),
+        HouseRule("no_tide", "No tide: the sea never takes an item"),
+        HouseRule(
+            "fair_start",
+            "Fair start: lists share no item, and all start on squares that can meet",
+            recommended=True,
+            full_game_only=True,
+        ),
+        HouseRule(
+            "plunder",
+            "Plunder: pirates who meet with nothing to find fight for each other's items",
+            recommended=True,
+            full_game_only=True,
+        ),
     ],
-    full=Rules(state=Hunt, set_up=set_up, opening=opening, turn=turn, scores=scores, see=see, draw=draw, bot=bot),
+    full=Rules(
+        state=Hunt,
+        set_up=set_up,
+        opening=opening,
+        turn=turn,
+        scores=scores,
+        see=see,
+        draw=draw,
+        bot=bot,
+        agreement=Agreement("Stop, and count what is found", score_as_it_stands),
+    ),
     dice_only=DICE_ONLY,
     minigames=MINIGAMES,
     printables=printables,

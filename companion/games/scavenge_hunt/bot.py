@@ -24,7 +24,11 @@ def bot(setting: Setting[Content], sight: Sight, prompt: Prompt, chance: Chance)
         return None
     me = sight.pirates[sight.seat]
     if prompt.key == "compass":
-        return _heading(content, sight, me, chance)
+        return _heading(setting, sight, me, chance)
+    if prompt.key == "plunder":
+        return _plunder(content, me, [option.value for option in prompt.options[:-1]])
+    if prompt.key == "give":
+        return _spares(content, me)[0]
     if prompt.key == "aim":
         return _aim(sight, me, prompt)
     if prompt.key == "take":
@@ -59,13 +63,31 @@ def _goals(content: Content, sight: Sight, me: SeenPirate) -> list[int]:
     return goals
 
 
-def _heading(content: Content, sight: Sight, me: SeenPirate, chance: Chance) -> str:
-    here, goals = me.place, _goals(content, sight, me)
+def _heading(setting: Setting[Content], sight: Sight, me: SeenPirate, chance: Chance) -> str:
+    here, goals = me.place, _goals(setting.content, sight, me)
     assert here is not None
     ways = chance.shuffled([way for way in WAYS if step(here, way)[1] == way])
+    laden = [rival.place for rival in sight.pirates if setting.options["plunder"] and rival is not me and rival.holds]
+    prey = [place for place in laden if place is not None]
+    goals = goals or prey
     if not goals or chance.below(WANDERS_ONE_TURN_IN) == 0:
         return ways[0]
-    return min(ways, key=lambda way: min(distance(step(here, way)[0], goal) for goal in goals))
+
+    def merit(way: str) -> tuple[int, int]:
+        """Of two ways that are as short, the one where a laden rival may turn up."""
+        there = step(here, way)[0]
+        meetings = sum(distance(there, place) == 1 for place in prey)
+        return -min(distance(there, goal) for goal in goals), meetings
+
+    return max(ways, key=merit)
+
+
+def _plunder(content: Content, me: SeenPirate, loot: list[str]) -> str:
+    """An item on its own list; else, with room to spare, any, since its owner probably needs it."""
+    wanted = [item for item in loot if item in me.wanted]
+    if wanted:
+        return wanted[0]
+    return max(loot, key=lambda item: bool(content.items[item].power)) if me.holds < len(me.wanted) else LEAVE
 
 
 def _aim(sight: Sight, me: SeenPirate, prompt: PickOne) -> Any:

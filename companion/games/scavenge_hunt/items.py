@@ -1,4 +1,4 @@
-"""How items move: picked up, swapped, put down, and washed ashore by the tide."""
+"""How items move: picked up, swapped, put down, plundered, and washed ashore by the tide."""
 
 from collections.abc import Sequence
 
@@ -70,11 +70,44 @@ def _put_down(table: Table[Content], hunt: Hunt, island: Island, seat: int) -> F
         table.say(f"{table.names[seat]} puts an item down at {table.content.tiles[island.tile].name}.")
 
 
-def _lay(table: Table[Content], island: Island, seat: int, pirate: Pirate, item: str) -> None:
+def plunder(table: Table[Content], hunt: Hunt, crowd: Sequence[int], winner: int) -> Flow[None]:
+    """The winner sees the losers' items and may take one. With full hands, it gives one back (SH-R14)."""
+    pirate, name, items = hunt.pirates[winner], table.names[winner], table.content.items
+    owners = {item: seat for seat in crowd if seat != winner for item in hunt.pirates[seat].held}
+    if not owners:
+        table.say(f"{name} finds nothing to plunder.")
+        return
+    options = [
+        Option(item, f"Take {table.names[seat]}'s {items[item].name}", icon=item) for item, seat in owners.items()
+    ]
+    options.append(Option(LEAVE, "Take nothing"))
+    item = yield from pick_one(winner, "plunder", "You won! Plunder one item?", options, secret=True)
+    if item == LEAVE:
+        table.say(f"{name} takes nothing.")
+        return
+    loser, is_full = owners[item], len(pirate.held) == len(pirate.wanted)
+    if is_full:
+        options = [Option(own, f"Give your {items[own].name}", icon=own) for own in pirate.held]
+        given = yield from pick_one(winner, "give", "Your hands are full. Give one item back", options, secret=True)
+        _give_up(table, pirate, given)
+        hunt.pirates[loser].held.append(given)
+        table.tell(loser, f"{name} gives you the {items[given].name}.")
+    _give_up(table, hunt.pirates[loser], item)
+    pirate.held.append(item)
+    hunt.still_turns = 0
+    table.tell(loser, f"{name} takes your {items[item].name}.")
+    table.say(f"{name} {'swaps an item with' if is_full else 'plunders an item from'} {table.names[loser]}.")
+
+
+def _give_up(table: Table[Content], pirate: Pirate, item: str) -> None:
     items = table.content.items
     pirate.held.remove(item)
-    # The others see only the colour that was laid, so they lose track of a special item of that colour.
+    # The others see only the colour that goes, so they lose track of a special item of that colour.
     pirate.shown = [shown for shown in pirate.shown if items[shown].colour != items[item].colour]
+
+
+def _lay(table: Table[Content], island: Island, seat: int, pirate: Pirate, item: str) -> None:
+    _give_up(table, pirate, item)
     island.item, island.seen_by = item, [seat]
 
 

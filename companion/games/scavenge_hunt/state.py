@@ -53,10 +53,14 @@ def set_up(table: Table[Content]) -> Hunt:
 
 
 def _deal_lists(table: Table[Content]) -> list[list[str]]:
-    """Deal again if a list has a pair, or two lists hold both doubled items (SH3, SH-R1)."""
+    """Deal again if a list has a pair, or two lists hold both doubled items (SH3, SH-R1).
+
+    A fair start leaves the second copies out, unless the lists need more cards than there are items (SH-R13).
+    """
     size, doubled = LIST_SIZES[len(table.names)], set(table.content.doubled)
+    can_be_apart = table.options["fair_start"] and size * len(table.names) <= len(table.content.items)
     while True:
-        deck = table.chance.shuffled(table.content.list_cards)
+        deck = table.chance.shuffled(list(table.content.items) if can_be_apart else table.content.list_cards)
         hands = [sorted(deck[seat * size : (seat + 1) * size]) for seat in table.seats]
         if all(len(set(hand)) == size for hand in hands) and sum(doubled <= set(hand) for hand in hands) < 2:
             return hands

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
+from itertools import combinations
 
-from companion.engine import Die, Flow, Option, Table, listed, pick_one, together
+from companion.engine import Die, Flow, Option, Table, leaders, listed, pick_one, together
 from companion.games.scavenge_hunt import minigames
 from companion.games.scavenge_hunt.content import (
     CANNON,
@@ -15,10 +16,11 @@ from companion.games.scavenge_hunt.content import (
     TIDE_AFTER,
     WAYS,
     Content,
+    distance,
     step,
     tile_spot,
 )
-from companion.games.scavenge_hunt.items import pick_up_step, tide
+from companion.games.scavenge_hunt.items import pick_up_step, plunder, tide
 from companion.games.scavenge_hunt.shouting import shouting
 from companion.games.scavenge_hunt.state import Hunt
 
@@ -33,6 +35,9 @@ def opening(table: Table[Content], hunt: Hunt) -> Flow[None]:
     options = [Option(place, "Start here", tile_spot(place)) for place in PLACES]
     for seat, pirate in enumerate(hunt.pirates):
         pirate.place = yield from pick_one(seat, "start", "Choose a tile to start on", options)
+        if table.options["fair_start"]:
+            # Everyone moves every turn, so pirates an odd number of steps apart would stay so (SH-R13).
+            options = [option for option in options if distance(option.value, pirate.place) % 2 == 0]
     hunt.turned_up = True
     table.say("The islands are turned up, and the lists are dealt.")
 
@@ -43,6 +48,8 @@ def turn(table: Table[Content], hunt: Hunt) -> Flow[None]:
     came_from = [pirate.place for pirate in hunt.pirates]
     crowds = _move(table, hunt, (yield from _set_compasses(table, hunt)))
     hunt.still_turns += 1
+    if table.options["plunder"]:
+        yield from _board_passing_ships(table, hunt, came_from)
 
     def send_back(seats: Iterable[int], crowd: list[int]) -> None:
         for seat in seats:
@@ -59,12 +66,22 @@ def turn(table: Table[Content], hunt: Hunt) -> Flow[None]:
     for place, crowd in crowds.items():
         if crowd and hunt.islands[place].item:
             winners[place] = crowd[0] if len(crowd) == 1 else (yield from _contest(table, hunt, place, crowd))
+        elif table.options["plunder"] and len(crowd) > 1:
+            yield from _fight_for_plunder(table, hunt, place, crowd, "meet on a bare tile")
     for place, crowd in crowds.items():
         yield from pick_up_step(table, hunt, hunt.islands[place], crowd, winners.get(place))
 
     yield from _check_for_a_winner(table, hunt)
     if hunt.still_turns >= TIDE_AFTER and not table.options["no_tide"]:
         tide(table, hunt)
+
+
+def score_as_it_stands(table: Table[Content], hunt: Hunt) -> Flow[None]:
+    """Most listed items wins, and those who are level shout for it (SH-R15)."""
+    found = [pirate.found for pirate in hunt.pirates]
+    table.say(f"Found: {listed([f'{name} {count}' for name, count in zip(table.names, found, strict=True)])}.")
+    best = leaders(found)
+    table.finish(best if len(best) == 1 else [(yield from _shout(table, hunt, best, "The final shout"))], "agreement")
 
 
 @cache
@@ -177,6 +194,20 @@ def _contest(table: Table[Content], hunt: Hunt, place: int, crowd: Sequence[int]
         return (yield from _shout(table, hunt, crowd, f"Shouting at {tile.name}"))
     winner, _ = yield from minigames.race(table, crowd, tile.track, _user_of(hunt, SNEAKERS, crowd), f" at {tile.name}")
     return winner
+
+
+def _board_passing_ships(table: Table[Content], hunt: Hunt, came_from: Sequence[int | None]) -> Flow[None]:
+    """Swapping tiles is the only way that pirates an odd number of steps apart can meet (SH-R14)."""
+    for one, other in combinations(table.seats, 2):
+        place = hunt.pirates[one].place
+        if place is not None and place == came_from[other] and hunt.pirates[other].place == came_from[one]:
+            yield from _fight_for_plunder(table, hunt, place, (one, other), "cross at sea")
+
+
+def _fight_for_plunder(table: Table[Content], hunt: Hunt, place: int, seats: Sequence[int], how: str) -> Flow[None]:
+    if any(hunt.pirates[seat].held for seat in seats):
+        table.say(f"{table.named(seats)} {how}. The winner may plunder!")
+        yield from plunder(table, hunt, seats, (yield from _contest(table, hunt, place, seats)))
 
 
 def _shout(table: Table[Content], hunt: Hunt, seats: Sequence[int], call: str) -> Flow[int]:

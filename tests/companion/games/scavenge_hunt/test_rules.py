@@ -263,3 +263,40 @@ def test_the_referee_names_what_is_illegal(minigame, setup, cause):
 def test_SH_R8_the_referee_takes_any_number_of_words_of_any_length():
     lists = [(0, {"choice": ["r" * 500, "err", *["row"] * 500]}), (1, {"choice": ["\0", "red"]})]
     assert refereed("scavenge-hunt", "shouting", {}, (0, "2/3"), *lists) == {"winner": 0, "scores": [2, 1]}
+
+
+@pytest.mark.parametrize("players", range(2, 6))
+def test_SH_R13_a_fair_start_has_no_item_on_two_lists_and_pirates_who_can_meet(players):
+    for seed in range(10):
+        game = Sitting("scavenge-hunt", players, seed=seed, fair_start=True)
+        assert set(Counter(item for pirate in game.state.pirates for item in pirate.wanted).values()) == {1}
+    assert game.choose(5).offered == [0, 2, 5, 7, 8, 10, 13, 15]
+
+
+def race_on_a_bare_tile(*held):
+    return hunt(1, 4, held=held, plunder=True).choose("west", "north").roll("6/6", "1/1")
+
+
+def test_SH_R14_the_winner_on_a_bare_tile_plunders_in_secret():
+    game = race_on_a_bare_tile([], ["hook", "bell"])
+    assert game.prompt.secret and game.offered == ["hook", "bell", "leave"]
+    assert [pirate.held for pirate in game.choose("hook").state.pirates] == [["hook"], ["bell"]]
+    assert "Ann plunders an item from Bo." in game.heard and "Hook" not in game.heard
+
+
+def test_SH_R14_full_hands_give_one_back_and_empty_hands_have_nothing_to_lose():
+    game = race_on_a_bare_tile(["hat", "key", "anchor"], ["hook"]).choose("hook", "anchor")
+    assert [pirate.held for pirate in game.state.pirates] == [["hat", "key", "hook"], ["anchor"]]
+    assert "nothing to plunder" in race_on_a_bare_tile(["hat"], []).heard
+    assert hunt(1, 4, plunder=True).choose("west", "north").triggers == []
+
+
+def test_SH_R14_two_who_swap_tiles_fight_for_plunder():
+    game = hunt(1, 0, held=[["bell"], []], plunder=True).choose("west", "east").roll("1/1", "6/6").choose("bell")
+    assert [pirate.held for pirate in game.state.pirates] == [[], ["bell"]] and places(game) == [0, 1]
+
+
+def test_SH_R15_an_agreed_end_goes_to_most_listed_items_and_then_to_a_shout():
+    assert hunt(0, 5, held=[["key", "map"], ["bell"]]).agree().result.winners == (1,)
+    game = hunt(0, 5).agree().let_bots_play(lambda game: game.result)
+    assert game.triggers[0] == "shouting" and len(game.result.winners) == 1
