@@ -22,6 +22,7 @@ GAME = Game(
     colour="#7a5222",
     house_rules=[
         HouseRule("slippery_log", "Slippery log: to stay on, the shell must beat each inner die", recommended=True),
+        HouseRule("rob_the_rich", "Scavenge only in a lodge that holds more wood than you have", recommended=True),
         HouseRule("equal_steals", "A scavenge whose shell equals the sum steals at random"),
         HouseRule("carried_scores", "Carried wood scores too"),
         HouseRule("real_coins", "Flip real coins for Log Rolling, and enter them"),

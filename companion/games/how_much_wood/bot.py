@@ -5,10 +5,12 @@ from typing import Any
 
 from companion.engine import ROLL, Chance, PickOne, Prompt, Setting
 from companion.games.how_much_wood.content import MOST_CARRIED, STEPS, Content
+from companion.games.how_much_wood.contests import least_to_rob
 from companion.games.how_much_wood.layout import GREAT_ISLAND, ISLANDS, LODGES, is_log, routes
 from companion.games.how_much_wood.state import Sight
 
 AVERAGE_WOOD = 3
+SETS_OUT_TO_ROB_ONE_TIME_IN = 8
 # Of all Thump Offs, the share that is lost, that wins a wild, and that wins wood.
 LOSES, WINS_WILD, WINS_WOOD = 1 / 2, 15 / 72, 21 / 72
 WORTH_AN_ACTION, WORTH_A_DETOUR = 0.3, 1  # the points that a Thump Off must promise, on the spot and from elsewhere
@@ -26,7 +28,8 @@ def bot(setting: Setting[Content], sight: Sight, prompt: Prompt, chance: Chance)
         case "action":
             if prompt.roll:
                 return ROLL
-            return _act(sight, prompt.seat, values, offered, chance)
+            worth_a_raid = max(MOST_CARRIED, least_to_rob(setting.options, len(sight.face_up[LODGES[prompt.seat]])))
+            return _act(sight, prompt.seat, values, offered, worth_a_raid, chance)
         case "agility":
             return ROLL
         case "put aside":
@@ -38,7 +41,9 @@ def bot(setting: Setting[Content], sight: Sight, prompt: Prompt, chance: Chance)
     return None
 
 
-def _act(sight: Sight, seat: int, values: Mapping[str, int], offered: list[Any], chance: Chance) -> Any:
+def _act(
+    sight: Sight, seat: int, values: Mapping[str, int], offered: list[Any], worth_a_raid: int, chance: Chance
+) -> Any:
     beaver, home = sight.beavers[seat], LODGES[seat]
     here, load = beaver.space, len(beaver.carried)
     moves = {space: (verb, space) for verb, space in offered if verb in ("walk", "swim")}
@@ -50,7 +55,7 @@ def _act(sight: Sight, seat: int, values: Mapping[str, int], offered: list[Any],
         and GREAT_ISLAND in (*moves, here)
     ):
         return moves.get(GREAT_ISLAND, ("thump", 0))
-    if not load and (mischief := _mischief(sight, seat, moves, chance)):
+    if not load and (mischief := _mischief(sight, seat, moves, worth_a_raid, chance)):
         return mischief
 
     def worth(action: Any) -> int:
@@ -87,14 +92,18 @@ def _thump_gain(sight: Sight, seat: int, values: Mapping[str, int]) -> float:
     return WINS_WILD * wild + WINS_WOOD * wood - LOSES * sum(carried) / len(carried)
 
 
-def _mischief(sight: Sight, seat: int, moves: Mapping[int, Any], chance: Chance) -> Any:
-    """Now and then, with empty paws: raid a lodge nearby, or wait on the log that a laden rival must cross."""
+def _mischief(sight: Sight, seat: int, moves: Mapping[int, Any], worth_a_raid: int, chance: Chance) -> Any:
+    """Now and then, with empty paws: raid a lodge, or wait on the log that a laden rival must cross."""
     for rival, beaver in enumerate(sight.beavers):
         lodge = LODGES[rival]
         if rival == seat:
             continue
-        if lodge in moves and len(sight.face_up[lodge]) >= MOST_CARRIED and chance.below(2):
-            return moves[lodge]
+        if len(sight.face_up[lodge]) >= worth_a_raid:
+            if lodge in moves and chance.below(2):
+                return moves[lodge]
+            doorstep = routes(sight.joins, lodge)[GREAT_ISLAND][STEPS - 1]
+            if doorstep in moves and chance.below(SETS_OUT_TO_ROB_ONE_TIME_IN) == 0:
+                return moves[doorstep]
         in_the_way = [log for log in routes(sight.joins, beaver.space)[lodge] if is_log(log) and log in moves]
         if in_the_way and len(beaver.carried) > 1 and sight.actions == 1 and not is_log(sight.beavers[seat].space):
             return moves[in_the_way[-1]]

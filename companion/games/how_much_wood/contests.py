@@ -1,9 +1,15 @@
 """Scavenging and the Thump Off. The full game, dice only and the referee all run these."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from companion.engine import Board, Die, Flow, Seat, Space, Table, Token, View, roll_one
+
+
+def least_to_rob(options: Mapping[str, Any], own: int) -> int:
+    """The wood that a lodge must hold, to be scavenged by a beaver with this much stored and carried (HW-R12)."""
+    return own + 1 if options["rob_the_rich"] else 1
 
 
 def scavenge(table: Table[Any], die: Die) -> Literal["random", "choose"] | None:

@@ -27,11 +27,8 @@ from companion.games.how_much_wood.state import Sight
 
 COLOURS = {"Red": "#c8372d", "Blue": "#2563b8", "Yellow": "#d99a06", "Purple": "#7b46a8"}
 
+SCAVENGE = "Roll the triple die. Shell below the inner sum: steal at random. Above it: choose. Equal: {}."
 CHARTS = {
-    "scavenge": (
-        "Scavenge",
-        "Roll the triple die. Shell below the inner sum: steal at random. Above it: choose. Equal: nothing.",
-    ),
     "log-rolling": (
         "Log Rolling",
         "Both coins off the neutral one: turn it over. One off: put a wood aside, or with none, make an agility check.",
@@ -133,8 +130,9 @@ def _logs(joins: Joins) -> list[Link]:
     return [Link(spot(parent), spot(place), "log") for place, parent in enumerate(joins) if parent is not None]
 
 
-def charts() -> list[Card]:
-    return [Card(f"chart {minigame}", title, minigame, text) for minigame, (title, text) in CHARTS.items()]
+def charts(equal_steals: bool = False) -> list[Card]:
+    every = {"scavenge": ("Scavenge", SCAVENGE.format("at random too" if equal_steals else "nothing")), **CHARTS}
+    return [Card(f"chart {minigame}", title, minigame, text) for minigame, (title, text) in every.items()]
 
 
 def printables(content: Content) -> list[Sheet]:

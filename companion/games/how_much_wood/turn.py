@@ -13,7 +13,7 @@ from companion.games.how_much_wood.content import (
     STEPS,
     Content,
 )
-from companion.games.how_much_wood.contests import reading, scavenge, thump_off
+from companion.games.how_much_wood.contests import least_to_rob, reading, scavenge, thump_off
 from companion.games.how_much_wood.drawing import space_name, stack_spot, wood_spot
 from companion.games.how_much_wood.layout import GREAT_ISLAND, ISLANDS, LODGES, Joins, is_log, neighbours, routes, spot
 from companion.games.how_much_wood.log_rolling import Duel, log_rolling
@@ -31,9 +31,11 @@ def turn(table: Table[Content], river: River) -> Flow[None]:
     table.say(f"{table.names[seat]}'s turn, with {ACTIONS} actions.")
     while river.actions:
         text, options = f"{counted(river.actions, 'action')} left", _actions(river)
-        at_a_rivals = beaver.space in LODGES and beaver.space != LODGES[seat]
         action: Action | Die
-        if at_a_rivals and river.face_up[beaver.space] and len(beaver.carried) < MOST_CARRIED:
+        at_a_rivals = beaver.space in LODGES and beaver.space != LODGES[seat]
+        own = len(river.face_up[LODGES[seat]]) + len(beaver.carried)
+        may_rob = at_a_rivals and len(river.face_up[beaver.space]) >= least_to_rob(table.options, own)
+        if may_rob and len(beaver.carried) < MOST_CARRIED:
             text += ". Roll the triple die to scavenge"
             action = yield from pick_or_roll(table, seat, "action", text, options, "Scavenge", TRIPLE_D6)
         else:

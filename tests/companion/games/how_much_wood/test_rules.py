@@ -274,3 +274,12 @@ def test_the_referee_refuses_with_the_cause(minigame, setup, cause):
 def test_the_referee_scores_home_made_woods():
     players = [{"values": {"elm": 7, "wild": 2}, "wood": {"elm": 2, "wild": 1}, "wilds": 1}, {"values": {"elm": 1}}]
     assert refereed("how-much-wood", "score", {"players": players}) == {"scores": [23, 0], "winners": [0]}
+
+
+def test_HW_R12_only_a_lodge_that_is_richer_can_be_scavenged():
+    def after_one_theft(**options):
+        return river(BO, 0, piles={ANN: ["pine"], BO: ["oak"] * 3}, **options).roll("1/2,2,2")
+
+    assert after_one_theft().prompt.roll
+    game = after_one_theft(rob_the_rich=True)
+    assert game.state.beavers[0].carried == ["oak"] and game.prompt.roll is None
