@@ -20,6 +20,18 @@ GAME = Game(
     content=Content,
     colour="#1f7a6d",
     house_rules=[
+        HouseRule(
+            "slow_return",
+            "A colony that is wiped out starts again at home, with one germ",
+            recommended=True,
+            full_game_only=True,
+        ),
+        HouseRule(
+            "evolve_first",
+            "Each Victory card needs two other types at its level first",
+            recommended=True,
+            full_game_only=True,
+        ),
         HouseRule("quick_mutation", "Mutation saves 1, 2 and 2 genes, instead of 0, 1 and 2"),
         HouseRule("paid_germs", "Each new germ costs an action"),
         HouseRule("ties_kill", "A level wipe-out kills both sides"),

@@ -16,6 +16,8 @@ FIGHT_COST = 2
 OUT_OF_REACH = 20
 BUILD_UP = ("vitality", "germs")
 """The first card of each of these pays for itself before the Victory cards are due."""
+LADDERS = ("mutation", "vitality", "strength", "germs")
+"""Where Victory must wait, the bot climbs the first of these on which it stands highest."""
 SIDELINES = ("mutation", "strength", "vitality", "germs")
 
 
@@ -51,7 +53,10 @@ class Mind:
         return traits.genes_needed(self.setting.options, self.me.levels, trait)
 
     def _cheapest_plan(self) -> Plan:
-        trait = next((trait for trait in BUILD_UP if not self.me.levels[trait]), "victory")
+        levels = self.me.levels
+        trait = next((trait for trait in BUILD_UP if not levels[trait]), "victory")
+        if not traits.may_take(self.setting.options, levels, trait):
+            trait = max((t for t in LADDERS if levels[t] <= levels["victory"]), key=levels.__getitem__)
         cards = {
             card: self.setting.content.requirements[card]
             for card in (*self.sight.hand, self.sight.shown if self.sight.active == self.seat else None)

@@ -14,6 +14,8 @@ class Colony:
     """How many are on each space that has any. The rest are in the supply."""
     genes: list[str] = field(default_factory=list)
     levels: Levels = field(default_factory=unevolved)
+    home: int | None = None
+    """The island that it started on."""
 
     def add(self, space: int, count: int) -> None:
         self.germs[space] = self.germs.get(space, 0) + count

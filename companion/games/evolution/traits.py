@@ -10,6 +10,7 @@ Levels = dict[str, int]
 
 TRAITS = ("victory", "germs", "strength", "vitality", "mutation")
 TOP_LEVEL = 3
+TYPES_AHEAD = 2
 GERMS = (3, 5, 7, 10)
 OUTER = (2, 3, 4, 6)
 ACTIONS = (3, 5, 7, 10)
@@ -30,6 +31,12 @@ def genes_needed(options: Mapping[str, Any], levels: Levels, trait: str) -> int:
 
 def open_traits(levels: Levels) -> list[str]:
     return [trait for trait in TRAITS if levels[trait] < TOP_LEVEL]
+
+
+def may_take(options: Mapping[str, Any], levels: Levels, trait: str) -> bool:
+    """Victory may have to wait until two other types have reached the level (EV-R15)."""
+    ahead = sum(level > levels["victory"] for level in levels.values())
+    return trait != "victory" or not options["evolve_first"] or ahead >= TYPES_AHEAD
 
 
 def effect(options: Mapping[str, Any], trait: str, level: int) -> str:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from companion.engine import Flow, Option, Table, counted, listed, pick_one, pick_several
 from companion.games.evolution import traits
 from companion.games.evolution.contact import contact
-from companion.games.evolution.content import SPACES, Content, card_spot, gene_spot, germ_spot, space_spot
+from companion.games.evolution.content import DISTANCES, SPACES, Content, card_spot, gene_spot, germ_spot, space_spot
 from companion.games.evolution.state import Dish
 
 T = TypeVar("T")
@@ -32,6 +32,7 @@ def opening(table: Table[Content], dish: Dish) -> Flow[None]:
         free = [space for space in table.content.island_at if not dish.enemies(seat, space)]
         space = yield from _pick_space(seat, "start", "Choose an island to start on", "Start here", free)
         dish.colonies[seat].add(space, traits.GERMS[0])
+        dish.colonies[seat].home = space
         table.note(f"{table.names[seat]} starts on {table.content.place(space)}.")
 
 
@@ -63,13 +64,22 @@ def _actions(table: Table[Content], dish: Dish) -> list[Option[Action]]:
     else:
         options += [_lift(seat, space) for space in colony.germs]
     if colony.genes:
-        cheapest = min(traits.genes_needed(table.options, colony.levels, t) for t in traits.open_traits(colony.levels))
+        cheapest = min(_prices(table, colony.levels).values())
         options += [_use(card) for card in colony.hand if len(_matches(table, dish, card)) >= cheapest]
     if islands:
         options += [_put_down(gene) for gene in colony.genes]
     if table.options["paid_germs"] and _missing_germs(dish):
         options.append(Option(("grow", 1), "Add a germ (1 action)", icon="germs"))
     return options
+
+
+def _prices(table: Table[Content], levels: traits.Levels) -> dict[str, int]:
+    """In genes, for each type that may be taken now."""
+    return {
+        trait: traits.genes_needed(table.options, levels, trait)
+        for trait in traits.open_traits(levels)
+        if traits.may_take(table.options, levels, trait)
+    }
 
 
 @cache
@@ -104,13 +114,17 @@ def _missing_germs(dish: Dish) -> int:
 
 
 def _add_germs(table: Table[Content], dish: Dish, count: int) -> Flow[None]:
-    """New germs join a space that the player holds, or else any island free of enemies (EV-R2)."""
+    """New germs join a space that the player holds, or else any island free of enemies (EV-R2, EV-R14)."""
     seat, colony = dish.seat, dish.colonies[dish.seat]
     spaces = (
         list(colony.germs)
         or [space for space in table.content.island_at if not dish.enemies(seat, space)]
         or [space for space in SPACES if not dish.enemies(seat, space)]
     )
+    if table.options["slow_return"] and not colony.germs and colony.home is not None:
+        from_home = DISTANCES[colony.home]
+        nearest = min(from_home[space] for space in spaces)
+        spaces, count = [space for space in spaces if from_home[space] == nearest], 1
     germs = counted(count, "new germ")
     space = yield from _pick_space(seat, "grow", f"Choose a space for {germs}", "Grow here", spaces)
     colony.add(space, count)
@@ -172,7 +186,7 @@ def _evolve(table: Table[Content], dish: Dish, card: int) -> Flow[None]:
     colony.hand.remove(card)
     dish.shown = card
     table.note(f"{table.names[seat]} shows the card {_named(table.content.requirements[card])}.")
-    needed = {t: traits.genes_needed(table.options, colony.levels, t) for t in traits.open_traits(colony.levels)}
+    needed = _prices(table, colony.levels)
     within_reach = [trait for trait in needed if needed[trait] <= len(matches)]
     options = [Option(t, traits.offer(table.options, colony.levels, t), icon=t) for t in within_reach]
     trait = yield from _unless_forced(seat, "trait", "What do you evolve?", options)

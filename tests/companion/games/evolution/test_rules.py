@@ -283,3 +283,23 @@ def test_the_referee_refuses_an_impossible_absorption(setup, cause):
 def test_the_referee_asks_nobody_whose_die_shows_one():
     result = refereed("evolution", "wipe-out", {"germs": [2, 1], "strength": [1, 2]}, (0, "1/3"), (1, "2/3"), (1, NO))
     assert result == {"winner": None, "totals": [6, 6], "germs": [2, 1]}
+
+
+def test_EV_R14_a_wiped_out_colony_returns_with_one_germ_at_home_or_nearby():
+    def returned(rival):
+        game = dish({MIDDLE: 3}, {rival: 3}, slow_return=True)
+        ann(game).germs, ann(game).home = {}, CHERRY
+        return game.restart_turn()
+
+    game = returned(BANANA)
+    assert ann(game).germs == {CHERRY: 1}
+    assert ann(game.choose(END, END)).germs == {CHERRY: 3}
+    assert set(returned(CHERRY).offered) == {MUSHROOM, BANANA, at((-2, -1))}
+
+
+@pytest.mark.parametrize(("strength", "may"), [(1, False), (2, True)])
+def test_EV_R15_victory_waits_for_two_other_types_at_its_level(strength, may):
+    game = alone(genes=CARD, levels={"victory": 1, "germs": 2, "strength": strength}, evolve_first=True).choose(
+        ("evolve", 0)
+    )
+    assert ("victory" in game.offered) is may
