@@ -21,6 +21,13 @@ GAME = Game(
     colour="#5a3d8a",
     house_rules=[
         HouseRule("last_chance", "Once a device is complete, the others have one more turn", recommended=True),
+        HouseRule("showdown_to_start", "A Showdown decides who starts Wiki-Tiki", recommended=True),
+        HouseRule(
+            "challenger",
+            "A lone finisher plays Wiki-Tiki against the nearest rival, with a head start",
+            recommended=True,
+            full_game_only=True,
+        ),
         HouseRule("questions_need_a_showdown", "Only a Showdown winner may be questioned", full_game_only=True),
         HouseRule("trade_by_consent", "A trade needs both players to agree", full_game_only=True),
         HouseRule("best_line_only", "In Wiki-Tiki, a die scores only its best line"),

@@ -1,14 +1,18 @@
 """A turn of the full game, which everyone takes at once."""
 
-from companion.engine import Flow, Option, Table, listed, pick_one
+from companion.engine import Flow, Option, Table, counted, leaders, listed, pick_one
 from companion.games.secret_society.collecting import search, trade
 from companion.games.secret_society.content import Content
 from companion.games.secret_society.drawing import location_spot
 from companion.games.secret_society.guessing import guess
+from companion.games.secret_society.showdown import showdown
 from companion.games.secret_society.slam import settle, slam, word_of
 from companion.games.secret_society.state import Society
 from companion.games.secret_society.tower import Tower
 from companion.games.secret_society.wiki_tiki import call_devices, finale
+
+HEAD_START = 20
+"""Points for each part that the challenger lacks: about two lines of three."""
 
 
 def take_places(table: Table[Content], society: Society) -> Flow[None]:
@@ -58,9 +62,26 @@ def _check_lists(table: Table[Content], society: Society, is_last: bool) -> Flow
             member.qualified = True
             newcomers.append(seat)
     qualified = [seat for seat, member in enumerate(society.members) if member.qualified]
-    if qualified and call_devices(table, newcomers, qualified, is_last):
-        society.tower = Tower(dict.fromkeys(qualified, 0))
+    if qualified and call_devices(table, newcomers, qualified, is_last, is_challenged=table.options["challenger"]):
+        points = dict.fromkeys(qualified, 0) if qualified[1:] else (yield from _challenge(table, society, *qualified))
+        society.tower = Tower(points)
         yield from finale(table, society.tower)
+
+
+def _challenge(table: Table[Content], society: Society, finisher: int) -> Flow[dict[int, int]]:
+    """The rival who lacks fewest parts takes on a lone finisher (SS-R14). Returns the points that the two start on."""
+    lacking = {
+        seat: len(table.content.cast[society.cards[seat]].missing(member.parts))
+        for seat, member in enumerate(society.members)
+        if seat != finisher
+    }
+    nearest = leaders({seat: -count for seat, count in lacking.items()})
+    parts = lacking[nearest[0]]
+    table.say(f"Nobody else has finished. Nearest, with {counted(parts, 'part')} to find: {table.named(nearest)}.")
+    challenger = (yield from showdown(table, nearest))[0] if nearest[1:] else nearest[0]
+    lead = HEAD_START * parts
+    table.say(f"{table.names[challenger]} challenges {table.names[finisher]}, who starts {lead} points ahead.")
+    return dict(sorted({finisher: lead, challenger: 0}.items()))
 
 
 def everyone_to_the_challenge(table: Table[Content], society: Society) -> Flow[None]:

@@ -27,12 +27,12 @@ from companion.games.secret_society.tower import SIZE, SQUARES, Cell, Placed, Sq
 LEVEL_WIDTH, LEVEL_HEIGHT = SIZE + 0.6, SIZE + 1.0
 
 
-def wiki_tiki(table: Table[Any], tower: Tower) -> Flow[tuple[list[int], bool]]:
+def wiki_tiki(table: Table[Any], tower: Tower, first: int = 0) -> Flow[tuple[list[int], bool]]:
     """Dice are stacked in turn: lines of three score, and a line of four wins (SS14 to SS16).
 
     Returns the winners, who are several if they tie on points, and whether four in a row won.
     """
-    seats = sorted(tower.points)
+    seats = [seat for seat in table.clockwise(first) if seat in tower.points]
     call = f"The Wiki-Tiki challenge begins, for {table.named(seats)}!"
     then = f"{table.names[seats[0]]}, shake a die. Four in a row wins; three in a row scores."
     with table.minigame("wiki-tiki", call, then, scene=lambda: _scene(table.names, tower)):
@@ -45,22 +45,33 @@ def wiki_tiki(table: Table[Any], tower: Tower) -> Flow[tuple[list[int], bool]]:
     return leaders(tower.points), False
 
 
-def call_devices(table: Table[Any], newcomers: Sequence[int], qualified: Sequence[int], was_last_turn: bool) -> bool:
+def call_devices(
+    table: Table[Any],
+    newcomers: Sequence[int],
+    qualified: Sequence[int],
+    was_last_turn: bool,
+    *,
+    is_challenged: bool = False,
+) -> bool:
     """SS13, SS-R8: a turn ends with a device complete. A lone finisher may win here. Returns whether to play now."""
     for seat in newcomers:
         table.say(f"{table.names[seat]}'s doomsday device is complete!")
     if table.options["last_chance"] and not was_last_turn and len(qualified) < len(table.names):
         table.say("The others have one more turn to finish theirs.")
         return False
-    if len(qualified) == 1:
+    if len(qualified) == 1 and not is_challenged:
         table.say("Nobody else has finished a device.")
         table.finish(qualified, "lone finisher")
     return True
 
 
 def finale(table: Table[Any], tower: Tower) -> Flow[None]:
-    """SS-R11: play the challenge, break a tie, and end the game."""
-    winners, four = yield from wiki_tiki(table, tower)
+    """Settle who starts, play the challenge, break a tie, and end the game (SS-R11, SS-R13)."""
+    first = 0
+    if table.options["showdown_to_start"]:
+        table.say("A Showdown decides who starts the Wiki-Tiki challenge.")
+        first, _ = yield from showdown(table, sorted(tower.points))
+    winners, four = yield from wiki_tiki(table, tower, first)
     if len(winners) > 1:
         winner, _ = yield from showdown(table, winners)
         table.finish([winner], "Showdown after Wiki-Tiki")

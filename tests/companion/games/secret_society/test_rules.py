@@ -283,3 +283,17 @@ def test_SS_R8_after_a_lone_finisher_the_scores_count_listed_parts():
     game = society(VILLAGE, CAVE, parts=[CLEOPATRAS[1:], CAESARS[:2]]).roll("SEARCH/1", IDLE)
     assert game.totals == [0, 0]
     assert game.choose("laser").totals == [4, 2]
+
+
+def test_SS_R13_the_winner_of_a_showdown_starts_the_challenge():
+    game = challenge(showdown_to_start=True).roll(ten(1), ten(2))
+    assert game.triggers == ["showdown", "wiki-tiki"] and game.prompt.seat == 1
+
+
+def test_SS_R14_a_lone_finisher_meets_the_nearest_rival_with_a_head_start():
+    game = society(CAVE, CAVE, CAVE, parts=[CLEOPATRAS, CAESARS[:2]], challenger=True).roll(
+        "BOAT/1", "BOAT/2", "BOAT/3"
+    )
+    assert game.state.tower.points == {0: 40, 1: 0} and game.triggers == ["wiki-tiki"]
+    game = society(CAVE, CAVE, CAVE, parts=[CLEOPATRAS], challenger=True).roll("BOAT/1", "BOAT/2", "BOAT/3")
+    assert game.roll(ten(1), ten(2)).state.tower.points == {0: 80, 2: 0}
