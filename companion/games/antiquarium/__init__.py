@@ -22,6 +22,7 @@ GAME = Game(
     house_rules=[
         HouseRule("choose_opponent", "Choose who plays the hazard, instead of your left-hand neighbour"),
         HouseRule("strict_pairs", "Strict pairs: each lore needs an artifact of its own"),
+        HouseRule("artifacts_win_ties", "A tie goes to the most artifacts, then to the next to play", recommended=True),
     ],
     full=Rules(
         state=Ocean,

@@ -28,4 +28,13 @@ def end_game(table: Table[Content], scores: Sequence[Score], cause: str) -> NoRe
     totals = [each.total for each in scores]
     table.count("score")
     table.say(f"The scores: {listed([f'{table.names[seat]} {totals[seat]}' for seat in table.seats])}.")
-    table.finish(leaders(totals), cause)
+    winners = leaders(totals)
+    if len(winners) > 1 and table.options["artifacts_win_ties"]:
+        artifacts = {seat: scores[seat].parts[0].value for seat in winners}
+        counts = listed([f"{table.names[seat]} {count}" for seat, count in artifacts.items()])
+        table.say(f"A tie goes to the most artifacts: {counts}.")
+        winners = leaders(artifacts)
+        if len(winners) > 1 and table.active is not None:
+            winners = [next(seat for seat in table.clockwise(table.left_of(table.active)) if seat in winners)]
+            table.say(f"Still level! Of those, {table.named(winners)} would have played next.")
+    table.finish(winners, cause)

@@ -214,3 +214,15 @@ def test_AQ_R11_pawns_share_and_an_action_is_compulsory():
 def test_AQ_R12_a_stalled_table_may_stop_and_a_tie_is_shared():
     result = seabed().agree().result
     assert (result.winners, result.cause) == ((0, 1), "agreement")
+
+
+@pytest.mark.parametrize(("tie_break", "winners"), [(False, (0, 1)), (True, (1,))])
+def test_AQ_R13_a_tie_goes_to_the_most_artifacts(tie_break, winners):
+    game = Sitting("antiquarium", dice_only=True, artifacts_win_ties=tie_break)
+    game.choose("end", {"crown": 1}, {"crown": 1}, {"lyre": 1, "key": 1}, {})
+    assert (game.totals, game.result.winners) == ([2, 2], winners)
+
+
+def test_AQ_R13_level_artifacts_go_to_whoever_would_have_played_next():
+    game = Sitting("antiquarium", 3, artifacts_win_ties=True)
+    assert game.agree().result.winners == (game.table.left_of(game.table.active),)
