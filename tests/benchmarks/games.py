@@ -1,12 +1,13 @@
 """The engine's speed beside a baseline, and how each game plays out between bots.
 
-python -m tests.benchmarks.games speed | figures [GAMES]
+python -m tests.benchmarks.games speed | figures [GAMES [ID...]] | stubborn [GAMES [ID...]]
 """
 
 import statistics
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 from companion.engine import Chance
@@ -22,9 +23,13 @@ from companion.tracker.table import LiveTable
 from companion.tracker.taps.base import Actor
 from companion.tracker.taps.undoing import Undo
 from tests.companion.games.sitting import NAMES
+from tests.companion.games.stubborn import REMEDIES, STUBBORN, with_stubborn_seat
 
 RANDOM_INPUTS = 30_000
 INPUTS_PER_GAME = 1500
+FIRST_SEED = 2030
+GIVE_UP_AFTER = 3000
+"""Inputs: five times what bots need for the longest game."""
 
 
 def random_inputs_a_second(game):
@@ -80,29 +85,77 @@ def speed():
         row(f"`{game.id}`", f"{random_inputs_a_second(game):,.0f}", length, *(f"{taken:.1f} ms" for taken in times))
 
 
-def figures(games):
-    shares = ("Wins by seat, %", "A random seat wins, %", "Endings, %")
-    heading("Game", "Players", "Finished", "Turns", "Inputs", *shares, "Mini-games in a game")
-    for game in all_games().values():
+def played(game, setup):
+    """A whole game between bots, and the seats in the order in which they first had to act in a turn."""
+    play, chance, order = Play(game, setup), Chance(setup.seed).fork(), {}
+    while play.waiting and play.position < GIVE_UP_AFTER:
+        seat = next(iter(play.waiting))
+        if play.table.turn_number:
+            order.setdefault(seat if play.table.active is None else play.table.active)
+        play.submit(bot_input(play, seat, chance))
+    return play, [seat for seat in dict.fromkeys([*order, *play.table.seats]) if seat is not None]
+
+
+def series(game, players, games, options=None):
+    seeds = range(FIRST_SEED, FIRST_SEED + games)
+    return [played(game, new_setup(game, NAMES[:players], options=options, seed=seed)) for seed in seeds]
+
+
+def winners(play):
+    return play.table.result.winners if play.table.result else ()
+
+
+def percent(truths):
+    return f"{100 * statistics.mean(truths):.0f}"
+
+
+def chosen(ids):
+    return [game for game in all_games().values() if game.id in ids or (not ids and game.full and game.minigames)]
+
+
+def figures(games, ids):
+    shares = ("Tied, %", "Wins by order of play, %", "A random seat wins, %", "Endings, %")
+    heading("Game", "Players", "Finished", "Turns", *shares, "Games with each mini-game, %")
+    for game in chosen(ids):
         for players in range(game.players[0], game.players[1] + 1):
-            setup = new_setup(game, NAMES[:players], seed=2030)
-            tally, mixed = simulate(game, setup, games), simulate(game, setup, games // 2, at_random=[0])
-            cells = [
+            results = series(game, players, games)
+            tables = [play.table for play, _ in results]
+            endings = Counter(table.result.cause for table in tables if table.result)
+            setup = new_setup(game, NAMES[:players], seed=FIRST_SEED)
+            mixed = simulate(game, setup, max(1, games // 5), at_random=[0], limit=GIVE_UP_AFTER)
+            row(
                 f"`{game.id}`",
                 players,
-                f"{tally.finished}/{games}",
-                f"{tally.turns / games:.0f}",
-                f"{tally.inputs / games:.0f}",
-                " ".join(f"{100 * wins / games:.0f}" for wins in tally.wins),
+                f"{endings.total()}/{games}",
+                f"{statistics.mean(table.turn_number for table in tables):.0f}",
+                percent(len(winners(play)) > 1 for play, _ in results),
+                " ".join(percent(order[n] in winners(play) for play, order in results) for n in range(players)),
                 f"{100 * mixed.wins[0] / mixed.games:.0f}",
-                ", ".join(f"{cause} {100 * times / games:.0f}" for cause, times in tally.endings.most_common()),
-                ", ".join(f"{name} {times / games:.1f}" for name, times in tally.minigames.items() if name != "score"),
-            ]
-            row(*cells)
+                ", ".join(f"{cause} {100 * times / games:.0f}" for cause, times in endings.most_common()),
+                ", ".join(
+                    f"{name} {percent(table.played[name] > 0 for table in tables)}"
+                    for name in game.minigames
+                    if name != "score"
+                ),
+            )
+
+
+def stubborn(games, ids):
+    """The baseline is the same seats and seeds without the house rules that are meant to check such a player."""
+    heading("Game", "Stubborn seat", "Players", "Finished", "It wins", "Finished, baseline", "It wins, baseline")
+    for game in chosen(ids):
+        for kind in STUBBORN.get(game.id, ()):
+            for players in game.players:
+                cells = []
+                for options in (None, dict.fromkeys(REMEDIES[game.id], False)):
+                    results = series(with_stubborn_seat(game, kind), players, games, options)
+                    cells += [f"{sum(play.table.result is not None for play, _ in results)}/{games}"]
+                    cells += [sum(0 in winners(play) for play, _ in results)]
+                row(f"`{game.id}`", kind, players, *cells)
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["figures"]:
-        figures(int(sys.argv[2]) if sys.argv[2:] else 100)
+    if report := {"figures": figures, "stubborn": stubborn}.get("".join(sys.argv[1:2])):
+        report(int(sys.argv[2]) if sys.argv[2:] else 50, sys.argv[3:])
     else:
         speed()
