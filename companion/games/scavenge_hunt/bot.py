@@ -28,7 +28,7 @@ def bot(setting: Setting[Content], sight: Sight, prompt: Prompt, chance: Chance)
     if prompt.key == "plunder":
         return _plunder(content, me, [option.value for option in prompt.options[:-1]])
     if prompt.key == "give":
-        return _spares(content, me)[0]
+        return [*_spares(content, me), *me.held][0]
     if prompt.key == "aim":
         return _aim(sight, me, prompt)
     if prompt.key == "take":
