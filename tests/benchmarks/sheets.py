@@ -27,6 +27,9 @@ UPPER_BOXES = 6
 def bots(name, games):
     """Times are the processor's, so that other work on the computer does not count."""
     game, scores, seconds = load(EXAMPLES / f"{name}.toml"), [], []
+    started = time.thread_time()
+    Play(game, new_setup(game, ["Bot"]))
+    print(f"The first game takes {1000 * (time.thread_time() - started):.0f} ms to open.")
     for seed in range(games):
         play, chance = Play(game, new_setup(game, ["Bot"], seed=seed)), Chance(seed).fork()
         while play.waiting:

@@ -1,11 +1,13 @@
 """What a bot does, and the odds that the screen shows. Both come from the file's rules alone."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from companion.engine import ROLL, Fact, Prompt
 from companion.shelf.own_games.rulebook.book import Book, Step
+from companion.shelf.own_games.rulebook.expressions import Fault
 from companion.shelf.own_games.rulebook.position import Offer, Position, worth_of_move
 
 if TYPE_CHECKING:
@@ -35,6 +37,13 @@ def _hand_play(book: Book, options: tuple[tuple[str, Any], ...], players: int) -
 def _table_of(position: Position) -> tuple[Book, tuple[tuple[str, Any], ...], int]:
     options: Mapping[str, Any] = position.options
     return position.book, tuple(sorted(options.items())), len(position.scores)
+
+
+def prepare(position: Position) -> None:
+    """Try every hand as the game opens, so that no move waits for it. Later games find the work done."""
+    if position.book.keep:
+        with suppress(Fault):  # It is told when such a hand is thrown.
+            _hand_play(*_table_of(position))
 
 
 def bots_answer(position: Position, prompt: Prompt) -> Any:

@@ -9,12 +9,17 @@ from companion.engine import Agreement, Chance, Game, Prompt, Rules, Score, Sett
 from companion.engine.game import Box, Call
 from companion.shelf.own_games.covers import art
 from companion.shelf.own_games.rulebook import drawing, playing
-from companion.shelf.own_games.rulebook.advice import bots_answer
+from companion.shelf.own_games.rulebook.advice import bots_answer, prepare
 from companion.shelf.own_games.rulebook.book import SHOW_ODDS, Book
 from companion.shelf.own_games.rulebook.playing import Source
 from companion.shelf.own_games.rulebook.position import Position, State
 from companion.shelf.own_games.rulebook.reading import faults_by_line, first_position
 from drivers.dice import KINDS
+
+
+def _opening(table: playing.BookTable, state: State) -> None:
+    prepare(Position(table.content.book, table.options, state))
+    playing.opening(table, state)
 
 
 def _bot(setting: Setting[Source], seen: tuple[State, bool], prompt: Prompt, chance: Chance) -> Any:
@@ -25,7 +30,7 @@ def _bot(setting: Setting[Source], seen: tuple[State, bool], prompt: Prompt, cha
 RULES: Rules[Source, State, tuple[State, bool]] = Rules(
     state=State,
     set_up=playing.set_up,
-    opening=playing.opening,
+    opening=_opening,
     turn=playing.turn,
     scores=lambda _, state: [Score(score) for score in state.scores],
     see=lambda table, state, _: (state, table.result is not None),

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from math import comb
 from typing import Any
 
@@ -64,6 +63,7 @@ class HandPlay:
             if start.evaluator.work > MOST_WORK:
                 raise TooLarge
         self._resting_on = [({name: start[name] for name in read}, hands) for read, hands in by_reads.items()]
+        self._foresight = self._fitted() if book.boxes else None
         self._latest: tuple[Hashable, _Results, dict[str, Figures]] | None = None
 
     def _as_bonus(self, step: Step) -> Bonus | None:
@@ -126,8 +126,7 @@ class HandPlay:
     def _is_used(position: Position, step: Step) -> bool:
         return step.once and step.id in position.state.scored[position.state.seat]
 
-    @cached_property
-    def _foresight(self) -> Foresight:
+    def _fitted(self) -> Foresight:
         columns = [self._columns[box.id] for box in self._book.boxes]
         gains = np.nan_to_num(self._at_start.gains[:, columns], neginf=0)
         throws = min(MOST_THROWS, self._start["throws_left"])
@@ -138,7 +137,7 @@ class HandPlay:
         boxes = self._book.boxes
         later = np.zeros_like(points)
         is_open = np.array([[not self._is_used(position, box) for box in boxes]], bool)
-        if is_open.any():
+        if self._foresight and is_open.any():
             needs = np.array([bonus.total - position[bonus.group] for bonus in self._bonuses], "f")[:, None]
             columns = {place: self._columns[boxes[place].id] for place in np.flatnonzero(is_open[0]).tolist()}
             for place, column in columns.items():
