@@ -51,8 +51,6 @@ class Access:
         self._key_cookie = f"doubledice-{hashlib.sha256(keys.host.encode()).hexdigest()[:6]}" if keys else ""
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan":
-            return await self.app(scope, receive, send)
         connection = HTTPConnection(scope)
         key = self._best_key(connection)
         if refusal := self._refusal(connection, key):
