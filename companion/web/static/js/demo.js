@@ -19,9 +19,14 @@ export async function leaveDemo() {
 
 export function startOwnGame() {
   toast("Leaving the demo…");
+  // The new server can fill this page a moment before it is replaced, and whatever was tapped then would be lost.
+  document.body.inert = true;
   leaveDemo().then(
     () => location.assign(link("/")),
-    (error) => toast(causeOf(error)),
+    (error) => {
+      document.body.inert = false;
+      toast(causeOf(error));
+    },
   );
 }
 
