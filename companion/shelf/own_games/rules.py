@@ -46,6 +46,8 @@ class Sheet:
     streaks: dict[str, int] = field(default_factory=dict)
     thrown_in: dict[int, int] = field(default_factory=dict)
     """The round of each seat's last throw."""
+    has_just_gone_round: bool = False
+    """The last seat's turn has ended, and nothing has been done since."""
 
     def add(self, seat: int, points: int, *, a_round_ago: bool = False) -> None:
         self.scores[seat] += points
@@ -59,6 +61,10 @@ class Sheet:
     def begin_round(self) -> None:
         self.round += 1
         self.rounds = [*self.rounds[1 - ROUNDS_KEPT :], [0] * len(self.scores)]
+
+    def reopen_round(self) -> None:
+        self.round -= 1
+        self.rounds.pop()
 
 
 def turns(setting: Setting[Definition]) -> Turn:
@@ -75,6 +81,10 @@ def set_up(table: OwnTable) -> Sheet:
 
 
 def _turn(table: OwnTable, sheet: Sheet) -> Flow[None]:
+    if sheet.has_just_gone_round and table.active:
+        # A correction has ended the last seat's turn sooner, and it is handed back for its later rolls.
+        sheet.reopen_round()
+    sheet.has_just_gone_round = False
     text = "Roll" if not sheet.has_rolled else "Roll again, or hold" if sheet.pot else "Roll again"
     heard = yield from pick_or(
         table.active, "menu", text, menu(table, sheet), ask_throw(table, text, table.content.dice)
@@ -207,7 +217,7 @@ def end_turn(table: OwnTable, sheet: Sheet) -> None:
         if sheet.round == table.content.end.rounds:
             _finish(table, sheet, "the last round")
         sheet.begin_round()
-    sheet.has_rolled = False
+    sheet.has_rolled, sheet.has_just_gone_round = False, following == 0
     table.begin_turn(following)
     if len(table.names) > 1:
         table.say(f"{table.names[following]}'s turn.")
