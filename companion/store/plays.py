@@ -39,6 +39,9 @@ class Progress:
     revised: int = 0
     """The `seq` of the line that tells of the last change to the past. What was called before it is no longer news."""
     sheet: list[Row] = field(default_factory=list)
+    """As it was when the game ended or was put away."""
+    sound_until: int | None = None
+    """While a change to the past is still saving its snapshots, those after this position are out of date."""
     told_winners: tuple[int, ...] | None = None
     """Those of the last `finish` event, which a redo must not repeat."""
 
@@ -106,6 +109,13 @@ def latest(db: sqlite3.Connection, count: int) -> list[StoredPlay]:
 
 def tables_in_use(db: sqlite3.Connection) -> list[str]:
     return [name for (name,) in db.execute("SELECT table_name FROM plays JOIN progress ON play = id WHERE is_open")]
+
+
+def starting_seat(db: sqlite3.Connection, play: int) -> int | None:
+    """Who had the first turn. None where all play at once, or nobody said."""
+    query = """SELECT json_extract(of_table, '$.active') FROM snapshots
+        WHERE play = ? AND json_extract(of_table, '$.turn') ORDER BY position LIMIT 1"""
+    return next((seat for (seat,) in db.execute(query, (play,))), None)
 
 
 def totals_by_turn(db: sqlite3.Connection, play: int) -> list[list[int | None]]:

@@ -18,6 +18,7 @@ OFFERED: tuple[Status, ...] = ("unsure", "surplus", "stray", "late")
 _COLUMNS = "table_name, id, at, source, dice, reading, status, why, player, game, play, simulated, hidden, kept"
 _SETTLED = ("dice", "reading", "kept", "status", "why", "player", "game", "play")
 _MARKS = ", ".join("?" * len(_COLUMNS.split()))
+_compact = json.JSONEncoder(separators=(",", ":")).encode
 
 
 @dataclass(slots=True)
@@ -40,7 +41,7 @@ class LoggedRoll:
 
 
 def stored(dice: Iterable[Die]) -> str:
-    return json.dumps([die.to_json() for die in dice], separators=(",", ":"))
+    return _compact([die.to_json() for die in dice])
 
 
 def seconds_of(at: str) -> float | None:
@@ -61,8 +62,8 @@ def add_labels(db: sqlite3.Connection, labels: Iterable[tuple[str, str | None]])
 
 
 def _label(db: sqlite3.Connection, roll: LoggedRoll) -> None:
-    add_labels(db, [(facet, getattr(roll, facet)) for facet in ("table", "source", "player", "game")])
-    add_labels(db, [("die", name) for name in names_of(roll.dice)])
+    labels = [("table", roll.table), ("source", roll.source), ("player", roll.player), ("game", roll.game)]
+    add_labels(db, labels + [("die", name) for name in names_of(roll.dice)])
 
 
 def _loaded(dice: str) -> tuple[Die, ...]:

@@ -4,7 +4,7 @@ import sqlite3
 import time
 from typing import Any
 
-from companion.engine import Game, Seat
+from companion.engine import Game, Row, Seat
 from companion.engine.history import Record, Work, at_once, replay
 from companion.engine.play import Input, Setup, Step
 from companion.engine.recorded import RecordedPlay
@@ -18,6 +18,9 @@ from companion.tracker.format_1 import add_contexts
 from companion.tracker.rewriting import Rewrite, rewriting
 from drivers.event import now_text
 from drivers.refusal import Refusal
+
+SNAPSHOTS_AT_ONCE = 200
+"""A change early in a long game makes megabytes of them. In one commit, they would hold up every other table."""
 
 
 class WouldLose(Refusal):
@@ -35,6 +38,7 @@ class Match:
         self.db, self.stored, self.play = db, stored, play
         self.announcements: list[Line] = []
         """Spoken since the table last collected them."""
+        self.unsaved_snapshots: list[inputs.Values] = []
         self.turn_opened = time.monotonic() - max(0.0, time.time() - stored.progress.turn_opened)
 
     @classmethod
@@ -51,7 +55,7 @@ class Match:
         game = game_of_play(stored.game, stored.setup)
         if inputs.lacks_context(db, stored.id):
             add_contexts(db, game, stored)
-        record = inputs.record_from(db, stored.id)
+        record = inputs.record_from(db, stored.id, _at_most(stored.progress.sound_until, inputs.END))
         replayed = replay(game, stored.setup, record)
         match, stored.progress.scores = cls(db, stored, replayed.play), list(replayed.play.scores())
         if replayed.lost or replayed.play.table.result != stored.progress.result:
@@ -59,6 +63,10 @@ class Match:
             changes.forget_undone(db, stored.id)
             taken_back = f"{counted(len(replayed.lost), 'move')} had to be taken back: {replayed.cause}"
             match.remark(f"The rules were corrected since this game was saved. {taken_back if replayed.lost else ''}")
+        elif stored.progress.sound_until is not None:
+            match.adopt(at_once(match.rewriting(record, record)), aloud=False)
+        while match.unsaved_snapshots:
+            match.save_snapshots()
         return match
 
     @property
@@ -106,21 +114,36 @@ class Match:
             self.open_turn()
         if not automatic:
             changes.forget_undone(self.db, self.stored.id)
-        self.save()
+        self._store()
 
     def remark(self, text: str) -> Line:
         """A line of the companion's own in the history, such as who undid what."""
         return lines.add(self.db, self.stored.id, None, Said(text.strip(), spoken=False))
 
     def save(self) -> None:
-        self.stored.progress.scores, self.stored.progress.result = list(self.play.scores()), self.play.table.result
-        self.stored.progress.sheet = list(self.play.rules.sheet(self.play.table, self.play.state))
-        self.stored.updated = now_text()
+        self.stored.progress.scores = list(self.play.scores())
+        self._store()
+
+    def _store(self) -> None:
+        progress, self.stored.updated = self.stored.progress, now_text()
+        progress.result = self.play.table.result
+        progress.sheet = self.sheet() if progress.result else []
         plays.save(self.db, self.stored)
 
-    def past(self, position: int) -> Work[Record]:
+    def save_snapshots(self) -> None:
+        """The next few of those that a change to the past has made."""
+        unsaved = self.unsaved_snapshots
+        inputs.put_snapshots(self.db, self.stored.id, unsaved[:SNAPSHOTS_AT_ONCE])
+        del unsaved[:SNAPSHOTS_AT_ONCE]
+        self.stored.progress.sound_until = unsaved[0][0] - 1 if unsaved else None
+        plays.save(self.db, self.stored)
+
+    def sheet(self) -> list[Row]:
+        return list(self.play.rules.sheet(self.play.table, self.play.state))
+
+    def past(self, position: int, end: int = inputs.END) -> Work[Record]:
         """The game from a snapshot at or before this position."""
-        return inputs.reading_from(self.db, self.stored.id, position)
+        return inputs.reading_from(self.db, self.stored.id, _at_most(self.stored.progress.sound_until, position), end)
 
     def rewriting(self, before: Record, after: Record) -> Work[Rewrite]:
         return rewriting(self.db, self.play.game, self.stored, before, after)
@@ -131,7 +154,8 @@ class Match:
         if remark:
             self.stored.progress.revised = self.remark(remark).seq
         way_back, fresh = rewrite.write(self.db)
-        self.play = rewrite.replayed.play
+        self.play, self.unsaved_snapshots = rewrite.replayed.play, rewrite.snapshots
+        self.save_snapshots()
         if aloud:
             self.announcements += [line for line in fresh if line.said.spoken]
         self.stored.progress.epoch += 1
@@ -154,8 +178,9 @@ class Match:
             line = lines.add(self.db, self.stored.id, self.play.position, said)
             if said.spoken:
                 self.announcements.append(line)
+        self.stored.progress.scores = list(self.play.scores())
         if step.snapshot:
-            totals = [score.total for score in self.play.scores()]
+            totals = [score.total for score in self.stored.progress.scores]
             inputs.put_snapshots(self.db, self.stored.id, [inputs.snapshot_values(step.snapshot, totals)])
 
     def _conceal(self, *, after_reveal: bool) -> None:
@@ -167,3 +192,7 @@ class Match:
 
     def open_turn(self) -> None:
         self.turn_opened, self.stored.progress.turn_opened = time.monotonic(), time.time()
+
+
+def _at_most(limit: int | None, position: int) -> int:
+    return position if limit is None else min(limit, position)

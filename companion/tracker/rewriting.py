@@ -25,9 +25,10 @@ class Rewrite:
     named: list[tuple[Input, str]] = field(default_factory=list)
     """Each move or entry that no longer fits, or that turns out differently, by its first input and in words."""
     standing_rolls: set[str] = field(default_factory=set)
+    snapshots: list[Values] = field(default_factory=list)
+    """Those that differ, in order. `write` leaves them to be saved a few at a time."""
     _dropped: list[int] = field(default_factory=list)
     _added: list[tuple[int, Values]] = field(default_factory=list)
-    _snapshots: list[Values] = field(default_factory=list)
     _stale_snapshots: list[int] = field(default_factory=list)
     _statuses: dict[str, rolls.Status] = field(default_factory=dict)
     _retelling: Retelling = field(default_factory=Retelling)
@@ -38,7 +39,6 @@ class Rewrite:
         way_back = Patch(self.before.snapshot.position + len(self.before.inputs), inputs.drop(db, play, self._dropped))
         inputs.add(db, play, self._added)
         inputs.remove_snapshots(db, play, self._stale_snapshots)
-        inputs.put_snapshots(db, play, self._snapshots)
         for roll_id, status in self._statuses.items():
             rolls.set_status(db, self.stored.table, roll_id, status)
         return way_back, self._retelling.write(db, play)
@@ -69,7 +69,7 @@ class Rewrite:
         old = yield from inputs.snapshots_after(db, self.stored.id, self.before.snapshot.position)
         for step, totals in self.replayed.steps:
             if step.snapshot and (new := inputs.snapshot_values(step.snapshot, totals)) != old.pop(new[0], None):
-                self._snapshots.append(new)
+                self.snapshots.append(new)
             yield
         self._stale_snapshots = list(old)
 

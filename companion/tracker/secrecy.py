@@ -3,9 +3,8 @@
 import hashlib
 
 from companion.engine import Chance, Seat
-from companion.engine.history import replay
+from companion.engine.history import at_once, replay
 from companion.engine.play import Input
-from companion.store import inputs
 from companion.tracker.match import Match
 
 ROLL_STANDS = "A secret roll stands. If it was misread, correct it."
@@ -21,7 +20,7 @@ def may_take_back(match: Match, position: int, given: Input, *, by_the_table: bo
 def _was_revealed(match: Match, position: int) -> bool:
     """Whether the input at this position is a secret answer whose player has since seen the others'."""
     play = match.play
-    record = inputs.record_from(match.db, match.stored.id, position, end=position)
+    record = at_once(match.past(position, end=position))
     asked = replay(play.game, play.setup, record).play.together
     return asked is not None and len(asked.seats) > 1
 

@@ -15,6 +15,7 @@ from companion.engine.prompts import Surplus, WrongFace
 from companion.engine.table import Said
 from companion.store import die_names, lines, plays, rolls
 from companion.store.database import all_or_nothing
+from companion.store.inputs import END
 from companion.store.rolls import LoggedRoll
 from companion.tracker.herald import Herald
 from companion.tracker.match import Match
@@ -70,6 +71,8 @@ class LiveTable:
         """Clear the table. Its game can be resumed."""
         if stored := plays.on_table(self.db, self.name):
             stored.is_open = False
+            if self.match:
+                stored.progress.sheet = self.match.sheet()
             plays.save(self.db, stored)
         self.match, self.trouble = None, None
 
@@ -81,7 +84,7 @@ class LiveTable:
         """Log a roll, and apply it if the game can use it now. `waited` is its time in the tracker's own queue."""
         if rolls.has(self.db, self.name, event.id):
             return
-        roll = self.log(event)
+        roll = self._heard(event)
         match, thrown = self.playing, time.monotonic() - waited - (event.age_ms or 0) / 1000
         is_late = match is not None and (event.late or (event.age_ms is not None and thrown < match.turn_opened))
         if not all(die.sure for die in roll.dice):
@@ -90,19 +93,18 @@ class LiveTable:
             self._aside("That roll is hard to read.", "Check it on the screen.")
         elif is_late:
             roll.status, roll.why = "late", LATE
-        elif match and self._follows_unsure_throw(match, roll):
+        elif match and self._follows_unsure_throw(match):
             roll.status, roll.why = "stray", "The throw before it must be checked first."
         elif match:
             self.offer(roll)
-        if roll.status != "logged":
-            rolls.save(self.db, roll)
+        self._add(roll, event)
         self.note_events()  # The next roll may share this one's transaction.
 
-    def _follows_unsure_throw(self, match: Match, roll: LoggedRoll) -> bool:
+    def _follows_unsure_throw(self, match: Match) -> bool:
         """A hand's throws mean something only in their order."""
         if not any(isinstance(roll_awaited(prompt), HandThrow) for prompt in match.play.waiting.values()):
             return False
-        earlier = reversed(rolls.latest_of_play(self.db, match.stored.id, THROWS_THAT_MAY_WAIT, roll.seq))
+        earlier = reversed(rolls.latest_of_play(self.db, match.stored.id, THROWS_THAT_MAY_WAIT, END))
         unused = takewhile(lambda other: other.status != "applied", earlier)
         return any(other.status == "unsure" and other.why != LATE for other in unused)
 
@@ -113,17 +115,23 @@ class LiveTable:
             rolls.set_status(self.db, self.name, roll.id, "stray", why)
 
     def log(self, event: RollEvent) -> LoggedRoll:
+        self._add(roll := self._heard(event), event)
+        return roll
+
+    def _heard(self, event: RollEvent) -> LoggedRoll:
         roll = LoggedRoll(self.name, event.id, event.at or now_text(), event.source, self._as_awaited(event))
         roll.player, roll.simulated, roll.kept = event.player, event.simulated, event.kept
         if match := self.playing:
             roll.game, roll.play = match.stored.game, match.stored.id
             if (owner := self._owner(roll)) is not None:
                 roll.player = match.play.table.names[owner]
+        return roll
+
+    def _add(self, roll: LoggedRoll, event: RollEvent) -> None:
         rolls.add(self.db, roll, event.crops)
         self._news.rolls.append(roll)
         self._herald.logged(roll)
         self.last_active = time.monotonic()
-        return roll
 
     def awaited_kinds(self) -> tuple[str, ...]:
         awaited = map(roll_awaited, self.playing.play.waiting.values()) if self.playing else ()
@@ -189,6 +197,8 @@ class LiveTable:
     def _owner(self, roll: LoggedRoll) -> int | None:
         """Where several players' dice are thrown together, one who is awaited comes first."""
         assert self.match is not None
+        if not (roll.player or any(chair.dice for chair in self.match.chairs)):
+            return None
         aliases = die_names.aliases(self.db, (die.die_id for die in roll.dice if die.die_id))
         marks = {mark.casefold() for mark in (*aliases, *(die.colour for die in roll.dice)) if mark}
         named = (roll.player or "").strip().casefold()

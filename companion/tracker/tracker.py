@@ -209,6 +209,7 @@ class Tracker:
                     if table.match:
                         table.trouble = None  # It was about a stuck bot, which now gets another try.
                 yield  # Freeing a long replay is a step of its own.
+                yield from self._saving_snapshots(name)
         except sqlite3.DatabaseError as error:
             raise CannotWrite(self._cannot_write(error)) from None
         except Refusal as refusal:
@@ -216,6 +217,15 @@ class Tracker:
             if is_new:
                 self.tables.pop(name, None)
             raise
+
+    def _saving_snapshots(self, name: str) -> Work[None]:
+        """The tap has taken effect. If this is cut short, it is finished when the game is next read."""
+        with contextlib.suppress(CannotWrite):
+            while (match := self.look_at(name).match) and match.unsaved_snapshots:
+                with self.changing():
+                    if match is self.table(name).match:
+                        match.save_snapshots()
+                yield
 
     def _time_bots(self, table: LiveTable, news: News) -> None:
         if table.name not in self._bot_timers and table.automatic_seats():

@@ -121,7 +121,10 @@ def router(hub: Hub) -> APIRouter:
         totals = [*plays.totals_by_turn(db, play_id), [score.total for score in play.progress.scores]]
         chart = [{"turn": turn, "totals": row} for turn, row in enumerate(totals)]
         history = [line.to_json() for line in lines.latest(db, play_id, None, HISTORY_LINES)]
-        details = {"chart": chart, "history": history, "sheet": play.progress.sheet, "bgstats": bgstats_link(play)}
+        match = hub.tracker.look_at(play.table).match if play.table in hub.tracker.tables else None
+        sheet = match.sheet() if match and match.stored.id == play_id else play.progress.sheet
+        link = bgstats_link(play, plays.starting_seat(db, play_id))
+        details = {"chart": chart, "history": history, "sheet": sheet, "bgstats": link}
         return reply(_summary(play) | details)
 
     @routes.get("/plays/{play_id}/sums")
@@ -133,7 +136,7 @@ def router(hub: Hub) -> APIRouter:
     @routes.get("/plays/{play_id}/bgstats.svg")
     async def bgstats_code(play_id: int) -> Response:
         play = plays.find(db, play_id)
-        if play is None or (link := bgstats_link(play)) is None:
+        if play is None or (link := bgstats_link(play, plays.starting_seat(db, play_id))) is None:
             raise HTTPException(404, "There is no such finished game.")
         try:
             return await asyncio.to_thread(qr_code, link)

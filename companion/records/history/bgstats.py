@@ -10,7 +10,7 @@ from companion.store.plays import StoredPlay
 ADDRESS = "https://app.bgstatsapp.com/createPlay.html?data="
 
 
-def bgstats_link(play: StoredPlay) -> str | None:
+def bgstats_link(play: StoredPlay, starting_seat: int | None) -> str | None:
     if (result := play.progress.result) is None:
         return None
     started, ended = datetime.fromisoformat(play.started), datetime.fromisoformat(play.updated)
@@ -18,7 +18,7 @@ def bgstats_link(play: StoredPlay) -> str | None:
     known = [total for total in totals if total is not None]
     lowest_wins = len(set(known)) > 1 and {totals[seat] for seat in result.winners} == {min(known)}
     players: list[dict[str, Any]] = [
-        {"name": name, "sourcePlayerId": name.casefold(), "startPlayer": seat == 0}
+        {"name": name, "sourcePlayerId": name.casefold(), "startPlayer": seat == starting_seat}
         | {"winner": seat in result.winners}
         | ({} if totals[seat] is None else {"score": totals[seat]})
         for seat, name in enumerate(play.setup.names)

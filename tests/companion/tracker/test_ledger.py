@@ -9,14 +9,15 @@ from companion.engine import Refused
 from companion.engine.game import adapter
 from companion.engine.ledger import Unanswered
 from companion.games.lowly_tale import dice_only
-from companion.tracker import slicing
+from companion.store import plays
+from companion.tracker import match, slicing
 from companion.tracker.match import WouldLose
 from companion.tracker.taps import AnyTap
 from companion.tracker.taps.base import Forbidden, Stale
 from companion.tracker.taps.facts import facts
 from drivers.dice import dice_text, parse_dice
 from tests.companion.tracker.evening import TABLE, phone
-from tests.companion.tracker.second_thoughts import KINDS_OF_EVENING, play_an_evening
+from tests.companion.tracker.second_thoughts import KINDS_OF_EVENING, play_an_evening, standing
 from tests.companion.tracker.test_taps import seat_phones
 
 TWO = ("Ann", "Bo")
@@ -112,6 +113,23 @@ async def test_in_free_play_a_void_leaves_every_other_roll_with_its_player(eveni
 async def test_in_pig_a_bust_that_comes_or_goes_moves_no_roll_to_another_player(evening, change, scores):
     throws(evening.start("pig", TWO), "4", "3", "1", "2", "4").answer("pass")
     assert (evening.tap(**change).state["scores"], evening.state["turn"]) == (scores, "Ann")
+
+
+async def test_a_correction_that_ends_the_last_turn_of_a_round_sooner_begins_no_extra_round(evening):
+    evening.start("omens", TWO)
+    for dice in ("4/5", "4/4", "5/6", "8/1"):
+        evening.tap("roll", id=dice, dice=dice)
+    rows = evening.tap("correct", roll="tap-4/4", dice="4/6", force=True).match.sheet()
+    assert [(row.label, row.cells) for row in rows] == [("Round 1", [2, 4]), ("Round 2", [5, None]), ("Total", [7, 4])]
+
+
+async def test_the_starting_seat_follows_an_edit(evening):
+    throws(evening.start(dice_only=True), "2/2")
+    assert plays.starting_seat(evening.tracker.db, 1) is None
+    evening.answer("pass", 1, "pass")
+    assert plays.starting_seat(evening.tracker.db, 1) == 1
+    evening.tap("edit", answer=answer_id(evening, "Whose turn is it?"), choices=[2], force=True)
+    assert plays.starting_seat(evening.tracker.db, 1) == 2
 
 
 async def test_a_voided_roll_does_not_change_which_card_a_later_one_turned_up(evening):
@@ -289,6 +307,18 @@ async def test_a_resumed_game_lists_its_rolls_however_many_came_between(evening)
     for _ in range(45):
         evening.throw("5")
     assert [roll["id"] for roll in evening.tap("resume", play=first).screen()["rolls"]] == ["r0"]
+
+
+@pytest.mark.parametrize("is_cut_short", [False, True])
+async def test_a_change_that_saves_its_snapshots_bit_by_bit_survives_a_crash(evening, monkeypatch, is_cut_short):
+    monkeypatch.setattr(match, "SNAPSHOTS_AT_ONCE", 2)
+    throws(evening.start("free-play", ["Ann"], options={"add_rolls": True}), *"111111")
+    if is_cut_short:
+        monkeypatch.setattr(evening.tracker, "_saving_snapshots", lambda _: ())
+    evening.tap("correct", roll="r0", dice="6").throw("1")
+    evening = evening.restarted() if is_cut_short else evening
+    assert plays.totals_by_turn(evening.tracker.db, 1) == [[0], [6], [7], [8], [9], [10], [11], [12]]
+    assert evening.state["scores"] == [12] and standing(evening)
 
 
 async def test_a_long_replay_holds_up_only_its_own_table(evening, monkeypatch):
