@@ -80,7 +80,7 @@ def speed():
     heading(
         "Game", "Random inputs a second", "Inputs in the game", "Undo, median", "Undo, worst", "Replay from the start"
     )
-    for game in all_games().values():
+    for game in (game for game in all_games().values() if game.full):
         length, *times = undo_milliseconds(game)
         row(f"`{game.id}`", f"{random_inputs_a_second(game):,.0f}", length, *(f"{taken:.1f} ms" for taken in times))
 

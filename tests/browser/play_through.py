@@ -55,7 +55,9 @@ def main():
     if asked.pictures:
         asked.pictures.mkdir(parents=True, exist_ok=True)
     os.environ["DOUBLEDICE_BOT_SECONDS"] = "0"
-    games = [find_game(name) for name in asked.games] or [game for game in all_games().values() if game.full]
+    games = [find_game(name) for name in asked.games] or [
+        game for game in all_games().values() if game.full and game.minigames
+    ]
     failures = 0
     with chromium() as browser:
         for game in games:
