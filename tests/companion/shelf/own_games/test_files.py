@@ -120,7 +120,9 @@ def test_any_file_is_refused_in_words_or_can_be_played(game, dice, triggers, end
     playable = own_game("x", definition)
     play = Play(playable, new_setup(playable, "ABCDEFGHIJKL"[: definition.players[0]], seed=1))
     play_out(play, Chance(1), limit=30)
-    assert play.view(None).panels and playable.box.guide()["sections"]
+    assert play.view(None).headline and playable.box.guide()["sections"]
+    sheet, scores = play.rules.sheet(play.table, play.state), [score.total for score in play.scores()]
+    assert list(sheet[-1].cells) == scores if sheet else len(set(scores)) == 1
 
 
 @given(
