@@ -131,7 +131,8 @@ def camera(
 
     def start(stations: "Stations") -> None:
         reader = load_reader(data_folder(data))
-        keepers: list[Keeper] = [*filter(None, [album_in(save), None if print_events else Tutor(data_folder(data))])]
+        tutor = None if print_events else Tutor(data_folder(data), reader.networks.fingerprint)
+        keepers: list[Keeper] = [*filter(None, [album_in(save), tutor])]
         station = stations.open(table, usual_name if name is None else name, "camera")
         Camera(station, reader, choice, keepers, timed=print_events and address is None).watch(frames)
 

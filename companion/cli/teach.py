@@ -49,14 +49,14 @@ def teach(
 def _in_words(report: "Report") -> str:
     before, after = report.before, report.after
     rows = [
-        ("", "Before", "After"),
+        ("", "Untaught", "Taught"),
         ("Right", before.right, after.right),
         ("Right without asking", before.sure_and_right, after.sure_and_right),
         ("Wrong without asking", before.sure_and_wrong, after.sure_and_wrong),
     ]
     lines = [
         f"{report.pictures} pictures. Each of {after.dice} dice was read without having learnt from its picture:",
-        *(f"  {name:<20} {was:>6} {now:>6}" for name, was, now in rows),
-        "That is better, so it is kept." if report.kept else "That is no better, so the camera reads as it did.",
+        *(f"  {name:<20} {was:>8} {now:>8}" for name, was, now in rows),
+        "That is better, so it is kept." if report.kept else "That is no better, so the camera reads untaught.",
     ]
     return "\n".join([*lines, *report.notes])

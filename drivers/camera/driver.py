@@ -1,6 +1,7 @@
 """Watches a source of frames and hands each throw to a sink."""
 
 import contextlib
+import logging
 import threading
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
@@ -14,7 +15,7 @@ from drivers.event import RollEvent
 from drivers.publisher import Sink
 from drivers.refusal import Refusal
 from vision.pictures import Picture
-from vision.reader import ModelError, Reader
+from vision.reader import ModelError, Reader, taught
 from vision.reader.advice import advise
 from vision.reader.hints import NO_HINTS, Hints
 from vision.reading import Reading
@@ -23,19 +24,34 @@ from vision.watching.standin import StandIn
 from vision.watching.throws import Throw, ThrowWatcher
 from vision.watching.tray import WHOLE_PICTURE, Tray
 
+_UNTAUGHT = "What the camera was taught %s. It reads untaught until `serve` or `doubledice teach` has learnt it again."
+
+log = logging.getLogger(__name__)
+
 
 def taught_in(data: Path) -> Path:
     return data / "taught"
 
 
 def load_reader(data: Path | None = None) -> Reader:
-    """With what that data folder has been taught."""
-    taught = data and taught_in(data)
+    """With what that data folder has been taught. A lesson that cannot be used stops nothing."""
+    home, lesson = data and taught_in(data), taught.Lesson()
+    if home:
+        try:
+            lesson = taught.Lesson.load(home)
+        except ValueError:
+            log.warning(_UNTAUGHT, "cannot be read")
+            try:
+                (home / taught.FILE).unlink()  # Its pictures hold all that it did.
+            except OSError:
+                home = None
     try:
-        return Reader(taught=taught)
+        reader = Reader(taught=home)
     except ModelError as error:
-        cure = " To forget them, run `doubledice teach --forget`." if str(taught) in str(error) else ""
-        raise Refusal(f"{error}{cure}", reason="bad_models") from None
+        raise Refusal(str(error), reason="bad_models") from None
+    if lesson.models not in ("", reader.networks.fingerprint):
+        log.warning(_UNTAUGHT, "was for other models")
+    return reader
 
 
 @dataclass(frozen=True)
@@ -95,12 +111,17 @@ class CameraDriver:
 
     def publish(self, throw: Throw) -> tuple[RollEvent, str | None]:
         """Returns the event, and what the table was told along with it."""
-        dice, problem = list(throw.dice), None
-        if self.options.stand_in:
-            dice, problem = self.options.stand_in.pair(dice, throw.others if self._expected.shake else ())
+        dice, kept, problem = list(throw.dice), list(throw.kept or ()), None
+        if stand_in := self.options.stand_in:
+            awaited = self._sink.awaited
+            dice, problem = stand_in.pair(dice, throw.others if awaited.shake else ())
+            if awaited.shake and dice != list(throw.dice):
+                kept = stand_in.without_outer(kept)  # It lay still, but is half of the thrown die.
+            elif "d6" not in awaited.kinds:
+                kept, _ = stand_in.pair(kept)
         event = as_event(dice, throw.picture, self._sink.source, simulated=self._simulated)
-        if throw.kept is not None and len(dice) + len(throw.kept) <= MAX_DICE:
-            event = replace(event, kept=tuple(map(as_die, throw.kept)))
+        if throw.kept is not None and len(dice) + len(kept) <= MAX_DICE:
+            event = replace(event, kept=tuple(map(as_die, kept)))
         self._sink.publish(event, **({"t": round(throw.time, 3)} if self._timed else {}))
         message = problem or next(iter(advise(throw.picture, throw.dice)), None)
         self._sink.report("online", message)

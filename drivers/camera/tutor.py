@@ -18,8 +18,8 @@ from drivers.correction import Correction
 from drivers.refusal import Refusal
 from vision.pictures import Picture, decode_picture, jpeg
 from vision.training import teaching
+from vision.training.teaching import LEAST_PICTURES
 
-LEAST_PICTURES = 3
 RECENT_THROWS = 40
 RECENT_BYTES = 40 * 10**6
 """The pictures of recent throws wait in memory, in case somebody corrects one."""
@@ -30,11 +30,11 @@ log = logging.getLogger(__name__)
 
 
 class Tutor:
-    def __init__(self, data: Path) -> None:
+    def __init__(self, data: Path, nets: str) -> None:
+        """`nets` is the fingerprint of the reader's models."""
         self.home = taught_in(data)
-        self.shown = teaching.shown(self.home)
-        self.is_behind = False
-        """It has been shown something since it last began to learn."""
+        self.is_behind = teaching.is_behind(self.home, nets)
+        """Its pictures hold something that it has not begun to learn."""
         self.outcome: dict[str, Any] | None = None
         """The latest report, or {"error": its cause}."""
         self._recent: dict[str, tuple[Sighting, bytes]] = {}
@@ -43,6 +43,12 @@ class Tutor:
         self._timer: threading.Timer | None = None
         self._learner: subprocess.Popen[bytes] | None = None
         atexit.register(self.stop_learning)
+        if self.is_behind:  # The models are new, the lesson is lost, or the last run ended before it had learnt.
+            self._learn_later()
+
+    @property
+    def shown(self) -> int:
+        return teaching.shown(self.home)
 
     def keep(self, sighting: Sighting, picture: Picture) -> None:
         packed = jpeg(picture, 95)
@@ -54,10 +60,11 @@ class Tutor:
 
     def correct(self, correction: Correction) -> None:
         if seen := self._recent.get(correction.roll):
-            self.show(correction.roll, seen[1], seen[0].verdict(correction)).add_done_callback(self._learn_later)
+            self.show(seen[1], seen[0].verdict(correction)).add_done_callback(self._learn_later)
 
-    def show(self, name: str, packed: bytes, verdict: Verdict | None) -> Future[None]:
+    def show(self, packed: bytes, verdict: Verdict | None) -> Future[None]:
         """Add or replace a picture, which is a JPEG. With no verdict, take it back."""
+        name = teaching.name_of(packed)
         if verdict is None or not (verdict.dice or verdict.no_dice):
             return self._file(lambda: teaching.withdraw(self.home, name))
         return self._file(lambda: teaching.show(self.home, name, decode_picture(packed), verdict.dice, verdict.no_dice))
@@ -70,6 +77,10 @@ class Tutor:
     @property
     def is_learning(self) -> bool:
         return self._learner is not None
+
+    @property
+    def will_learn(self) -> bool:
+        return self._timer is not None
 
     def learn(self, *, gently: bool = False) -> None:
         """Returns at once, and the reader takes up the result by itself. `gently`: in the computer's spare time."""
@@ -101,7 +112,7 @@ class Tutor:
                 change()
             except OSError as error:
                 raise Refusal(f"Cannot write in {self.home}: {error.strerror}.", reason="cannot_write") from None
-            self.shown, self.is_behind = teaching.shown(self.home), True
+            self.is_behind = True
 
         return self._clerk.submit(file)
 

@@ -50,7 +50,7 @@ class Cameras:
             choice = choice.changed({"source": flags.source, "table": None, "tray": tray})
         self._stations, self._data, self._home, self._demo = stations, data, home, demo
         self._choice, self._reader = choice, load_reader(data)
-        self.lesson = Lesson(Tutor(data))
+        self.lesson = Lesson(Tutor(data, self._reader.networks.fingerprint))
         self._keepers: list[Keeper] = [*filter(None, [flags.album]), self.lesson.tutor]
         self._own: Camera | None = None
         self._phones: dict[str, LivePhone] = {}

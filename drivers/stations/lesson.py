@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from drivers.camera.sighting import Label, Place, Sighting, Verdict, label, place_of
-from drivers.camera.tutor import LEAST_PICTURES, Tutor
+from drivers.camera.tutor import Tutor
 from drivers.correction import Correction
 from drivers.dice import Die
 from drivers.refusal import Refusal
 from vision.pictures import Picture, jpeg
 from vision.reading import KINDS, NOT_READ_YET, UNREAD
+from vision.training.teaching import LEAST_PICTURES
 
 MAX_THROWS = 60
 MAX_BYTES = 100 * 10**6
@@ -94,13 +95,14 @@ class Lesson:
             read = readings.get(die.center)
             labels.append(label(read, die.bare()) if read else die.bare().to_json() | {"center": list(die.center)})
         verdict = Verdict(labels, no_dice)
-        await asyncio.wrap_future(self.tutor.show(name, throw.picture, verdict))
+        await asyncio.wrap_future(self.tutor.show(throw.picture, verdict))
         throw.verdict = verdict
 
     async def discard(self, name: str) -> None:
-        await asyncio.wrap_future(self.tutor.show(name, self._throw(name).picture, None))
+        if (throw := self._throw(name)).verdict:  # An unchecked one may be a copy of a photo that was checked.
+            await asyncio.wrap_future(self.tutor.show(throw.picture, None))
         with self._lock:
-            self._throws = {other: throw for other, throw in self._throws.items() if other != name}
+            self._throws = {other: each for other, each in self._throws.items() if other != name}
 
     async def forget(self) -> None:
         await asyncio.wrap_future(self.tutor.forget())
@@ -114,6 +116,7 @@ class Lesson:
             "shown": self.tutor.shown,
             "least": LEAST_PICTURES,
             "learning": self.tutor.is_learning,
+            "will_learn": self.tutor.will_learn,
             "outcome": self.tutor.outcome,
         }
 

@@ -3,11 +3,13 @@
 import itertools
 import json
 import math
+import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
-from typing import cast
+from typing import Any
 
 import numpy as np
 
@@ -53,11 +55,12 @@ class Saved:
 
 def load(folder: Path, *, placed: bool = True) -> tuple[list[Saved], list[str]]:
     """The usable pictures, and a note on each line that is not. `placed`: a die needs a `center` and a `size`."""
+    file = folder if folder.suffix.lower() == ".jsonl" else folder / "labels.jsonl"
     try:
-        data = (folder / "labels.jsonl").read_bytes()
+        data = file.read_bytes()
     except OSError as error:
-        raise FolderError(f"Cannot read {folder / 'labels.jsonl'}: {error.strerror}.") from None
-    listed, notes = parse(folder, data.decode(json.detect_encoding(data), errors="replace").split("\n"))
+        raise FolderError(f"Cannot read {file}: {error.strerror}.") from None
+    listed, notes = parse(file.parent, _lines(data.decode(json.detect_encoding(data), errors="replace")))
     usable = []
     for saved in listed:
         dice = [die for die in saved.dice if not placed or {"center", "size"} <= die.keys()]
@@ -71,6 +74,14 @@ def load(folder: Path, *, placed: bool = True) -> tuple[list[Saved], list[str]]:
         cause = notes[0] if notes else "Save some with `camera --save`."
         raise FolderError(f"{folder} holds no picture with a sure or confirmed die. {cause}")
     return usable, notes
+
+
+def _lines(text: str) -> list[str]:
+    """A JSON array serves as well, whole or as its lines with their commas."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(labels := json.loads(text), list):
+            return [json.dumps(label) for label in labels]
+    return [line.rstrip(", \t") for line in re.split(r"\r\n?|\n", text)]
 
 
 def parse(folder: Path, lines: Iterable[str | bytes]) -> tuple[list[Saved], list[str]]:
@@ -88,7 +99,7 @@ def parse(folder: Path, lines: Iterable[str | bytes]) -> tuple[list[Saved], list
                 faces = json.dumps({key: unread[key] for key in ("kind", "outer", "inner")})
                 notes.append(f"Line {number}: {faces:.80} is no die that the camera reads, and is left out.")
             dice = [die for die in thrown if _is_readable(die) and (confirmed or die.get("sure", True))]
-            no_dice = [place for place in label.get("no_dice", ()) if _is_place(place)]
+            no_dice = list(filter(None, map(_place, label.get("no_dice") or ())))
             path = folder / PureWindowsPath(label["image"]).as_posix()
             latest[path], miscounted[path] = Saved(path, dice, confirmed, no_dice), "corrected" in label
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
@@ -102,26 +113,30 @@ def _tidied(die: Truth) -> Truth:
     """As the reader would write it, however a person did."""
 
     def face(value: object) -> object:
-        text = str(value).strip().upper()
+        text = str(value).strip().upper().removesuffix(".0")
         return None if text in ("NONE", "DOT") else int(text) or 10 if text.isdecimal() else text
 
-    inner = die.get("inner") or []
+    inner = [] if die.get("inner") in (None, "") else die["inner"]
+    kind = str(die.get("kind") or ("d6" if inner == [] else "double_d6"))
     tidied = {
-        "kind": str(die.get("kind") or ("double_d6" if inner else "d6")).strip().lower(),
+        "kind": re.sub("[ -]", "_", kind.strip().lower()),
         "outer": face(die.get("outer")),
         "inner": [face(value) for value in (inner if isinstance(inner, list) else [inner])],
         "sure": die.get("sure", True),
     }
-    if _is_place(die.get("center")):
-        tidied["center"] = die["center"]
+    if center := _place(die.get("center")):
+        tidied["center"] = center
         if isinstance(die.get("size"), int | float) and 0 < die["size"] < 1e5:
             tidied["size"] = die["size"]
     return tidied
 
 
-def _is_place(center: object) -> bool:
-    is_pair = isinstance(center, list) and len(center) == 2
-    return is_pair and all(isinstance(each, int | float) and 0 <= each <= 1 for each in cast(list[object], center))
+def _place(center: Any) -> list[float] | None:
+    with suppress(TypeError, ValueError, OverflowError):
+        x, y = map(float, center)
+        if 0 <= x <= 1 and 0 <= y <= 1:
+            return [x, y]
+    return None
 
 
 def _is_readable(die: Truth) -> bool:

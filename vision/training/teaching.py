@@ -13,7 +13,7 @@ from pathlib import Path
 
 import vision
 from vision.arrays import Array
-from vision.pictures import jpeg, open_picture, shrunk
+from vision.pictures import PictureError, jpeg, open_picture, shrunk
 from vision.reader import Reader, taught
 from vision.training import learning, locating, saved
 from vision.training.saved import FolderError
@@ -26,6 +26,10 @@ _FOLDS = 4
 _MOST_TESTED = 60
 _COST_OF_A_SILENT_ERROR = 5
 """In questions: it takes that much longer to notice and mend."""
+_MOST_NOTES = 10
+_LABELS = "pictures/[!.]*.json"
+_STAMP = "learnt-from"
+"""The file that holds a digest of the nets, the labels and the lesson, as they were when it last learned."""
 _SAMPLES = Path(vision.__file__).parent / "samples"
 
 
@@ -57,6 +61,11 @@ class Report:
     notes: list[str]
 
 
+def name_of(file: bytes) -> str:
+    """By its content, so that a picture which is shown again is not both learned from and tested on."""
+    return hashlib.sha256(file).hexdigest()
+
+
 def show(home: Path, name: str, picture: Array, dice: Sequence[Truth], no_dice: Iterable[Sequence[float]] = ()) -> None:
     """Keeps a picture whose `dice` a person confirmed, and the places where they said that there is none."""
     path, small = _picture_path(home, name), shrunk(picture, _LONGEST_SIDE)
@@ -75,21 +84,39 @@ def withdraw(home: Path, name: str) -> None:
 
 
 def shown(home: Path) -> int:
-    return len(_labels(home))
+    return len(list(home.glob(_LABELS)))
+
+
+def is_behind(home: Path, nets: str) -> bool:
+    """Whether learning could end otherwise than it last did, with the nets of that fingerprint."""
+    with suppress(OSError):
+        return (home / _STAMP).read_bytes() != _stamp(home, nets, _labels(home))
+    return True
 
 
 def forget(home: Path) -> None:
-    (home / taught.FILE).unlink(missing_ok=True)
+    for name in (taught.FILE, _STAMP):
+        (home / name).unlink(missing_ok=True)
     shutil.rmtree(home / "pictures", ignore_errors=True)
 
 
 def teach(home: Path, folder: Path | None = None, models: Path | None = None) -> Report:
     """Takes in the pictures of `folder`, learns from all that `home` holds, and keeps the lesson if it reads better."""
     notes = _take_in(home, folder) if folder else []
-    reader, pictures = Reader(models), saved.parse(home / "pictures", _labels(home).values())[0]
-    located = locating.locate(reader.networks, pictures)
+    while True:
+        labels = _labels(home)
+        try:
+            return _learn(home, Reader(models), labels, list(notes))
+        except PictureError as error:
+            if labels.keys() <= _labels(home).keys():  # else one was withdrawn meanwhile, so it starts again
+                raise FolderError(f"A picture in {home} cannot be read: {error}") from None
+
+
+def _learn(home: Path, reader: Reader, labels: dict[Path, bytes], notes: list[str]) -> Report:
+    located = locating.locate(reader.networks, saved.parse(home / "pictures", labels.values())[0])
     if len(located) < LEAST_PICTURES:
-        raise FolderError(f"Teaching needs at least {LEAST_PICTURES} pictures with dice, and has {len(located)}.")
+        lack = f"Teaching needs at least {LEAST_PICTURES} pictures with dice, and has {len(located)}."
+        raise FolderError(" ".join([lack, *notes]))
     if lost := sum("size" not in die for picture in located for die in picture.dice):
         notes.append(f"{lost} of the labelled dice could not be found in their pictures. Giving their centres helps.")
 
@@ -103,11 +130,20 @@ def teach(home: Path, folder: Path | None = None, models: Path | None = None) ->
         lesson = learning.learn(untaught, [each for number, each in enumerate(studies) if number not in left_out])
         for outcomes, reader.networks in ((before, untaught), (after, untaught.taught(lesson))):
             outcomes += saved.measure(reader, [located[number] for number in sorted(left_out)])
-    if is_better := _worth(after) > _worth(before):
-        learning.learn(untaught, studies).save(home)
+    better = learning.learn(untaught, studies) if _worth(after) > _worth(before) else None
+    if not any(path.exists() for path in labels):
+        raise FolderError("It was told to forget while it learned.")
+    if better:
+        better.save(home)
     else:  # An earlier lesson may rest on a picture that has since been withdrawn.
         (home / taught.FILE).unlink(missing_ok=True)
-    return Report(len(located), Score.of(before), Score.of(after), is_better, notes)
+    (home / _STAMP).write_bytes(_stamp(home, untaught.fingerprint, labels))
+    return Report(len(located), Score.of(before), Score.of(after), better is not None, notes)
+
+
+def _stamp(home: Path, nets: str, labels: dict[Path, bytes]) -> bytes:
+    lesson = (home / taught.FILE).read_bytes() if (home / taught.FILE).exists() else b""
+    return hashlib.sha256(b"".join([nets.encode(), *sorted(labels.values()), lesson])).hexdigest().encode()
 
 
 def _worth(outcomes: Sequence[Outcome]) -> int:
@@ -117,12 +153,15 @@ def _worth(outcomes: Sequence[Outcome]) -> int:
 
 def _take_in(home: Path, folder: Path) -> list[str]:
     pictures, notes = saved.load(folder, placed=False)
+    if len(notes) > _MOST_NOTES:
+        notes[_MOST_NOTES - 1 :] = [f"There are {len(notes) - _MOST_NOTES + 1} more such notes."]
     if len(pictures) > MOST_PICTURES:
         notes.append(f"{MOST_PICTURES} of the {len(pictures)} pictures are used, evenly spread: more add nothing.")
         pictures = [pictures[number * len(pictures) // MOST_PICTURES] for number in range(MOST_PICTURES)]
-    for each in pictures:
-        # Named by its content, so that a picture shown again is not both learned from and tested on.
-        name = hashlib.sha256(each.path.read_bytes()).hexdigest()
+    named = {name_of(each.path.read_bytes()): each for each in pictures}
+    if copies := len(pictures) - len(named):
+        notes.append(f"{copies} of the pictures are copies of others. The last label of each counts.")
+    for name, each in named.items():
         show(home, name, open_picture(each.path), each.dice, each.no_dice)
     return notes
 
@@ -134,7 +173,7 @@ def _picture_path(home: Path, name: str) -> Path:
 def _labels(home: Path) -> dict[Path, bytes]:
     """Oldest first."""
     labels = []
-    for path in (home / "pictures").glob("[!.]*.json"):
+    for path in home.glob(_LABELS):
         with suppress(FileNotFoundError):  # it may be withdrawn at any moment
             labels.append((path.stat().st_mtime_ns, path, path.read_bytes()))
     return {path: label for _, path, label in sorted(labels)}

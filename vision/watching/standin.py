@@ -36,6 +36,9 @@ class StandIn:
         rest = [die for die in thrown if die is not outers[0] and die is not inners[0]]
         return [_joined(outers[0], inners[0]), *rest], None
 
+    def without_outer(self, dice: Sequence[Reading]) -> list[Reading]:
+        return [die for die in dice if die not in _plain(dice, self.outer)]
+
 
 def _plain(dice: Sequence[Reading], colour: str) -> list[Reading]:
     return [die for die in dice if die.faces.kind == "d6" and die.colour == colour]

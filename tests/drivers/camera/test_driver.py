@@ -107,6 +107,18 @@ def test_stand_in_dice_go_out_as_one_and_a_lone_half_is_explained(reader):
     assert sink.thrown == ["3/4", "4", "3/4"]
 
 
+@pytest.mark.parametrize(
+    ("awaited", "kept"), [(Awaited(), "3/4"), (Awaited(("d6",), hand=True), "3 4"), (Awaited(shake=True), "4")]
+)
+def test_stand_in_dice_are_kept_as_the_game_counts_them(reader, awaited, kept):
+    red, white = (Reading(Faces("d6", n), hue, (n / 9, 0.5), 99, 0.99, True) for hue, n in (("red", 3), ("white", 4)))
+    sink, thrown = Kept(), Reading(Faces("d6", 6), "white", (0.9, 0.5), 99, 0.99, True)
+    sink.awaited = awaited
+    driver = CameraDriver(reader, sink, WatchOptions(stand_in=StandIn("red", "white")))
+    event, _ = driver.publish(Throw((thrown,), (red, white), sample(1), 0, kept=(red, white)))
+    assert " ".join(map(str, event.kept)) == kept
+
+
 def test_a_correction_of_stand_in_dice_labels_each_as_the_plain_die_it_is(reader, tmp_path):
     red, white = (Reading(Faces("d6", n), hue, (n / 9, 0.5), 99, 0.99, True) for hue, n in (("red", 3), ("white", 4)))
     sink, album = Kept(), Album(tmp_path)

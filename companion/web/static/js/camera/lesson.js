@@ -18,6 +18,7 @@ import { drawReview } from "./review.js";
  * @property {number} shown how many pictures the camera has been shown, in all
  * @property {number} least
  * @property {boolean} learning
+ * @property {boolean} will_learn
  * @property {Report | {error: string} | null} outcome
  */
 
@@ -126,10 +127,18 @@ function addPhotos() {
 }
 
 /** @param {Lesson} now */
+function standing({ learning, will_learn, outcome }) {
+  if (learning || will_learn) return "It is learning from them in the background, and may read worse until then.";
+  if (!outcome) return "";
+  if ("error" in outcome) return outcome.error;
+  return outcome.kept ? "It reads better for them." : "They made it no better, so it reads untaught.";
+}
+
+/** @param {Lesson} now */
 function drawInvitation(now) {
   return [
     el("p", null, "Does it misread your dice, or ask too often? Check about twenty throws, and it learns them."),
-    now.shown > 0 && el("p", { class: "muted" }, `It has been shown ${counted(now.shown, "picture")}.`),
+    now.shown > 0 && el("p", { class: "muted" }, `It has been shown ${counted(now.shown, "picture")}. ${standing(now)}`),
     el(
       "div",
       { class: "row" },
@@ -188,9 +197,9 @@ function drawOutcome(outcome) {
   const rows = SCORE_ROWS.map(([label, name]) =>
     el("tr", null, el("th", { scope: "row" }, label), el("td", null, before[name]), el("td", null, after[name])),
   );
-  const heads = [`Of ${after.dice} dice`, "Before", "After"].map((text) => el("th", { scope: "col" }, text));
+  const heads = [`Of ${after.dice} dice`, "Untaught", "Taught"].map((text) => el("th", { scope: "col" }, text));
   return [
-    el("p", null, el("b", null, outcome.kept ? "Better, so it is kept." : "No better, so it reads as it did.")),
+    el("p", null, el("b", null, outcome.kept ? "Better, so it is kept." : "No better, so it reads untaught.")),
     el("table", { class: "scores" }, el("tr", null, heads), rows),
     el("p", { class: "muted small" }, ["Scored on throws that it did not learn from.", ...outcome.notes].join(" ")),
   ];
