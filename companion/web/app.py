@@ -49,7 +49,7 @@ def make_app(hub: Hub) -> FastAPI:
 
 async def _explain(_: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        return refused(error.detail, error.status_code)
+        return refused(error.detail, error.status_code, error.headers)
     if isinstance(error, RequestValidationError):
         fault = error.errors()[0]
         return refused(f"{'.'.join(map(str, fault['loc'][1:])) or 'The request'}: {fault['msg']}.", 400)

@@ -1,6 +1,7 @@
 """What the routes have in common."""
 
 import io
+from collections.abc import Mapping
 from typing import Any
 
 from pydantic_core import to_json
@@ -19,14 +20,14 @@ _REASON_OF: dict[int, Reason] = {
 }
 
 
-def reply(body: Any, status: int = 200) -> Response:
+def reply(body: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
     """JSON, which may hold the engine's dataclasses as they are."""
-    return Response(to_json(body), status, media_type="application/json")
+    return Response(to_json(body), status, headers, media_type="application/json")
 
 
-def refused(cause: str, status: int) -> Response:
+def refused(cause: str, status: int, headers: Mapping[str, str] | None = None) -> Response:
     """A refusal that HTTP itself has a status for gets its reason from that."""
-    return reply({"error": cause, "reason": _REASON_OF.get(status, "invalid")}, status)
+    return reply({"error": cause, "reason": _REASON_OF.get(status, "invalid")}, status, headers)
 
 
 def qr_code(text: str) -> Response:

@@ -53,6 +53,7 @@ def test_the_status_says_what_kind_of_refusal_it_is(lan):
             response = host.post("status/commands", json=command | {"id": "x"})
             assert (response.status_code, response.json()["id"]) == (status, "x")
         assert host.get("a+b").status_code == host.post("a+b/commands", json=START).status_code == 404
+        assert host.get("status/commands").headers["allow"] == "POST"
 
 
 def test_rolls_and_commands_keep_their_order(lan):
