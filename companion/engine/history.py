@@ -64,7 +64,7 @@ def replaying(game: Game[Any], setup: Setup, record: Record) -> Work[Replay]:
     for stored in record.inputs:
         yield
         given = replace(stored)
-        opens = given.opens_entry or (setup.dice_only and given.context is None and play.is_between_turns)
+        opens = given.opens_entry or (setup.has_entries and given.context is None and play.is_between_turns)
         if opens and given.struck_by in (None, record.change):
             is_broken, skipped_last = bool(given.struck_by), False
             unanswered.clear()
@@ -84,7 +84,7 @@ def replaying(game: Game[Any], setup: Setup, record: Record) -> Work[Replay]:
                 done.lost.append(stored)
                 done.cause = done.cause or str(refusal)
                 # An entry outlives one answer that is no longer asked for.
-                is_spare = setup.dice_only and given.action == "choose" and not (given.opens_entry or skipped_last)
+                is_spare = setup.has_entries and given.action == "choose" and not (given.opens_entry or skipped_last)
                 is_broken, skipped_last = is_broken or not is_spare, True
                 step = play.submit(replace(stored, struck_by=record.change or LOST))
         done.steps.append((step, [score.total for score in play.scores()] if step.snapshot else []))

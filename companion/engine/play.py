@@ -38,6 +38,13 @@ class Setup:
     options: Mapping[str, Any] = field(default_factory=dict)
     stand_ins: tuple[str, ...] = ()
     """The kinds of dice for which a double d6 stands in."""
+    can_always_pass: bool = False
+    """A full game that is played from a menu, on which the turn can be passed at any time."""
+
+    @property
+    def has_entries(self) -> bool:
+        """Whether its rolls and facts stand alone, so that changing one leaves the later ones."""
+        return self.dice_only or self.can_always_pass
 
 
 @dataclass(slots=True)

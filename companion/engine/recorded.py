@@ -80,7 +80,7 @@ class RecordedPlay(Play):
         return prompt if isinstance(prompt, PickOne) and prompt.key == MENU else None
 
     def _opens(self, given: Input) -> bool:
-        if not self.setup.dice_only:
+        if not self.setup.has_entries:
             return False
         if self.is_between_turns:
             return True
@@ -111,7 +111,7 @@ class RecordedPlay(Play):
         chance, table.fixed_before, table.fixed_now = table.chance.state, was.fixed if was else (), []
         self.is_between_turns, self._mover = False, table.active
         super()._apply(given, answer)
-        if self.setup.dice_only:
+        if self.setup.has_entries:
             now.chance, now.fixed = None if table.chance.state == chance else chance, tuple(table.fixed_now)
         given.context = now
 

@@ -26,6 +26,7 @@ from companion.shelf.own_games.definition import Definition
 from companion.shelf.own_games.folder import game_files, own_games, saved_ids
 from companion.shelf.own_games.game import FREE_PLAY_ID, own_game
 from companion.shelf.own_games.rulebook.book import FORMAT
+from companion.shelf.own_games.rulebook.playing import Source
 from companion.shelf.own_games.rulebook.reading import book_in
 from drivers.text import is_storable, shown
 
@@ -174,13 +175,15 @@ def new_setup(
         raise Refused(f"{game.title} takes {least} to {most} players, not {len(names)}.")
     if strangers := set(stand_ins) - STAND_INS.keys():
         raise Refused(f"A double die cannot stand in for {shown(min(strangers))}, only for {', '.join(STAND_INS)}.")
+    content = box_of(game).content()
     return Setup(
         names=_checked_names(names),
         seed=secrets.randbits(63) if seed is None else seed,
-        content=box_of(game).content(),
+        content=content,
         dice_only=game.dice_only is not None and (dice_only or game.full is None),
         options=game.options(game.preselected() | dict(options or {})),
         stand_ins=tuple(sorted(set(stand_ins))),
+        can_always_pass=game.content is Source and book_in(json.loads(content)["text"]).can_always_pass,
     )
 
 

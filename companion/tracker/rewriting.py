@@ -75,11 +75,8 @@ class Rewrite:
 
     def _compare_outcomes(self, new: list[Input]) -> Work[None]:
         """What an input now says goes into the history, and is also how to tell that its meaning has changed."""
-        names, dice_only, first = (
-            self.stored.setup.names,
-            self.stored.setup.dice_only,
-            self.before.snapshot.position + 1,
-        )
+        names, has_entries = self.stored.setup.names, self.stored.setup.has_entries
+        first = self.before.snapshot.position + 1
         old = {given.id: (position, given) for position, given in enumerate(self.before.inputs, first)}
         present = max((position for position, given in enumerate(new, first) if not given.struck_by), default=0)
         lost, lost_entry, is_own = {given.id for given in self.replayed.lost}, list[Input](), False
@@ -87,7 +84,7 @@ class Rewrite:
             was_at, was = old.get(given.id, (None, None))
             had = self._retelling.said_at(was_at)
             # A change's own result reaches to the end of its entry, or in a full game of its roll.
-            goes_on = bool(given.struck_by) or (not given.opens_entry if dice_only else given.joins is not None)
+            goes_on = bool(given.struck_by) or (not given.opens_entry if has_entries else given.joins is not None)
             is_own = was is None or _gist(was) != _gist(given) or (is_own and goes_on)
             if given.opens_entry and (given.id in lost or not given.struck_by):
                 lost_entry = []
@@ -97,10 +94,10 @@ class Rewrite:
             elif given.id in lost:
                 lost_entry = [given] if given.opens_entry else []
                 self.named.append((given, move_named(given, names, had)))
-            elif was and not (is_own or given.struck_by) and _differs(was, had, given, step.said, dice_only=dice_only):
+            elif was and not (is_own or given.struck_by) and _differs(was, had, given, step.said, has_entries):
                 self.named.append((given, f"{move_named(was, names, had)} stays, but turns out differently"))
             is_present = position == present
-            rewording = not is_own and (dice_only or not is_present)
+            rewording = not is_own and (has_entries or not is_present)
             self._retelling.tell(was_at, position, step.said, rewording=rewording, aloud=is_present)
             yield
 
@@ -120,9 +117,9 @@ def _gist(given: Input) -> tuple[Any, ...]:
     return answer, given.dice, bool(given.struck_by)
 
 
-def _differs(was: Input, had: list[Said], given: Input, said: list[Said], *, dice_only: bool) -> bool:
-    """At a dice-only table a running total may follow a change, but no trigger. In a full game every word counts."""
-    if dice_only:
+def _differs(was: Input, had: list[Said], given: Input, said: list[Said], has_entries: bool) -> bool:
+    """Among entries a running total may follow a change, but no trigger. In any other game every word counts."""
+    if has_entries:
         return sorted(s.trigger for s in had if s.trigger) != sorted(s.trigger for s in said if s.trigger)
     asked = [(each.context.question, each.context.answer) if each.context else None for each in (was, given)]
     return asked[0] != asked[1] or sorted(s.text for s in had) != sorted(s.text for s in said)

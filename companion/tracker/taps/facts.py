@@ -23,7 +23,7 @@ InputId = Annotated[int, Field(ge=1, lt=inputs.END)]
 class _OfAFact(Revising):
     def _find(self, table: LiveTable, actor: Actor, input_id: int) -> Work[tuple[Match, Record, int]]:
         match = match_at(table)
-        if not match.play.setup.dice_only:
+        if not match.play.setup.has_entries:
             raise Refused("A full game's moves are taken back with Undo.")
         if not actor.is_table and actor.seat(match) is None:
             raise Forbidden("Take a seat first.")
@@ -83,7 +83,7 @@ class Remove(_OfAFact):
 def facts(match: Match | None, before: int = inputs.END) -> dict[str, Any]:
     """The latest facts before this position, newest first. `earlier` is the position to ask with for more."""
     listed: list[dict[str, Any]] = []
-    while match and match.play.setup.dice_only and (placed := inputs.last_fact(match.db, match.stored.id, before)):
+    while match and match.play.setup.has_entries and (placed := inputs.last_fact(match.db, match.stored.id, before)):
         if len(listed) == FACTS_AT_ONCE:
             return {"facts": listed, "earlier": before}
         before, entry = placed[0][0], [given for _, given in placed]

@@ -39,6 +39,7 @@ KINDS_OF_EVENING = [
     *((game.id, False) for game in all_games().values() if game.full),
     *((game.id, True) for game in all_games().values() if game.dice_only),
     *((game, True) for game in OWN_GAMES),
+    *((game, False) for game in ("five-dice", "shut-the-box")),
 ]
 RUNNING_COUNTS = re.compile(r"^Card \d+|^The deck is whole again.$|^\w+'s turn.$")
 """What a later roll may say differently at a dice-only table. Which card it turns up, say, must stay."""
@@ -180,7 +181,7 @@ async def play_an_evening(data, game, dice_only, seed, steps):
     chance, counts, evening = Chance(seed), Counter(), Evening(data)
     evening.tracker.db.execute("PRAGMA synchronous=OFF")
     known = all_games().get(game)
-    keeps_totals = not (known and known.full)
+    keeps_totals = dice_only and not (known and known.full)
     lacking = [kind for kind in known.dice if kind in STAND_INS] if known and seed % 2 else []
     with patch("companion.shelf.secrets.randbits", lambda _: seed):
         names = NAMES[: max(2, known.players[0]) if known else 2 + seed % 2]

@@ -107,12 +107,27 @@ async def test_in_free_play_a_void_leaves_every_other_roll_with_its_player(eveni
     [
         ({"do": "void", "roll": "r2"}, [7, 6]),
         ({"do": "correct", "roll": "r2", "text": "2"}, [9, 6]),
-        ({"do": "correct", "roll": "r3", "text": "1"}, [0, 4]),
+        ({"do": "void", "roll": "r0"}, [0, 6]),
     ],
 )
 async def test_in_pig_a_bust_that_comes_or_goes_moves_no_roll_to_another_player(evening, change, scores):
     throws(evening.start("pig", TWO), "4", "3", "1", "2", "4").answer("pass")
     assert (evening.tap(**change).state["scores"], evening.state["turn"]) == (scores, "Ann")
+
+
+async def test_in_pig_only_the_rest_of_a_turn_rests_on_a_roll_that_was_really_a_bust(evening):
+    throws(evening.start("pig", TWO), "4", "3", "5").answer("pass").throw("6")
+    evening.answer("pass", "points", {"0": 0, "1": 2})
+    lost = warning(evening, "correct", roll="r1", dice="1")
+    assert [words[:16] for words in lost] == ["Ann's roll of 5", "Ann's choice “Ho"]
+    assert evening.tap("correct", roll="r1", dice="1", force=True).state["scores"] == [0, 8]
+    evening.tap("edit", answer=answer_id(evening, "Points to add"), choices=[{"0": 2, "1": 0}])
+    assert evening.state["scores"] == [2, 6]
+
+
+async def test_in_pig_a_throw_that_is_left_incomplete_does_not_cost_the_pot(evening):
+    throws(evening.start("pig", TWO, options={"two_dice": True}), "4 4", "3 5", "2 3").answer("pass")
+    assert evening.tap("correct", roll="r1", dice="3", force=True).state["scores"] == [13, 0]
 
 
 async def test_a_correction_that_ends_the_last_turn_of_a_round_sooner_begins_no_extra_round(evening):
@@ -281,7 +296,7 @@ async def test_each_die_of_a_mixed_throw_keeps_its_kind_when_typed_or_corrected(
 async def test_a_kept_die_is_known_by_its_place(evening):
     evening.start("pig", TWO).throw("3 3", "r")
     evening = evening.tap("use", roll="r", keep=[1]).restarted()
-    assert evening.tap("correct", roll="r", text="3 5").match.play.state.pot == 5
+    assert evening.tap("correct", roll="r", text="3 5").answer("pass").state["scores"] == [5, 0]
 
 
 async def test_rules_see_of_a_die_just_what_is_stored(evening, monkeypatch):

@@ -102,6 +102,12 @@ class Book:
         return tuple(choice for choice in self.choices if choice.once and choice.points)
 
     @cached_property
+    def can_always_pass(self) -> bool:
+        """As in Pig. Then a turn that has lost a roll can be ended, and the later turns stay with their players."""
+        passes = (c for c in self.choices if (c.id, c.at, c.then) == ("pass", "any time", "end turn"))
+        return not (self.keep or self.boxes) and any(not (c.when or c.once or c.each) for c in passes)
+
+    @cached_property
     def calls(self) -> tuple[Step, ...]:
         """Those that `announce` names."""
         return tuple(step for step in self.steps if step.say and (step.sound or step in self.triggers))

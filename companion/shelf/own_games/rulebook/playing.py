@@ -50,13 +50,16 @@ def opening(table: BookTable, state: State) -> None:
 def turn(table: BookTable, state: State) -> Flow[None]:
     position = Position(table.content.book, table.options, state)
     with faults_by_line(position.book):
-        _move(table, position, position.begin_turn)
+        if not state.is_mid_turn:
+            _move(table, position, position.begin_turn)
         state.idle_turns = state.idle_turns + 1 if position.is_turn_over else 0
         if state.idle_turns > MOST_IDLE_TURNS:
             position.finish("nobody can move")
             _end_if_over(table, position)
+        state.is_mid_turn = True
         while not position.is_turn_over:
             yield from (_play_a_hand if position.book.keep else _throw_or_choose)(table, position)
+        state.is_mid_turn = False
         _move(table, position, position.pass_the_turn)
     table.begin_turn(state.seat)
     if len(table.names) > 1:

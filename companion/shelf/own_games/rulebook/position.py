@@ -51,6 +51,8 @@ class State:
     throws: int | None = None
     has_prepared: bool = False
     """A choice has been made before this throw."""
+    is_mid_turn: bool = False
+    """A replay may take up a turn again, after a throw that a correction has left incomplete."""
 
     @property
     def scores(self) -> tuple[int, ...]:

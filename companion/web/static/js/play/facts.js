@@ -14,7 +14,7 @@ import { currentScreen, redraw } from "./session.js";
 export function enteredFacts() {
   /** @type {ReturnType<typeof paged<{ facts: Entered[], earlier: number | null }>>} */
   const pages = paged("/api/facts");
-  const current = () => (currentScreen().play?.dice_only && pages.current()?.facts) || [];
+  const current = () => (currentScreen().play && pages.current()?.facts) || [];
   /** @param {Entered} fact */
   const button = (fact) => el("button", { key: fact.id, onclick: () => openFact(fact) }, fact.words);
   const draw = () =>
