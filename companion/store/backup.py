@@ -13,7 +13,17 @@ from pathlib import Path
 from time import time
 
 from companion.store import own_files
-from companion.store.database import FILE, Damaged, connect, explained, format_of, meta, set_meta, transaction
+from companion.store.database import (
+    FILE,
+    Damaged,
+    connect,
+    connect_to_read,
+    explained,
+    format_of,
+    meta,
+    set_meta,
+    transaction,
+)
 from companion.store.soundness import check_contents, check_length
 from drivers.refusal import Refusal
 
@@ -91,7 +101,7 @@ def checked_copy(source: Path, folder: Path) -> Iterator[Path]:
         path.touch(0o600)  # A camera's address can hold a password.
         with contextlib.closing(connect(path)) as copy:
             try:
-                with contextlib.closing(connect(source, read_only=True)) as original:
+                with contextlib.closing(connect_to_read(source)) as original:
                     if not format_of(original, source):
                         raise Damaged(f"{source} is empty.")
                     check_length(original, source)

@@ -27,6 +27,20 @@ def connect(path: Path, *, read_only: bool = False, immutable: bool = False) -> 
     return db
 
 
+def connect_to_read(path: Path) -> sqlite3.Connection:
+    with contextlib.ExitStack() as on_failure:
+        db = on_failure.enter_context(contextlib.closing(connect(path, read_only=True)))
+        try:
+            db.execute("PRAGMA user_version")
+        except sqlite3.OperationalError:
+            # A read-only folder has no room for the WAL's index. With no WAL, the file alone is the whole database.
+            if path.with_name(f"{path.name}-wal").exists():
+                raise
+            return connect(path, immutable=True)
+        on_failure.pop_all()
+    return db
+
+
 def folder_of(db: sqlite3.Connection) -> Path:
     return Path(db.execute("PRAGMA database_list").fetchone()[2]).parent
 

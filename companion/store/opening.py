@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from companion.store.backup import CURE, back_up_before, backups, suspected
-from companion.store.database import FILE, Damaged, connect, explained, format_of, migrate
+from companion.store.database import FILE, Damaged, connect, connect_to_read, explained, format_of, migrate
 from companion.store.schema import MIGRATIONS
 from companion.store.soundness import check_contents, check_length
 from drivers.refusal import Refusal
@@ -75,15 +75,8 @@ def _blame_damage(db: sqlite3.Connection, path: Path) -> None:
 
 
 def _reader(path: Path) -> sqlite3.Connection | None:
-    db = connect(path, read_only=True)
-    try:
-        version = format_of(db, path)
-    except sqlite3.OperationalError:
-        # A read-only folder has no room for the WAL's index. With no WAL, the file alone is the whole database.
-        if path.with_name(f"{path.name}-wal").exists():
-            raise
-        db = connect(path, immutable=True)
-        version = format_of(db, path)
+    db = connect_to_read(path)
+    version = format_of(db, path)
     if version == len(MIGRATIONS):
         return db
     with contextlib.closing(db):

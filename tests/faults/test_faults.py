@@ -1,7 +1,10 @@
 """Real processes, brokers and files, and things going wrong with them."""
 
+import contextlib
+import gzip
 import json
 import os
+import sqlite3
 import subprocess
 import sys
 import tempfile
@@ -10,6 +13,8 @@ from pathlib import Path
 import pytest
 
 from companion.server.network import certificate_for
+from companion.store.database import FILE
+from tests.companion.store.test_recovery import RELEASED
 from tests.faults import ordeal
 from tests.faults.mortal import DRIVER_STEPS, TRACKER_STEPS
 from tests.support import ROOT, Listener, Mosquitto, Server, doubledice, eventually, program
@@ -68,13 +73,14 @@ companion.cli.main()
 """
 
 
+def as_nobody(*arguments):
+    return subprocess.run(
+        [sys.executable, "-c", AS_NOBODY, *arguments], capture_output=True, text=True, cwd=ROOT, timeout=120
+    )
+
+
 @posix_only
 def test_a_read_only_folder_is_refused_and_its_log_can_still_be_read():
-    def as_nobody(*arguments):
-        return subprocess.run(
-            [sys.executable, "-c", AS_NOBODY, *arguments], capture_output=True, text=True, cwd=ROOT, timeout=120
-        )
-
     with tempfile.TemporaryDirectory() as folder:
         with Server(folder) as server:
             doubledice("roll", "3/4", "--data", folder, "--broker", server.broker)
@@ -83,6 +89,18 @@ def test_a_read_only_folder_is_refused_and_its_log_can_still_be_read():
         refused = as_nobody("serve", "--data", folder, "--no-browser", "--port", "0", "--mqtt-port", "0")
         assert refused.returncode and "written" in refused.stderr and "Traceback" not in refused.stderr
         assert json.loads(as_nobody("log", "--data", server.data).stdout)["dice"][0]["outer"] == 3
+
+
+@posix_only
+def test_a_read_only_folder_of_the_first_release_can_be_backed_up():
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as elsewhere:
+        (file := Path(folder) / FILE).write_bytes(gzip.decompress(RELEASED.read_bytes()))
+        with contextlib.closing(sqlite3.connect(file)) as db:
+            db.execute("PRAGMA journal_mode=WAL")
+        for path, mode in ((file, 0o444), (Path(folder), 0o555), (Path(elsewhere), 0o777)):
+            path.chmod(mode)
+        made = as_nobody("backup", elsewhere, "--data", folder)
+        assert (made.stderr, len(list(Path(elsewhere).glob("*.sqlite3")))) == ("", 1)
 
 
 def test_tls_and_a_password_work_and_the_password_is_never_written(tmp_path, monkeypatch):
