@@ -9,7 +9,7 @@ from drivers.camera.events import as_die
 from drivers.correction import Correction
 from drivers.dice import Die
 from vision.pictures import Picture
-from vision.reading import Reading
+from vision.reading import SURE_FROM, Reading
 from vision.watching.standin import StandIn
 
 Place = tuple[float, float]
@@ -49,7 +49,9 @@ class Sighting:
         if len(dice) != len(left) or _is_reordered(dice, left):
             return None
         labels = [label(read, replace(die, sure=True)) for die, read in zip(dice, left, strict=True)]
-        return Verdict(labels, [place for place in map(place_of, self.thrown) if place in self._dropped])
+        # In play, "No die" is also how people strike out a plain die that should not count.
+        doubted = (place_of(read) for read in self.thrown if read.confidence < SURE_FROM[read.faces.kind])
+        return Verdict(labels, [place for place in doubted if place in self._dropped])
 
 
 class Keeper(Protocol):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from vision.reading import KEPT_OR_THROWN, UNREAD, Reading
 from vision.watching.likeness import compare, surroundings
 from vision.watching.motion import Frame, Mask, changes, grown, share
-from vision.watching.table import Lying, Survey, values
+from vision.watching.tabletop import Lying, Survey, values
 
 _SLIDE_TURNS = (-6, -3, 0, 3, 6)
 _ROLLED_OVER = 0.2

@@ -1,4 +1,4 @@
-"""Frames in, settled throws out. This module decides when to look; `table` decides what was thrown."""
+"""Frames in, settled throws out. This module decides when to look; `tabletop` decides what was thrown."""
 
 import math
 from collections import deque
@@ -13,7 +13,7 @@ from vision.reading import IN_HAND, NO_DIE, NOT_READ_YET, UNREAD, Reading
 from vision.watching.evening import ANYTHING, Evening, Expected
 from vision.watching.keeping import Trail, set_aside
 from vision.watching.motion import Frame, Mask, RestlessPlaces, changes, grown, is_solid, is_something
-from vision.watching.table import Survey, Table, is_unchanged, widths_apart
+from vision.watching.tabletop import Survey, Tabletop, is_unchanged, widths_apart
 from vision.watching.tray import WHOLE_PICTURE, Tray
 
 ReadStill = Callable[[list[Picture], Hints], Sequence[Reading]]
@@ -29,7 +29,7 @@ STRAGGLER_SECONDS = 2.0
 FURNITURE_SECONDS = 3.0
 FOCUS_SECONDS = 0.9
 """How long a throw waits for a die that cannot be read yet."""
-_SAME_THING = 0.7
+_SAME_THING, _HAND_REACH = 0.7, 1.3
 """In die widths."""
 
 
@@ -59,7 +59,7 @@ class ThrowWatcher:
     @property
     def dice(self) -> list[Reading]:
         """The dice that lay in the tray at the last look."""
-        return self._in_tray(self._table.dice) if self._shape else []
+        return self._in_tray(self._tabletop.dice) if self._shape else []
 
     def forget(self) -> None:
         """Start afresh, as after a gap in the pictures: what lies there then was thrown at some unknown time."""
@@ -73,7 +73,7 @@ class ThrowWatcher:
         frame = Frame.of(self._tray.cut(picture), time)
         self._picture, self._last_seen, self._expected = picture, time, expected
         # Cameras start black, and dice that the first light shows were there before it.
-        if picture.shape != self._shape or (self._table.is_dark and not frame.is_dark):
+        if picture.shape != self._shape or (self._tabletop.is_dark and not frame.is_dark):
             self._start(frame)
             self._shape = picture.shape
             return None
@@ -82,7 +82,7 @@ class ThrowWatcher:
             self._recent, self._busy_since = deque([frame]), time
             self._busy = is_something(changes(frame, self._accepted))
         if self._busy and expected.hand:
-            self._trail.note(frame, self._table.hands_in)
+            self._trail.note(frame, self._tabletop.hands_in)
         while len(self._recent) > 1 and self._recent[1].time <= time - REST_SECONDS:
             self._recent.popleft()
         if time - self._recent[0].time < REST_SECONDS:
@@ -102,7 +102,7 @@ class ThrowWatcher:
 
     def _start(self, frame: Frame) -> None:
         self._recent = deque([frame])
-        self._table = Table(frame, [] if frame.is_dark else self._read([frame]))
+        self._tabletop = Tabletop(frame, [] if frame.is_dark else self._read([frame]))
         self._accepted, self._trail = frame, Trail(frame)
         self._restless = RestlessPlaces(frame)
         self._busy, self._busy_since = True, frame.time
@@ -145,12 +145,12 @@ class ThrowWatcher:
         self._calm_since = None
         self._restless.note(moving, now.time)
         # With someone always stirring at the edge there is no calm, yet the view of the table must be kept fresh.
-        is_stale = now.time - max(self._table.viewed_at, self._busy_since) > FURNITURE_SECONDS
+        is_stale = now.time - max(self._tabletop.viewed_at, self._busy_since) > FURNITURE_SECONDS
         landed = changes(now, self._accepted, shake=True) & ~grown(moving, 3)
         if not (is_stale or is_solid(landed) or self._pending):
             return None
         waiting = self._pending.thrown if self._pending else []
-        hands = grown(np.logical_or.reduce([self._table.hands_in(frame, waiting) for frame in frames]), 4)
+        hands = grown(np.logical_or.reduce([self._tabletop.hands_in(frame, waiting) for frame in frames]), 4)
         is_rolling = is_solid(moving & ~hands & ~self._restless.places)
         gap = LOOK_GAP_SECONDS if is_rolling or is_stale else LOOK_GAP_SECONDS / 4
         if now.time - self._last_look < gap or not (is_stale or waiting or is_solid(landed & ~hands)):
@@ -177,15 +177,15 @@ class ThrowWatcher:
         if self._pending:  # A die that was read a moment ago still lies there if its pixels do.
             earlier = self._pending.frame
             dice = _joined(now, dice, [die for die in _legible(self._pending) if is_unchanged(earlier, now, die)])
-        survey = self._table.survey(frames, dice, moving, self._expected)
+        survey = self._tabletop.survey(frames, dice, moving, self._expected)
         if (better := self._look_closer(frames, dice, survey, moving)) != dice:
-            survey = self._table.survey(frames, better, moving, self._expected)
+            survey = self._tabletop.survey(frames, better, moving, self._expected)
         return survey
 
     def _look_closer(self, frames: list[Frame], dice: list[Reading], survey: Survey, moving: Mask) -> list[Reading]:
         """The dice, and one for each other thing that has landed. What may be no die is read again, as it did land."""
         doubted = [die for die in survey.thrown if die.doubt == NO_DIE]
-        things = self._table.unexplained(survey, dice, moving)
+        things = self._tabletop.unexplained(survey, dice, moving)
         if not (places := [*doubted, *(thing.unread for thing in things)]):
             return dice
         closer = self._read(frames, tuple(Arrival(die.center, die.size) for die in places))
@@ -194,8 +194,12 @@ class ThrowWatcher:
         return _joined(survey.frame, [die for die in dice if die not in doubted], [*closer, *doubted, *unread])
 
     def _lost_by(self, survey: Survey) -> Survey | None:
-        """The pending throw, if some of its dice no longer lie there."""
-        return self._pending if self._pending and len(_legible(survey)) < len(_legible(self._pending)) else None
+        """The pending throw, if some of its dice no longer lie there, or a hand has reached one that is unread."""
+        if (pending := self._pending) is None:
+            return None
+        unseen = _joined(survey.frame, survey.thrown, pending.thrown)[len(survey.thrown) :]
+        reached = survey.hands & survey.frame.discs([die for die in unseen if die.doubt == UNREAD], _HAND_REACH)
+        return pending if len(_legible(survey)) < len(_legible(pending)) or reached.any() else None
 
     def _may_come_into_focus(self, survey: Survey) -> bool:
         unread = sum(die.doubt == UNREAD for die in survey.thrown)
@@ -207,10 +211,10 @@ class ThrowWatcher:
 
     def _accept(self, survey: Survey, *, calm: bool = False, furniture: bool = False) -> Throw | None:
         if self._expected.hand:
-            set_aside(survey, self._table.gone, self._trail)
+            set_aside(survey, self._tabletop.gone, self._trail)
         if calm:
             self._trail = Trail(survey.frame)
-        self._table.accept(survey, calm=calm, furniture=furniture)
+        self._tabletop.accept(survey, calm=calm, furniture=furniture)
         self._accepted, self._pending = survey.frame, None
         thrown = sorted(self._in_tray(survey.thrown), key=lambda die: die.center)
         if not thrown:

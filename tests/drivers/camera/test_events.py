@@ -65,6 +65,11 @@ def test_a_dropped_die_is_no_die_and_a_kept_one_is_left_alone(tmp_path):
     assert ([die["outer"] for die in line["dice"]], line["thrown"], line["no_dice"]) == ([3, 2], 1, [[0.1, 0.5]])
 
 
+def test_dropping_a_die_that_was_read_clearly_does_not_make_it_no_die():
+    verdict = Sighting("r", [THREE[0], SURE]).verdict(Correction("r", (ONE,), (as_die(SURE),)))
+    assert said(verdict) == ([(1, 0.1)], [])
+
+
 def test_second_thoughts_about_a_dropped_die():
     sighting = Sighting("r", THREE)
     assert said(sighting.verdict(Correction("r", (), (ONE, TWO, THIRD)))) == ([], [0.1, 0.2, 0.3])

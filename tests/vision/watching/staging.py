@@ -1,6 +1,7 @@
 """A drawn table for the throw logic, with a reader that knows what was drawn and errs only when told to."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 import cv2
 import numpy as np
@@ -77,12 +78,18 @@ def name(die):
     return "?" if die.doubt == UNREAD else f"{die.faces.outer}/{die.faces.inner[0]}"
 
 
+@cache
+def _felt_and_noises(noise):
+    chance = np.random.default_rng(1)
+    grain = cv2.GaussianBlur(chance.normal(0, 14, (HEIGHT, WIDTH)), (0, 0), 1.5)
+    felt = np.clip(grain[..., None] + (70, 120, 40), 0, 255).astype(np.uint8)
+    return felt, [np.floor(chance.normal(0, noise, felt.shape)).astype(np.int16) for _ in range(5)]
+
+
 class Stage:
     def __init__(self, rate=15, noise=3):
-        chance = np.random.default_rng(1)
-        grain = cv2.GaussianBlur(chance.normal(0, 14, (HEIGHT, WIDTH)), (0, 0), 1.5)
-        self.felt = np.clip(grain[..., None] + (70, 120, 40), 0, 255).astype(np.uint8)
-        self.noises = [chance.normal(0, noise, (HEIGHT, WIDTH, 3)).astype(np.float32) for _ in range(5)]
+        felt, self.noises = _felt_and_noises(noise)
+        self.felt = felt.copy()
         self.rate, self.count, self.looks = rate, 0, 0
         self.watcher = ThrowWatcher(self._read)
         self.throws = []
@@ -115,9 +122,10 @@ class Stage:
         if read is None:
             read = [die.reading() for die in dice if not hand or abs(die.x - hand[0]) > 70 or die.y < hand[1] - 70]
         self._readings, self._closer = read, closer
+        lit = picture if np.all(light == 1) else (picture * np.float32(light)).astype(np.int16)
         for _ in range(max(1, round(seconds * self.rate))):
             if self.watcher.wants(self.time):
-                frame = np.clip(picture * np.float32(light) + self.noises[self.count % 5], 0, 255).astype(np.uint8)
+                frame = cv2.add(lit, self.noises[self.count % 5], dtype=cv2.CV_8U)
                 if throw := self.watcher.see(frame, self.time, expected=expected):
                     self.throws.append(throw)
             self.count += 1

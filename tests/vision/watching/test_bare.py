@@ -73,6 +73,15 @@ def test_a_throw_that_is_picked_up_while_it_waits_for_an_unread_die_is_not_lost(
     assert stage.show(0.6).thrown == [["?", "6/1"]]
 
 
+@pytest.mark.parametrize(("others", "expected"), [((), ["?"]), ((B,), ["?", "6/1"])])
+def test_an_unread_die_that_is_the_first_to_be_picked_up_is_not_lost(others, expected):
+    read = [die.reading() for die in others]
+    stage = Stage(10).show(0.5).show(0.4, A, *others, read=read)
+    for y in (450, 350, 250, 150):
+        stage.show(0, A, *others, hand=(A.x, y), read=read)
+    assert stage.show(1.2, *others).thrown == [expected]
+
+
 def test_a_die_that_was_read_once_stays_in_a_throw_that_waits_for_another():
     stage = Stage().show(0.5)
     for step in range(12):

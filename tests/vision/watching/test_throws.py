@@ -35,7 +35,8 @@ def test_dice_that_the_first_light_shows_are_no_throw():
 
 
 def test_the_same_values_twice_are_two_throws():
-    assert Stage().show(0.5).show(0.6, A).show(0.6, replace(A, x=A.x + 0.6 * DIE)).thrown == [["2/4"], ["2/4"]]
+    stage = Stage().show(0.5).show(0.6, A).show(0.6, replace(A, x=A.x + 0.6 * DIE))
+    assert (stage.thrown, stage.throws[1].dice[0].sure) == ([["2/4"], ["2/4"]], True)
 
 
 @pytest.mark.parametrize("change", [{"inner": 5}, {"inner": 2}, {"outer": 3}])
@@ -86,6 +87,15 @@ def test_a_lamp_and_drifting_exposure_are_no_throw():
     from_one_side = np.linspace(0.6, 1.8, 640)[None, :, None]
     stage.show(0.6, A, B, light=from_one_side).show(0.6, A, B, light=0.01, read=[]).show(0.6, A, B)
     assert stage.show(0.6, A, B, C).thrown == [["4/4"]]
+
+
+@pytest.mark.parametrize("dice", [(A,), (A, B)])
+def test_a_knock_to_the_camera_is_asked_about_and_play_goes_on(dice):
+    stage, shifted = Stage(10).show(0.4, *dice), [replace(die, x=die.x + 60, y=die.y + 25) for die in dice]
+    stage.felt = np.roll(stage.felt, (25, 60), (0, 1))
+    knock, throw = stage.show(1.2, *shifted).show(0.4, *shifted, C).throws
+    assert ["knocked" in die.doubt and not die.sure for die in knock.dice] == [True] * len(dice)
+    assert throw.dice == (C.reading(),)
 
 
 def test_a_throw_waits_for_its_last_die():

@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from vision.reading import IN_HAND, UNREAD, Faces, Reading
+from vision.reading import IN_HAND, KEPT_OR_THROWN, UNREAD, Faces, Reading
 from vision.watching.bare import BareTable, Thing
 from vision.watching.evening import Expected
+from vision.watching.knocks import is_knocked
 from vision.watching.likeness import NUDGE_TURNS, Patch, compare, surroundings
 from vision.watching.motion import Frame, Mask, changes, grown, hands, is_other_ground, recoloured, share
 
@@ -14,7 +15,7 @@ NUDGE_WIDTHS = 0.5
 LATE_SECONDS = 2.0
 MAX_REMEMBERED = 60
 _ROUGHLY_ALIKE = 0.6
-_NUDGED_OR_THROWN = "nudged, or thrown to the same place and face?"
+_KNOCKED = "the camera or the tray may have been knocked: if nothing was thrown, ignore this"
 
 
 @dataclass(eq=False)
@@ -49,7 +50,7 @@ class Survey:
         self.fetched.append(was)
 
 
-class Table:
+class Tabletop:
     def __init__(self, first: Frame, dice: Sequence[Reading]) -> None:
         self._lying = [_lying(first, die) for die in dice]
         self._views = [first]
@@ -109,13 +110,27 @@ class Table:
         self._find_overlooked(survey)
         if survey.thrown and survey.nudged and expected.is_met_by(len(survey.thrown) + len(survey.nudged)):
             survey.left = [lying for lying in survey.left if lying not in survey.nudged]
-            survey.thrown += [replace(lying.die, sure=False, doubt=_NUDGED_OR_THROWN) for lying in survey.nudged]
+            survey.thrown += [replace(lying.die, sure=False, doubt=KEPT_OR_THROWN) for lying in survey.nudged]
         if not survey.thrown:
             self._find_late(survey)
+        elif self._is_knocked(survey):
+            survey.thrown = [
+                die if die.doubt == UNREAD else replace(die, sure=False, doubt=_KNOCKED) for die in survey.thrown
+            ]
         elif trusted and all(is_other_ground(frame, view) for view in self._views):
             # A palm that fills the picture has no outline by which to know it.
             survey.thrown = [replace(die, sure=False, doubt=IN_HAND) for die in survey.thrown]
         return survey
+
+    def _is_knocked(self, survey: Survey) -> bool:
+        """Only dice that are read for sure are compared: those that cross the picture's edge read as anything."""
+        before = [lying.die for lying in self._lying if not lying.was_lifted]
+        moves = [
+            [(was, die) for was in before if values(was.faces) == values(die.faces)]
+            for die in survey.thrown
+            if die.sure
+        ]
+        return bool(moves) and is_knocked(self._views[-1], survey.frame, moves)
 
     def _as_left(self, survey: Survey, die: Reading, before: Lying | None, shake: bool) -> Lying | None:
         """What to remember of a die that was not thrown, or None if it was."""
