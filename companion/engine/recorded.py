@@ -1,6 +1,5 @@
 """A play that notes where each input stood, and holds it to that place when it is played again."""
 
-from dataclasses import replace
 from typing import Any
 
 from companion.engine.inputs import Context, Input, as_played
@@ -105,7 +104,7 @@ class RecordedPlay(Play):
         if self._opens(given):
             now.opens = was.opens if was else "turn" if self.is_between_turns else "menu"
         if given.action in ("choose", "roll"):
-            now = _worded(now, self.waiting[given.seat], answer if given.action == "choose" else None)
+            _put_in_words(now, self.waiting[given.seat], answer if given.action == "choose" else None)
         if was and was.chance is not None:
             table.chance.state = was.chance
         chance, table.fixed_before, table.fixed_now = table.chance.state, was.fixed if was else (), []
@@ -116,10 +115,10 @@ class RecordedPlay(Play):
         given.context = now
 
 
-def _worded(context: Context, prompt: Prompt, answer: Any) -> Context:
+def _put_in_words(context: Context, prompt: Prompt, answer: Any) -> None:
     if answer is None:
-        roll = roll_awaited(prompt)
-        return replace(context, question=(roll or prompt).text, secret=prompt.secret)
+        context.question, context.secret = (roll_awaited(prompt) or prompt).text, prompt.secret
+        return
     is_secret_option = isinstance(prompt, PickOne) and any(o.secret and o.value == answer for o in prompt.options)
-    words = prompt.in_words(answer)
-    return replace(context, question=prompt.text, answer=words, secret=prompt.secret or is_secret_option)
+    context.question, context.answer = prompt.text, prompt.in_words(answer)
+    context.secret = prompt.secret or is_secret_option
