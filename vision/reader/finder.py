@@ -15,7 +15,7 @@ _USUAL_SIDE = 400
 """A picture is first searched at the size whose area is this squared."""
 _LARGEST_SPAN = 180
 _SMALL_SPAN = 22
-_LEAST_ODDS = 0.2
+_LEAST_ODDS = 0.14
 _LEAST_TAUGHT_ODDS = 0.03
 """For a spot of the size of dice that the owner has taught."""
 
@@ -33,7 +33,7 @@ def find(networks: Networks, picture: Array, least: float = _LEAST_ODDS) -> list
     """Likeliest first. Many are no dice: the die net has the last word."""
     usual = _resized(picture, _usual_zoom(picture))
     spots = _search(networks, usual, picture, 10, least)
-    for shrink in (3, 6):
+    for shrink in (2, 3.5, 6):
         spots += _search(networks, _resized(usual, 1 / shrink), picture, 30, least)
     return _merged(spots)
 

@@ -37,6 +37,8 @@ class Shell:
     slant: float
     cocked: float
     glare: float
+    familiar: float
+    """The odds that it is one of the dice that the owner has taught."""
     evidence: tuple[float, ...]
     """That this is a die at all, in the order of the calibration's weights."""
     belief: float
@@ -97,7 +99,8 @@ def _look(networks: Networks, frames: Sequence[Array], spot: Spot, matrices: lis
     part = {name: values[:, where] for name, where in outputs.DIE.items()}
     backs = np.linalg.inv(matrices)
     odds = {name: peaks.softmax(part[name]).mean(0) for name in _CLASSES}
-    found = max(spot.odds, float(peaks.sigmoid(part["familiar"]).mean()))
+    familiar = float(peaks.sigmoid(part["familiar"]).mean())
+    found = max(spot.odds, familiar)
     evidence = log_odds(1 - float(odds["kind"][outputs.NOT_A_DIE])), 1.0, log_odds(min(found, _SUREST_FINDER))
     return Shell(
         spot=spot,
@@ -110,6 +113,7 @@ def _look(networks: Networks, frames: Sequence[Array], spot: Spot, matrices: lis
         slant=max(float(part["slant"].mean()) * outputs.SLANT_UNIT, 0),
         cocked=float(peaks.sigmoid(part["cocked"]).mean()),
         glare=float(peaks.sigmoid(part["glare"]).mean()),
+        familiar=familiar,
         evidence=evidence,
         belief=weighed(evidence, networks.calibration.presence),
     )

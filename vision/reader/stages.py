@@ -27,6 +27,11 @@ _WORTH_TELLING = 0.5
 _ARRIVED_ODDS = 0.9
 """Having been seen to land counts for as much as a finder that is this sure."""
 _ARRIVAL_ZOOMS = (1.0, 0.75, 1.35)
+_SHELL_ZOOMS = (2.4, 4.0)
+"""How much larger a shell is than one die in it, and than one of three."""
+_PART_ZOOMS = (1.4, 2.2)
+_MOST_WIDENED = 5
+_A_SHELL = 0.8
 
 
 class Reader:
@@ -71,6 +76,7 @@ class Reader:
     ) -> list[Shell]:
         """Each die from the outside, if the odds that it is one are at least `least`."""
         glanced = self._glance_closely(frames[-1], arrivals) if arrivals else self._glance_everywhere(frames[-1])
+        glanced += self._shells_around(frames[-1], glanced)
         likely = _distinct([shell for shell in glanced if shell.belief >= min(least, _WORTH_STUDY)])
         studied = self._pool.map(lambda shell: self._study(frames, shell, likely), likely)
         found = _distinct([shell for shell in studied if shell.belief >= least])
@@ -104,6 +110,19 @@ class Reader:
             return max((shells.glance(self.networks, [picture], spot) for spot in spots), key=_rank)
 
         return list(self._pool.map(best_view, arrivals))
+
+    def _shells_around(self, picture: Array, glanced: list[Shell]) -> list[Shell]:
+        """A clear shell may escape the finder, which marks only a part of it, or the dice in it."""
+        seen = _distinct([shell for shell in glanced if shell.belief >= _WORTH_STUDY])
+        parts = [each for each in seen if each.kind == "d6" or each.kind_odds < _A_SHELL]
+        alone = [each for each in parts if not any(_holds(other, each) for other in seen)]
+        spots = [
+            Spot(each.center, each.span * zoom, each.spot.odds)
+            for each in sorted(alone, key=lambda shell: shell.spot.odds)[:_MOST_WIDENED]
+            for zoom in (_SHELL_ZOOMS if each.is_plain_to_see else _PART_ZOOMS)
+        ]
+        wider = self._pool.map(lambda spot: shells.glance(self.networks, [picture], spot), spots)
+        return [shell for shell in wider if shell.kind != "d6" and shell.kind_odds > _TRUSTED_KIND_ODDS]
 
     def _glance(self, frames: Sequence[Array], spot: Spot) -> Shell:
         shell = shells.glance(self.networks, frames, spot)
@@ -160,5 +179,7 @@ def _overlap(first: Shell, second: Shell) -> bool:
 
 def _holds(outer: Shell, inner: Shell) -> bool:
     """Whether `inner`, which looks like a plain die, is the die inside `outer`."""
-    is_nested = outer.kind != "d6" and inner.kind == "d6" and outer.belief > 0.9 * inner.belief
+    is_nested = (
+        outer.kind != "d6" and inner.kind == "d6" and outer.belief >= _WORTH_TELLING and outer.presence > _A_SHELL
+    )
     return is_nested and inner.span < 0.6 * outer.span and math.dist(outer.center, inner.center) < 0.33 * outer.span

@@ -38,8 +38,10 @@ _RULED_OUT = 0.03
 _WORTH_A_SECOND_KIND = 0.08
 _INNER_TOP_DEPTH = 0.17
 """How far under a sonar shell's middle its dice's top faces lie, in edges."""
-_PLACE_ERROR = 0.012
+_PLACE_ERROR = 0.04
 """The spread of the error in where a sonar's inner die lies, in edges, as measured on generated scenes."""
+ON_THE_LINE = 0.04
+"""In edges: a millimetre. A die this near the line between two compass points may fairly be called either."""
 _LEVEL_SLANT = 30
 """Up to this slant, dice are read as well as from straight above."""
 _WHICH_KIND = "cannot tell which kind of die"
@@ -76,7 +78,8 @@ def evidence(shell: Shell, best: Guess) -> tuple[float, ...]:
     size = shell.span / crops.span_per_size(best.faces.kind)
     steepness = max(shell.slant - _LEVEL_SLANT, 0) / 10
     smallness = max(1 - math.log2(size / MIN_DIE_PIXELS[best.faces.kind]), 0)
-    return log_odds(best.odds), 1.0, steepness, smallness, shell.cocked
+    strange = 1 - shell.familiar  # a lesson was fitted to the owner's dice at their own size and slant
+    return log_odds(best.odds), 1.0, strange * steepness, strange * smallness, shell.cocked
 
 
 def judge(
@@ -153,11 +156,12 @@ def _from_dot(shell: Shell, face: CloseUp) -> Array:
 
 
 def _bearing_odds(offset: Array, north: float) -> Array:
-    """Of each compass point. A die near the line between two, or near the dot, may be at either."""
+    """That each compass point is a fair call. They add up to more than 1, since near a line two are."""
     turn = math.atan2(offset[0], -offset[1]) - math.radians(north)
     away = (np.arange(8) * math.tau / 8 - turn + math.pi) % math.tau - math.pi
-    within = NormalDist(0, _PLACE_ERROR / max(float(np.linalg.norm(offset)), _PLACE_ERROR)).cdf
-    return np.array([within(each + math.pi / 8) - within(each - math.pi / 8) for each in away])
+    radius = float(np.linalg.norm(offset))
+    within, half = NormalDist(0, _PLACE_ERROR).cdf, radius * math.pi / 8 + ON_THE_LINE
+    return np.array([within(radius * each + half) - within(radius * each - half) for each in away])
 
 
 def _obstacle(shell: Shell, best: Guess, size: float, frame: Array) -> str | None:

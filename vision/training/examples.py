@@ -23,6 +23,8 @@ RECORD = np.dtype(
     + [(name, "f4", 2) for name in ("lean", "upright", "top")]
     + [("top_pips", "f4", (6, 2)), ("inner", "f4", (3, 2))]
 )
+_UNDER_THE_MIDDLE = 0.08
+"""In spans. An inner die this near the top face's middle passes for a pip, so such dice are drawn more often."""
 LOGO = -2
 """In place of a class of pips."""
 _DIE_WEIGHTS = dict.fromkeys((*KINDS, OTHER), 1.0) | {"double_d6": 1.15, "triple_d6": 1.4, "action": 1.2}
@@ -88,6 +90,8 @@ def _dice(picture: Array, labels: Sequence[Label]) -> Iterator[tuple[Array, Arra
             inner=_padded(inner, 3),
             weight=_DIE_WEIGHTS[label.kind] * (0.4 if label.inner and label.slant > 45 else 1),
         )
+        if label.kind == "double_d6" and np.linalg.norm(made["inner"][0] - made["top"]) < _UNDER_THE_MIDDLE:
+            made["weight"] *= 2.5
         yield crops.cut(picture, label.center, span, crops.DIE), made
 
 

@@ -28,6 +28,8 @@ log = logging.getLogger(__name__)
 SHARDS = 78
 STEPS = {"finder": 10_000, "die": 16_000, "pips": 11_000, "numeral": 30_000, "word": 8_000}
 _FINDER_SHARDS = 45
+_CLEAR_SHELL_REPEATS = 4
+"""Clear shells are the hardest to find, and most pictures are of plain dice."""
 _FINDER_WIDTH = 384
 _FEW_DICE = 4
 _BARE_GROUNDS = 400
@@ -119,15 +121,19 @@ def _shrunk(picture: Array, places: Array) -> tuple[Array, Array]:
     return cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA), (places + middle) * zoom - middle
 
 
+def _for_finder(paths: list[Path]) -> list[tuple[Array, Array]]:
+    rendered = (scene for path in paths[-_FINDER_SHARDS:] for scene in shards.scenes(path))
+    return [_shrunk(picture, examples.places(labels)) for picture, labels in rendered]
+
+
 def lesson_for(net: str, scenes: Path, real: Sequence[photos.Photo], networks: Networks) -> lessons.Lesson:
     """The die net learns from the mistakes of the finder in `networks`."""
     mixed, lone, plain = (shards.paths(scenes / name, held_out=False) for name in _SCENES)
     if net == "finder":
-        rendered = (scene for path in mixed[:_FINDER_SHARDS] + plain[:_FINDER_SHARDS] for scene in shards.scenes(path))
-        pictures = [_shrunk(picture, examples.places(labels)) for picture, labels in rendered]
+        pictures = _for_finder(mixed) * _CLEAR_SHELL_REPEATS + _for_finder(plain)
         pictures += [sparse for sparse in pictures if len(sparse[1]) <= _FEW_DICE]
         pictures += [(picture, examples.places(labels)) for path in lone for picture, labels in shards.scenes(path)]
-        repeats = max(len(pictures) // 6000, 1)
+        repeats = max(len(pictures) // 10_000, 1)
         return lessons.finder_lesson(pictures + [(photo.picture, photo.places) for photo in real] * repeats)
     parts = [_cached(path, net, functools.partial(examples.from_scene, net)) for path in mixed + plain]
     if net in _MARK_NETS:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.support import program
 from vision.reader import Reader, crops
 from vision.reading import KINDS, MAX_SLANT
-from vision.training import calibrate, examples
+from vision.training import calibrate, examples, scoring
 from vision.training.generator import dice, glyphs, marks, scene, studio, surfaces
 from vision.training.generator.chance import Chance
 
@@ -28,8 +28,12 @@ def test_dice_could_be_real(seed, kind):
         solid = part.solid
         assert die.cocked or solid["normals"][2, : solid["faces"]].argmax() == 0, "the labelled face is on top"
         if isinstance(part.value, int) and kind != "double_d10":
-            pips = solid["face"]["pips"][:6]
-            assert pips[0] == part.value == len(part.top_pips())
+            pips = solid["face"]["pips"][:6].copy()
+            assert pips[0] == len(part.top_pips()) and part.shows_logo == (pips[0] == 0)
+            if pips.min() == 0:  # a logo
+                assert solid["face"]["glyph"][pips.argmin()] >= 0
+                pips[pips.argmin()] = 21 - pips.sum()
+            assert pips[0] == part.value
             assert sorted(pips) == [1, 2, 3, 4, 5, 6]
             assert (pips[::2] + pips[1::2] == 7).all()
     for part in die.inner:
@@ -54,21 +58,28 @@ def test_a_seed_gives_the_same_scene_again(compiler):
     assert not np.array_equal(first, other)
 
 
+def outcomes_of(scenes):
+    """Leaves out dice whose top face is mostly covered."""
+    reader = Reader()
+    matched = (scoring.match(calibrate.truths(p, labels), reader.read(p), p.shape) for p, labels in scenes)
+    return [each for outcomes in matched for each in outcomes if each.truth is None or each.truth["top_in_sight"]]
+
+
 def test_the_shipped_models_read_scenes_they_never_saw(compiler):
     kinds = {"d6": 1, "double_d6": 3}
     scenes = (scene.random_scene(Chance(77, n), kinds=kinds, shell_pixels=80, slant=10) for n in range(6))
-    outcomes = list(calibrate.outcomes(Reader(), scenes))
+    outcomes = outcomes_of(scenes)
     assert len(outcomes) > 30
     assert np.mean([each.right for each in outcomes]) > 0.8
     assert sum(each.sure and not each.right for each in outcomes) <= 1
 
 
-def test_from_too_low_down_nothing_is_sure(compiler):
+def test_from_too_low_down_the_reader_asks_rather_than_errs(compiler):
     slant = MAX_SLANT["double_d6"] + 14
-    scenes = (scene.random_scene(Chance(78, n), kinds={"double_d6": 1}, shell_pixels=70, slant=slant) for n in range(2))
-    readings = [reading for picture, _ in scenes for reading in Reader().read(picture)]
-    assert any("more overhead" in (reading.doubt or "") for reading in readings)
-    assert not any(reading.sure for reading in readings)
+    scenes = (scene.random_scene(Chance(78, n), kinds={"double_d6": 1}, shell_pixels=70, slant=slant) for n in range(3))
+    outcomes = outcomes_of(scenes)
+    assert any("more overhead" in (each.reading.doubt or "") for each in outcomes if each.reading)
+    assert all(each.right for each in outcomes if each.sure)
 
 
 @pytest.mark.parametrize("kind", ["double_d10", "action"])

@@ -223,6 +223,10 @@ def _dot(chance: Chance, solid: Array, radius: float, top: int | str | None, wid
         faces["pip_radius"][faces["pips"] == 1] = min(radius * chance.between(1.1, 2.6), 0.56)
         if solid["colour"].min() > 0.15 and chance.happens(0.7):
             faces["ink"][np.isin(faces["pips"], chance.one_of([(1,), (1, 4)]))] = finishes.pigment(chance, "red")
+        if chance.happens(0.6):  # on such dice the 2 often lies square to the edges
+            two = faces[faces["pips"].tolist().index(2)]
+            two["u"], two["v"] = (two["u"] + two["v"]) / math.sqrt(2), (two["v"] - two["u"]) / math.sqrt(2)
+            two["pip_x"] = two["pip_y"] = max(spacing * 0.7, radius * 2.02)
     _spin_marks(chance, faces)
     return value
 
