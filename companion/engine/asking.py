@@ -100,11 +100,15 @@ def ask_lines(
     return answer
 
 
-def together(seats: Iterable[int], text: str, flow_for: Callable[[int], Flow[T]]) -> Flow[dict[int, T]]:
+def together(
+    seats: Iterable[int], text: str, flow_for: Callable[[int], Flow[T]], *, blind: bool = False
+) -> Flow[dict[int, T]]:
     """Ask several seats at once and in secret. Returns each seat's result, in seat order.
 
     A seat may withdraw until the last one answers, which starts its flow afresh. So that flow may ask and roll, but
     must change no state and use no shuffle; what it announces is dropped.
+
+    `blind` says that only the answers are secret. A dice-only table then puts each question with no curtain.
     """
-    answers: dict[int, T] = yield Together(sorted(seats), text, flow_for)
+    answers: dict[int, T] = yield Together(sorted(seats), text, flow_for, blind)
     return answers

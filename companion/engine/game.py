@@ -72,6 +72,10 @@ class Rules(Generic[C, S, V]):
     agreement: Agreement[C, S] | None = None
     sheet: Callable[[Table[C], S], Sequence[Row]] = lambda _table, _state: ()
     """The score sheet, which everyone sees."""
+    one_screen: bool = False
+    """Ask a run of public questions on one screen. The later ones show early, so they must give nothing away."""
+    remembered: Sequence[str] = ()
+    """There, the keys of the questions that start from their last answer: the same seat's, to the same words."""
 
 
 class RefereeSetup(BaseModel):

@@ -1,7 +1,8 @@
 """The shape of a dice-only table: it listens for dice, and offers a short menu of facts and mini-games."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from companion.engine.asking import pick_one, pick_several
@@ -21,6 +22,9 @@ MENU = "menu"
 PASS = "pass"
 WHOSE_TURN = "turn"
 
+Chips: TypeAlias = Mapping[str, Mapping[str, Any]]
+"""For each chip's label, the answers that it gives, in order, by their questions' keys. No label means the entry's."""
+
 
 @dataclass(frozen=True)
 class Entry(Generic[C, S]):
@@ -29,6 +33,28 @@ class Entry(Generic[C, S]):
     flow: Callable[[Table[C], S], Flow[Next] | None]
     icon: str | None = None
     offered: Callable[[Table[C], S], bool] = lambda _table, _state: True
+    fits: Callable[[Table[C], S], bool] | bool = True
+    """Whether it has a button now. Otherwise, and wherever chips stand in for that, it waits under "More"."""
+    on_card: Callable[[Table[C], S, int], Chips] | None = None
+    """Its chips on this seat's card."""
+    chips: Callable[[Table[C], S], Chips] | None = None
+    """Its chips in the menu itself."""
+
+    def option(self, table: Table[C], state: S) -> Option[str]:
+        if self.on_card or self.chips:
+            return Option(self.id, self.label, icon=self.icon, tucked_away=True, chips=partial(self._all, table, state))
+        fits = self.fits(table, state) if callable(self.fits) else self.fits
+        return Option(self.id, self.label, icon=self.icon, tucked_away=not fits)
+
+    def _all(self, table: Table[C], state: S) -> list[dict[str, Any]]:
+        by_seat: dict[Seat, Chips] = {None: self.chips(table, state)} if self.chips else {}
+        if self.on_card:
+            by_seat |= {seat: self.on_card(table, state, seat) for seat in table.seats}
+        return [
+            {"seat": seat, "label": label, "answers": {MENU: self.id, **answers}}
+            for seat, chips in by_seat.items()
+            for label, answers in chips.items()
+        ]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,7 +115,7 @@ class Menu(Generic[C, S]):
                 else f"Pass to {table.names[table.left_of(table.active)]}"
             )
             options.append(Option(PASS, after))
-        options += [Option(e.id, e.label, icon=e.icon) for e in self.entries if e.offered(table, state)]
+        options += [entry.option(table, state) for entry in self.entries if entry.offered(table, state)]
         return options
 
 

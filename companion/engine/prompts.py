@@ -58,9 +58,16 @@ class Option(Generic[T_co]):
     """What it is worth, in a few letters. It is written in the box of the score sheet whose row is its `spot`."""
     ends_turn: bool = False
     """It is what a "next player" button picks. An option whose value is "pass" need not say so."""
+    tucked_away: bool = False
+    """It does not fit the moment, so the screen keeps it under "More"."""
+    chips: Callable[[], list[dict[str, Any]]] | None = None
+    """Set by `Menu`: the ways to pick it and answer its first questions, each in one tap."""
 
     def describe(self) -> dict[str, Any]:
-        return {"value": self.value, "label": self.label, "spot": self.spot, "icon": self.icon, "badge": self.badge}
+        told = {"value": self.value, "label": self.label, "spot": self.spot, "icon": self.icon, "badge": self.badge}
+        if self.tucked_away or self.chips:
+            told |= {"tucked_away": self.tucked_away, "chips": self.chips() if self.chips else []}
+        return told
 
 
 @dataclass(slots=True)
@@ -330,6 +337,7 @@ class Together:
     seats: Sequence[int]
     text: str
     flow_for: Callable[[int], "Flow[Any]"]
+    blind: bool = False
 
 
 Flow: TypeAlias = Generator[Prompt | Together, Any, T]

@@ -10,6 +10,7 @@ from companion.engine.history import Record, Work, at_once
 from companion.engine.inputs import Context, Input
 from companion.engine.menu import MENU, PASS
 from companion.engine.play import Snapshot
+from companion.engine.prompts import Prompt
 from drivers.dice import die_from_json
 
 Values: TypeAlias = tuple[Any, ...]
@@ -114,6 +115,13 @@ def last_fact(db: sqlite3.Connection, play: int, before: int) -> list[tuple[int,
     (end,) = db.execute(f"{query} LIMIT 1", (play, chosen[0])).fetchone() or (END,)
     span = "position >= ? AND position < ? ORDER BY position"
     return _select(db, f"{_STANDING} AND {span}", play, opener[0] if opener else 0, end)
+
+
+def last_answer(db: sqlite3.Connection, play: int, prompt: Prompt) -> Any:
+    """What its seat last chose when it was asked this in the same words, if it ever was."""
+    is_same = " AND ".join(f"json_extract(body, '$.{path}') IS ?" for path in ("key", "seat", "context.question"))
+    found = _last(db, f"{_STANDING} AND {is_same}", play, prompt.key, prompt.seat, prompt.text)
+    return found[1].choice if found else None
 
 
 def lacks_context(db: sqlite3.Connection, play: int) -> bool:

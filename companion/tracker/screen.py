@@ -13,6 +13,7 @@ from companion.tracker import secrecy
 from companion.tracker.match import Match
 from companion.tracker.table import LiveTable
 from companion.tracker.taps.base import Actor
+from companion.tracker.taps.several import questions_ahead
 from companion.tracker.taps.undoing import may_redo, may_undo
 from drivers.dice import QUESTION_FOR_DOUBT, dice_text
 
@@ -172,8 +173,10 @@ def _round(match: Match) -> str:
 
 def _prompt(match: Match, actor: Actor, asked: Seat, seat: Seat) -> dict[str, Any]:
     prompt, is_own = match.play.waiting[asked], asked == seat
-    if prompt.secret and not is_own:
+    is_blind = match.play.setup.dice_only and match.play.together is not None and match.play.together.blind
+    if prompt.secret and not is_own and not (is_blind and actor.may_answer(match, asked)):
         return {"seat": asked, "ask": None, "mine": False, "secret": True, "type": "hidden"}
-    about = {"seat": asked, "ask": match.ask_token(asked), "mine": actor.may_answer(match, asked)}
+    about: dict[str, Any] = {"seat": asked, "ask": match.ask_token(asked), "mine": actor.may_answer(match, asked)}
     about["round"] = _round(match) if match.play.together else about["ask"]
+    about |= {"blind": is_blind, "ahead": questions_ahead(match, {})}
     return {**about, "secret": prompt.secret, **prompt.describe(is_own)}

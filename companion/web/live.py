@@ -20,6 +20,7 @@ from companion.tracker.news import News
 from companion.tracker.screen import Viewer, earlier_rolls, screen
 from companion.tracker.taps.base import Actor, Stale
 from companion.tracker.taps.facts import facts
+from companion.tracker.taps.several import questions_ahead
 from companion.web.access import actor_of, is_host
 from companion.web.hub import Hub
 from companion.web.openapi import Tapped
@@ -173,6 +174,10 @@ def router(hub: Hub) -> APIRouter:
     @routes.get("/api/facts")
     async def entered_facts(before: Before = END, table: str = hub.table) -> Response:
         return reply(facts(hub.tracker.look_at(table).match, before))
+
+    @routes.post("/api/ahead")
+    async def ahead(drafted: dict[str, Any], table: str = hub.table) -> Response:
+        return reply(questions_ahead(hub.tracker.look_at(table).match, drafted))
 
     @routes.get("/api/rolls/earlier")
     async def rolls_before(request: Request, before: Before = END, table: str = hub.table) -> Response:

@@ -6,7 +6,7 @@ import time
 from companion.engine import Chance
 from companion.engine.bots import bot_input
 from companion.engine.play import roll_awaited
-from companion.engine.prompts import PickOne, PickSeveral, Split
+from companion.engine.prompts import Order, PickOne, PickSeveral, Split
 
 DOUBLE_TAP_SECONDS = 0.4
 """The page takes a second tap on the same place within this time for part of the first."""
@@ -40,6 +40,7 @@ class Hand:
 
     def __init__(self, page):
         self.page, self._last, self._acted = page, (0, 0, 0.0), (0, 0, 0.0)
+        self.dice_only = False
 
     def tap(self, selector):
         point = self.page.locator(selector).first.evaluate(POINT_ON)
@@ -53,6 +54,9 @@ class Hand:
     def uncover(self, selector):
         """A tap that brings up other buttons, after which the page guards against a double tap too."""
         self.tap(selector)
+        self.has_acted()
+
+    def has_acted(self):
         self._acted = self._last
 
     def has(self, selector):
@@ -61,6 +65,8 @@ class Hand:
     def give(self, prompt, given):
         if given.action == "roll":
             self._type_roll(prompt, given.dice)
+        elif self.has(".one-screen"):
+            self._first_on_one_screen(prompt, prompt.accept(given.choice))
         elif isinstance(prompt, PickOne):
             self._pick_one(next(option for option in prompt.options if option.value == prompt.accept(given.choice)))
         elif isinstance(prompt, PickSeveral):
@@ -80,8 +86,23 @@ class Hand:
             self.page.press("dialog [name=throw]", "Enter")
         self.page.wait_for_selector("dialog", state="detached")
 
+    def _first_on_one_screen(self, prompt, answer):
+        """The later questions keep the answers that they start with, or get the first that is offered."""
+        first = ".one-screen > :first-child "
+        if isinstance(prompt, Split):
+            self._set_amounts(answer, first)
+        else:
+            self.tap(first + having("data-choice", as_the_page_writes(answer)))
+        self.page.wait_for_load_state("networkidle")
+        ask = having("data-ask", self.page.locator(".prompt").get_attribute("data-ask"))
+        while self.has(ask):
+            self.uncover(".prompt :is(.confirm:enabled, .last [aria-pressed=false], .last button:not([aria-pressed]))")
+            time.sleep(DOUBLE_TAP_SECONDS)
+
     def _pick_one(self, option):
         button = having("data-choice", as_the_page_writes(option.value))
+        if self.has(f".more:not([open]) {button}"):
+            self.tap(".more summary")
         if self.has(button):
             self.tap(button)
             return
@@ -92,23 +113,33 @@ class Hand:
             self.tap(button)
 
     def _pick_several(self, prompt, values):
-        for value in values:
+        sends_itself = isinstance(prompt, Order) and self.dice_only and len(values) > 1
+        for value in values[:-1] if sends_itself else values:
             button = having("data-choice", as_the_page_writes(value))
             spot = next(option.spot for option in prompt.options if option.value == value)
             self.tap(button if self.has(button) else having("data-spot", spot))
-        self.tap(".prompt .confirm")
+        if not sends_itself:
+            self.tap(".prompt .confirm")
 
     def _split(self, amounts):
         if self.has("[data-number]"):
             self.tap(having("data-number", str(*amounts.values())))
             return
+        if self.has(".shares"):
+            self.tap(having("data-way", ",".join(map(str, amounts.values()))))
+            return
         if self.has(".prompt details:not([open])"):
             self.tap(".prompt summary")
-        shown = self.page.locator("[data-part]").evaluate_all("all => all.map(at => [at.dataset.part, at.value])")
-        for key, value in shown:
-            if value != str(amounts[key]):
-                self.page.fill(having("data-part", key), str(amounts[key]))
+        self._set_amounts(amounts)
         self.tap(".prompt .confirm")
+
+    def _set_amounts(self, amounts, within=""):
+        for key, amount in amounts.items():
+            number, field = within + having("data-amount", f"{key} {amount}"), within + having("data-part", key)
+            if self.has(number):
+                self.tap(number)
+            elif self.has(field) and self.page.input_value(field) != str(amount):
+                self.page.fill(field, str(amount))
 
     def _write(self, lines):
         for place, line in enumerate(lines):
@@ -141,6 +172,7 @@ class Group:
         if hand is self.screen:
             self._mind_the_curtain(seat, prompt, given, question, alone=len(bots) + 1 == len(match.chairs))
         hand.page.wait_for_selector(question)
+        hand.dice_only = match.play.setup.dice_only
         hand.give(prompt, given)
         hand.page.wait_for_selector(question, state="detached")
         self.moves += 1

@@ -7,6 +7,7 @@ from tests.browser.test_table import dice_only, press
 
 def test_an_amount_that_is_no_legal_number_is_named_and_never_sent(site, table):
     page = dice_only(site, table)
+    page.get_by_text("More", exact=True).click()
     press(page, "End and score")
     field, done = page.locator("[data-part]").first, page.get_by_role("button", name="Done")
     limits = f"a whole number from {field.get_attribute('min')} to {field.get_attribute('max')}"

@@ -243,6 +243,7 @@ def test_words_are_sent_as_they_stand_when_the_time_is_up(site, table):
 
 def test_a_half_made_answer_and_the_focus_outlast_a_new_screen(site, table):
     page = dice_only(site, table)
+    page.get_by_text("More", exact=True).click()
     page.get_by_role("button", name="End and score").focus()
     page.keyboard.press("Enter")
     expect(page.locator("#question")).to_be_focused()

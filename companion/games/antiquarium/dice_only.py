@@ -83,6 +83,10 @@ def _hazard(hazard: str, table: Table[Content], _: Logbook) -> Flow[Next]:
     return None
 
 
+def _met_by(_table: Table[Content], _: Logbook, seat: int) -> dict[str, dict[str, int]]:
+    return {"Has chips": {"explorer": seat, "hand": True}, "Has none": {"explorer": seat, "hand": False}}
+
+
 def _final_scoring(table: Table[Content], log: Logbook) -> Flow[Next]:
     content, entered = table.content, []
     table.say("The game is over.", "Lay out your chips, hand and recovered together, and enter them.")
@@ -123,8 +127,8 @@ MENU: Menu[Content, Logbook] = Menu(
     takes_turns=False,  # Most turns have no roll, so the companion cannot follow them.
     entries=[
         Entry("stacks", "No room, or short of chips", _work_out_stacks, "scout", lambda _, log: bool(log.echo)),
-        Entry("shark", "Shark", partial(_hazard, "shark"), "shark"),
-        Entry("octopus", "Octopus", partial(_hazard, "octopus"), "octopus"),
+        Entry("shark", "Shark", partial(_hazard, "shark"), "shark", on_card=_met_by),
+        Entry("octopus", "Octopus", partial(_hazard, "octopus"), "octopus", on_card=_met_by),
         Entry("end", "End and score", _final_scoring, "score"),
     ],
 )
@@ -136,4 +140,5 @@ DICE_ONLY = Rules(
     scores=_scores,
     see=lambda _table, log, _seat: dict(log.echo),
     draw=_draw,
+    one_screen=True,
 )

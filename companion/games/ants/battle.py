@@ -56,7 +56,7 @@ def fight(table: Table[Any], attacker: Side, defender: Side) -> Flow[Outcome]:
     ):
         while True:
             ask = partial(_fight_or_withdraw, _odds(sides))
-            choices = yield from together([side.seat for side in sides], "Fight or withdraw?", ask)
+            choices = yield from together([side.seat for side in sides], "Fight or withdraw?", ask, blind=True)
             if WITHDRAW in choices.values():
                 return _outcome(sides, [choices[side.seat] == FIGHT for side in sides], "surrender", "retreat")
             table.say("Both fight!", f"{names[attacker.seat]}, roll.")

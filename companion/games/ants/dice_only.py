@@ -98,6 +98,10 @@ def _challenge(table: Table[Content], tally: Tally) -> Flow[Next]:
     return None
 
 
+def _challenges(table: Table[Content], _: Tally) -> dict[str, dict[str, str]]:
+    return {option.label: {"island": option.value} for option in _island_options(table.content)}
+
+
 def _own_card(seat: Seat) -> Flow[Challenge]:
     def objection(bars: dict[str, int]) -> str | None:
         return None if bars["one"] < bars["two"] < bars["all"] else "Each threshold must be above the one before."
@@ -148,6 +152,12 @@ def _battle(table: Table[Content], tally: Tally) -> Flow[Next]:
     else:
         table.say("Both squads retreat." if outcome.kind == "retreat" else "Both have fallen!", AFTERMATH[outcome.kind])
     return None
+
+
+def _battles(table: Table[Content], _: Tally, seat: int) -> dict[str, dict[str, int]]:
+    if table.active not in (None, seat):
+        return {}
+    return {table.names[other]: {"attacker": seat, "defender": other} for other in table.clockwise(seat)[1:]}
 
 
 def _island_empty(table: Table[Content], tally: Tally) -> Flow[Next]:
@@ -209,12 +219,21 @@ MENU: Menu[Content, Tally] = Menu(
     on_handful=_read_several,
     entries=[
         Entry("haul", "Work out the haul", _haul, "weight", lambda _, tally: tally.earned is not None),
-        Entry("challenge", "Challenge", _challenge, "challenge"),
-        Entry("battle", "Battle", _battle, "battle"),
+        Entry("challenge", "Challenge", _challenge, "challenge", chips=_challenges),
+        Entry("battle", "Battle", _battle, "battle", on_card=_battles),
         Entry("empty", "An island has run out", _island_empty, "leaf"),
-        Entry("colony", "Colony roll-off", _colony, "colony"),
-        Entry("end", "Stop and score", _final_scoring, "score"),
+        Entry("colony", "Colony roll-off", _colony, "colony", fits=False),
+        Entry("end", "Stop and score", _final_scoring, "score", fits=False),
     ],
 )
 
-DICE_ONLY = Rules(state=Tally, set_up=lambda _: Tally(), turn=MENU.turn, scores=_scores, see=_see, draw=_draw)
+DICE_ONLY = Rules(
+    state=Tally,
+    set_up=lambda _: Tally(),
+    turn=MENU.turn,
+    scores=_scores,
+    see=_see,
+    draw=_draw,
+    one_screen=True,
+    remembered=("staying",),
+)

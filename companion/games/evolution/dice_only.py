@@ -65,6 +65,10 @@ def _fighters(table: Table[Content], tally: Tally, who: str, *, genes: bool) -> 
     return [Fighter(seat, facts[f"germs {seat}"], outer[seat], facts.get(f"genes {seat}", 0)) for seat in pair]
 
 
+def _targets(table: Table[Content], _: Tally, seat: int) -> dict[str, dict[str, int]]:
+    return {table.names[other]: {"attacker": seat, "target": other} for other in table.clockwise(seat)[1:]}
+
+
 def _absorb(table: Table[Content], tally: Tally) -> Flow[Next]:
     mover, target = yield from _fighters(table, tally, "Who moved in?", genes=True)
     yield from absorb(table, mover, target)
@@ -87,6 +91,10 @@ def _evolve(table: Table[Content], tally: Tally) -> Flow[Next]:
     card = "Discard the card, and draw none." if trait == "victory" else "Replace the card."
     traits.gain(table, seat, levels, trait, f"{card} The genes go to an island with fewest of your germs.")
     return None
+
+
+def _traits(_: Table[Content], tally: Tally, seat: int) -> dict[str, dict[str, int | str]]:
+    return {trait.title(): {"evolver": seat, "trait": trait} for trait in traits.open_traits(tally.levels[seat])}
 
 
 def _turn(table: Table[Content], tally: Tally) -> Flow[None]:
@@ -114,9 +122,9 @@ MENU: Menu[Content, Tally] = Menu(
     rolling="Shake for strength",
     on_roll=_plain_shake,
     entries=[
-        Entry("absorb", "Absorption", _absorb, "absorb"),
-        Entry("wipe-out", "Wipe-out", _wipe_out, "wipe-out"),
-        Entry("evolve", "Someone evolved", _evolve, "victory"),
+        Entry("absorb", "Absorption", _absorb, "absorb", on_card=_targets),
+        Entry("wipe-out", "Wipe-out", _wipe_out, "wipe-out", on_card=_targets),
+        Entry("evolve", "Evolved", _evolve, "victory", on_card=_traits),
     ],
 )
 
@@ -127,5 +135,6 @@ DICE_ONLY = Rules(
     scores=_scores,
     see=_see,
     draw=_draw,
+    one_screen=True,
     agreement=Agreement("End a stalled game", lambda table, tally: traits.end_by_agreement(table, tally.levels)),
 )

@@ -82,6 +82,10 @@ def _log_rolling(table: Table[Content], _: Tally) -> Flow[Next]:
     return None
 
 
+def _rivals(table: Table[Content], _: Tally, seat: int) -> dict[str, dict[str, int]]:
+    return {table.names[other]: {"walker": seat, "rival": other} for other in table.clockwise(seat)[1:]}
+
+
 def _thump_off(table: Table[Content], tally: Tally) -> Flow[Next]:
     seat = yield from pick_player(table, "challenger", "Who challenges the Great Beaver?")
     return (yield from _thump(table, tally, seat))
@@ -165,12 +169,23 @@ MENU: Menu[Content, Tally] = Menu(
     other_dice=[DOUBLE_D6],
     on_handful=_double_die,
     entries=[
-        Entry("log-rolling", "Log Rolling", _log_rolling, "log-rolling"),
-        Entry("thump-off", "Thump Off", _thump_off, "thump-off"),
-        Entry("lodge", "Count a lodge", _count_a_lodge, "lodge"),
+        Entry("log-rolling", "Log Rolling", _log_rolling, "log-rolling", on_card=_rivals),
+        Entry(
+            "thump-off", "Thump Off", _thump_off, "thump-off", on_card=lambda _t, _s, seat: {"": {"challenger": seat}}
+        ),
+        Entry("lodge", "Count a lodge", _count_a_lodge, "lodge", fits=False),
         Entry("bare", "An island is bare", _island_bare, "island", lambda _, tally: tally.stocked > 0),
-        Entry("stocked", "Wood on a bare island", _island_stocked, "stack", lambda _, t: t.stocked < len(ISLANDS)),
-        Entry("end", "End and score", _final_scoring, "score"),
+        Entry(
+            "stocked",
+            "Wood on a bare island",
+            _island_stocked,
+            "stack",
+            lambda _, t: t.stocked < len(ISLANDS),
+            fits=False,
+        ),
+        Entry(
+            "end", "End and score", _final_scoring, "score", fits=lambda _, tally: tally.stocked <= ISLANDS_AT_THE_END
+        ),
     ],
 )
 
@@ -184,4 +199,5 @@ DICE_ONLY: Rules[Content, Tally, Tally] = Rules(
     scores=_scores,
     see=_see,
     draw=_draw,
+    one_screen=True,
 )

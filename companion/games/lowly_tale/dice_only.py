@@ -161,6 +161,11 @@ def _quest_scored(table: Table[Content], tally: Tally) -> Flow[Next]:
     return None
 
 
+def _quests(table: Table[Content], _: Tally, seat: int) -> dict[str, dict[str, int]]:
+    worths = sorted({quest.points for quest in table.content.quests})
+    return {f"+{points}": {"scorer": seat, "quest": points} for points in worths}
+
+
 def _final_scoring(table: Table[Content], tally: Tally, cause: str = "agreement") -> Flow[Next]:
     table.say("The game is over.", "Enter the quests that each player still holds.")
     sizes = [len(quest.items) for quest in table.content.quests]
@@ -189,12 +194,12 @@ MENU: Menu[Content, Tally] = Menu(
     rolling="Explore",
     on_roll=_explore,
     entries=[
-        Entry("quest", "Quest scored", _quest_scored, "quest"),
-        Entry("pirates", "Pirates", _pirates, "pirates"),
-        Entry("hurricane", "Hurricane", _hurricane, "hurricane"),
-        Entry("rlyeh", "R'lyeh", _rlyeh, "rlyeh"),
-        Entry("end", "End and score", _final_scoring, "score"),
+        Entry("quest", "Quest scored", _quest_scored, "quest", on_card=_quests),
+        Entry("pirates", "Pirates", _pirates, "pirates", fits=False),
+        Entry("hurricane", "Hurricane", _hurricane, "hurricane", fits=False),
+        Entry("rlyeh", "R'lyeh", _rlyeh, "rlyeh", fits=False),
+        Entry("end", "End and score", _final_scoring, "score", fits=False),
     ],
 )
 
-DICE_ONLY = Rules(state=Tally, set_up=_set_up, turn=MENU.turn, scores=_scores, see=_see, draw=_draw)
+DICE_ONLY = Rules(state=Tally, set_up=_set_up, turn=MENU.turn, scores=_scores, see=_see, draw=_draw, one_screen=True)

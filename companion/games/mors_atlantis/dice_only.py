@@ -79,8 +79,8 @@ def _read_dice(table: Table[Content], _: Chronicle, dice: tuple[Die, ...]) -> No
     table.say(f"Missile {missile}; melee or defence {melee}. At sea, {listed(sent)}.")
 
 
-def _muster(side: Side, ashore: bool, may_be_empty: bool = False) -> Flow[None]:
-    """Ask what a side has, starting from what it had."""
+def _muster(side: Side, where: str, ashore: bool, may_be_empty: bool = False) -> Flow[None]:
+    """Ask what a side has, starting from what it had. The screen remembers a force for each `where`."""
 
     def objection(facts: dict[str, int]) -> str | None:
         has_units = facts["soldiers"] or facts["hero"] or facts.get("monsters")
@@ -97,13 +97,13 @@ def _muster(side: Side, ashore: bool, may_be_empty: bool = False) -> Flow[None]:
         had |= {"defence": side.defence, "monsters": len(force.monsters)}
         parts.append(Part("defence", "Defence from spells", MOST_BONUS, LEAST_BONUS, icon="defense"))
         parts.append(Part("monsters", "Monsters", MOST_MONSTERS, icon="monster"))
-    text = f"What does {side.name} have in this battle?"
+    text = f"What does {side.name} have {where}?"
     facts = yield from split(side.seat, "force", text, parts, objection=objection, suggested=had)
     force.soldiers, force.hero = facts["soldiers"], bool(facts["hero"])
     side.attack, side.defence = facts["attack"], facts.get("defence", 0)
     del force.monsters[facts.get("monsters", 0) :]
     while len(force.monsters) < facts.get("monsters", 0):
-        force.monsters.append((yield from _monster(side.seat, f"Monster {len(force.monsters) + 1}")))
+        force.monsters.append((yield from _monster(side.seat, f"{side.name}'s monster {len(force.monsters) + 1}")))
 
 
 def _monster(seat: Seat, title: str) -> Flow[Monster]:
@@ -119,7 +119,7 @@ def _spell_pause(sides: list[Side], ashore: bool) -> Flow[Callable[[], Flow[None
             options += [Option(n, f"A spell changes {s.name}'s force") for n, s in enumerate(sides) if s.force.units]
             if (place := (yield from pick_one(None, "spell", "Spells may be cast before this round", options))) < 0:
                 return
-            yield from _muster(sides[place], ashore, may_be_empty=True)
+            yield from _muster(sides[place], f"now, in place of {sides[place].force}", ashore, may_be_empty=True)
 
     wanted = yield from yes_or_no(None, "pause", "Pause for spells before each round?", "Pause", "No spells")
     return pause if wanted else None
@@ -129,13 +129,24 @@ def _naval(table: Table[Content], _: Chronicle) -> Flow[Next]:
     seats = yield from pick_players(table, "fleets", "Whose boats are at this island?", 2)
     sides = [Side(seat, table.names[seat], Force(1)) for seat in seats]
     for side in sides:
-        yield from _muster(side, ashore=False)
+        yield from _muster(side, "at sea", ashore=False)
     winner = yield from naval(Battle(table, sides, before_round=(yield from _spell_pause(sides, ashore=False))))
     if winner is None or winner.seat is None:
         return None
     if (yield from yes_or_no(None, "land", f"Does {winner.name} raid the island?", "Raid", "No: it is their own")):
-        yield from _land(table, winner.seat, winner)
+        yield from _land(table, winner.seat, winner, has_fought=True)
     return None
+
+
+def _fleets(table: Table[Content], _: Chronicle, seat: int) -> dict[str, dict[str, list[int]]]:
+    return {table.names[other]: {"fleets": [seat, other]} for other in table.clockwise(seat)[1:]}
+
+
+def _targets(table: Table[Content], _: Chronicle, seat: int) -> dict[str, dict[str, int | str]]:
+    islands: dict[str, int | str] = {table.names[other]: other for other in table.clockwise(seat)[1:]}
+    if len(table.seats) < len(ELEMENTS):
+        islands["No owner"] = "wild"
+    return {name: {"raider": seat, "target": target} for name, target in (islands | {ISLANDS[-1]: "major"}).items()}
 
 
 def _raid(table: Table[Content], _: Chronicle) -> Flow[Next]:
@@ -144,19 +155,19 @@ def _raid(table: Table[Content], _: Chronicle) -> Flow[Next]:
     return None
 
 
-def _land(table: Table[Content], seat: int, raider: Side) -> Flow[None]:
+def _land(table: Table[Content], seat: int, raider: Side, *, has_fought: bool = False) -> Flow[None]:
     others = table.clockwise(seat)[1:]
     options: list[Option[int | str]] = [Option(other, f"{table.names[other]}'s island") for other in others]
     if len(table.seats) < len(ELEMENTS):
         options.append(Option("wild", "An island with no owner"))
     target = yield from pick_one(None, "target", "Which island?", [*options, Option("major", ISLANDS[-1])])
-    yield from _muster(raider, ashore=True)
+    yield from _muster(raider, f"to raid with ({raider.force} survived)" if has_fought else "in the boat", ashore=True)
     if isinstance(target, int):
         defender = Side(target, table.names[target], Force())
-        yield from _muster(defender, ashore=True, may_be_empty=True)
+        yield from _muster(defender, "on the island", ashore=True, may_be_empty=True)
         loot = f"any 1 element from {defender.name}, and 1 of the island's from the bank"
     else:
-        guardian = yield from _monster(None, "The guardian")
+        guardian = yield from _monster(None, f"The guardian{f' of {ISLANDS[-1]}' if target == 'major' else ''}")
         defender = Side(others[0], "the guardian", Force(monsters=[guardian]), run_by=others)
         loot = "any 3 elements from the bank" if target == "major" else "1 of the island's element from the bank"
     sides = [raider, defender]
@@ -175,6 +186,10 @@ def _woven(table: Table[Content], chronicle: Chronicle) -> Flow[Next]:
     if is_black:
         yield from _nemesis(table, chronicle)
     return None
+
+
+def _borders(_table: Table[Content], _: Chronicle, seat: int) -> dict[str, dict[str, int]]:
+    return {"Plain": {"weaver": seat, "black": False}, "Black": {"weaver": seat, "black": True}}
 
 
 def _nemesis(table: Table[Content], chronicle: Chronicle) -> Flow[None]:
@@ -207,9 +222,9 @@ MENU: Menu[Content, Chronicle] = Menu(
     on_handful=_read_dice,
     takes_turns=False,
     entries=[
-        Entry("naval", "Naval battle", _naval, "naval"),
-        Entry("raid", "Raid", _raid, "raid"),
-        Entry("woven", "Spell woven", _woven, "magic"),
+        Entry("naval", "Naval battle", _naval, "naval", on_card=_fleets),
+        Entry("raid", "Raid", _raid, "raid", on_card=_targets),
+        Entry("woven", "Spell woven", _woven, "magic", on_card=_borders),
         Entry("turn", "Next turn", _next_turn, "major"),
     ],
 )
@@ -222,4 +237,6 @@ DICE_ONLY = Rules(
     scores=lambda _, chronicle: [Score(count, [Fact("Spells woven", count)]) for count in chronicle.woven],
     see=lambda table, chronicle, _: (table.turn_number, [*chronicle.turned]),
     draw=_draw,
+    one_screen=True,
+    remembered=("force", "monster"),
 )

@@ -83,7 +83,7 @@ def _secret_plans(battle: Battle) -> Flow[dict[Side, Plan]]:
         return split(seat, "plan", text, parts, total=pool, objection=objection, suggested=usual)
 
     planners = {side.seat: side for side in battle.sides if _pool(battle, side) and side.seat is not None}
-    chosen = yield from together(planners, "Split your dice in secret", ask)
+    chosen = yield from together(planners, "Split your dice in secret", ask, blind=True)
     plans = {planners[seat]: plan for seat, plan in chosen.items()}
     return {side: plans.get(side, dict.fromkeys(USES, 0)) for side in battle.sides}
 

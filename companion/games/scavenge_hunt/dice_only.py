@@ -88,6 +88,10 @@ def _shouting(table: Table[Content], tally: Tally) -> Flow[Next]:
     return None
 
 
+def _rivals(key: str, table: Table[Content], _: Tally, seat: int) -> dict[str, dict[str, list[int]]]:
+    return {table.names[other]: {key: [seat, other]} for other in table.clockwise(seat)[1:]}
+
+
 def _award(table: Table[Content], tally: Tally, winner: int) -> None:
     tally.contests_won[winner] += 1
     table.say(f"{table.names[winner]} may take the item.")
@@ -104,6 +108,10 @@ def _cannon(table: Table[Content], tally: Tally) -> Flow[Next]:
     if spoiled:
         tally.spoiled.append(gunner)
     return None
+
+
+def _gunner(_: Table[Content], tally: Tally, seat: int) -> dict[str, dict[str, int]]:
+    return {} if seat in tally.spoiled else {"": {"gunner": seat}}
 
 
 def _end_turn(table: Table[Content], tally: Tally, *, item_moved: bool) -> None:
@@ -145,13 +153,39 @@ MENU: Menu[Content, Tally] = Menu(
     on_roll=_read,
     takes_turns=False,
     entries=[
-        Entry("race", "Race", _race, "race"),
-        Entry("shouting", "Shouting", _shouting, "shouting"),
-        Entry("pink-steve", "Tea with Pink Steve", _tea, "pink-steve"),
-        Entry("cannon", "Cannon", _cannon, "cannon", lambda table, tally: len(tally.spoiled) < len(table.names)),
-        Entry("moved", "Turn over: an item moved", partial(_end_turn, item_moved=True), "compass", _has_tide),
+        Entry("race", "Race", _race, "race", on_card=partial(_rivals, "runners")),
+        Entry("shouting", "Shouting", _shouting, "shouting", on_card=partial(_rivals, "shouters")),
+        Entry(
+            "pink-steve",
+            "Tea with Pink Steve",
+            _tea,
+            "pink-steve",
+            on_card=lambda _t, _s, seat: {"": {"visitors": [seat]}},
+        ),
+        Entry(
+            "cannon",
+            "Cannon",
+            _cannon,
+            "cannon",
+            lambda table, tally: len(tally.spoiled) < len(table.names),
+            on_card=_gunner,
+        ),
+        Entry(
+            "moved",
+            "Turn over: an item moved",
+            partial(_end_turn, item_moved=True),
+            "compass",
+            _has_tide,
+            fits=lambda _, tally: tally.still_turns > 0,
+        ),
         Entry("still", "Turn over: no item moved", partial(_end_turn, item_moved=False), "compass", _has_tide),
-        Entry("complete", "A list is complete", _list_complete, "chest"),
+        Entry(
+            "complete",
+            "A list is complete",
+            _list_complete,
+            "chest",
+            on_card=lambda _t, _s, seat: {"": {"finishers": [seat]}},
+        ),
     ],
 )
 

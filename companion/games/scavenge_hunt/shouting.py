@@ -74,7 +74,9 @@ def shouting(
             now.headline, now.words = f"{words_wanted(die)}: most R's wins", {}
             table.say(f"{words_wanted(die)}.", "Write them in secret, with all the R's you can.")
             write = partial(_write, table, die) if at_a_table else partial(_dictate, die)
-            written = yield from together(seats, f"Write {words_wanted(die)}", write)
+            # A countdown must not start before its player has the screen.
+            is_untimed = at_a_table and not table.options["timer"]
+            written = yield from together(seats, f"Write {words_wanted(die)}", write, blind=is_untimed)
             for seat, lines in written.items():
                 now.words[seat] = scoring_words(" ".join(lines).split() if at_a_table else lines, die)
                 table.note(f"{table.names[seat]} shouts {listed(now.words[seat]) or 'nothing that fits'}.")

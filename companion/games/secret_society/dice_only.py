@@ -106,6 +106,10 @@ def _showdown(table: Table[Content], _: Tally) -> Flow[Next]:
     return None
 
 
+def _rivals(table: Table[Content], _: Tally, seat: int) -> dict[str, dict[str, list[int]]]:
+    return {table.names[other]: {"players": [seat, other]} for other in table.clockwise(seat)[1:]}
+
+
 def _devices(table: Table[Content], tally: Tally) -> Flow[Next]:
     was_last_turn = bool(tally.qualified)
     others = [seat for seat in table.seats if seat not in tally.qualified]
@@ -115,6 +119,11 @@ def _devices(table: Table[Content], tally: Tally) -> Flow[Next]:
     if call_devices(table, newcomers, tally.qualified, was_last_turn):
         yield from _finale(table, tally, tally.qualified)
     return None
+
+
+def _latecomers(table: Table[Content], tally: Tally) -> dict[str, dict[str, list[int]]]:
+    others = {f"{table.names[s]} finished too": {"players": [s]} for s in table.seats if s not in tally.qualified}
+    return {"Nobody else finished": {"players": []}, **others}
 
 
 def _challenge(table: Table[Content], tally: Tally) -> Flow[Next]:
@@ -151,10 +160,24 @@ MENU: Menu[Content, Tally] = Menu(
     takes_turns=False,
     entries=[
         Entry("slam", "Slam, player by player", _slam_by_name, "clash"),
-        Entry("showdown", "Showdown", _showdown, "showdown"),
-        Entry("device", "Device complete", _devices, "button", lambda _, tally: not tally.qualified),
-        Entry("last turn", "The last turn is over", _devices, "timer", lambda _, tally: bool(tally.qualified)),
-        Entry("wiki-tiki", "Wiki-Tiki, for the game", _challenge, "wiki-tiki"),
+        Entry("showdown", "Showdown", _showdown, "showdown", on_card=_rivals),
+        Entry(
+            "device",
+            "Device complete",
+            _devices,
+            "button",
+            lambda _, tally: not tally.qualified,
+            on_card=lambda _t, _s, seat: {"": {"players": [seat]}},
+        ),
+        Entry(
+            "last turn",
+            "The last turn is over",
+            _devices,
+            "timer",
+            lambda _, tally: bool(tally.qualified),
+            chips=_latecomers,
+        ),
+        Entry("wiki-tiki", "Wiki-Tiki, for the game", _challenge, "wiki-tiki", fits=False),
     ],
 )
 

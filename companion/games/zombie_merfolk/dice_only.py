@@ -96,10 +96,15 @@ def _attack(table: Table[Content], tally: Tally, *, by_dice: bool) -> Flow[Next]
             yield from _damage(table, stop, luck)
             if not any(unplaced.values()):
                 break
-            if (yield from yes_or_no(seat, "over", "Was that the end of the route?", "Yes, the end", "Next territory")):
+            text = f"Was territory {number} the end of the route?"
+            if (yield from yes_or_no(seat, "over", text, "Yes, the end", "Next territory")):
                 break
     table.say(f"The attack on {table.names[seat]} is over.", None if by_dice else "Shuffle every card back in.")
     return None
+
+
+def _attacked(_table: Table[Content], _: Tally, seat: int) -> dict[str, dict[str, int]]:
+    return {"": {"attacked": seat}}
 
 
 def _own_pieces(seat: int, name: str, unplaced: dict[str, int]) -> Flow[Stop]:
@@ -195,11 +200,20 @@ MENU: Menu[Content, Tally] = Menu(
     on_roll=_plain_card,
     entries=[
         Entry("reshuffle", "Reshuffle", _reshuffle, "none", lambda t, tally: tally.deck != lined_up(t.content.deck)),
-        Entry("cube", "Cube bought", _cube, "cube"),
-        Entry("attack", "Attack, by dice", partial(_attack, by_dice=True), "attack"),
-        Entry("cards", "Attack, with cards", partial(_attack, by_dice=False), "one"),
+        Entry("cube", "Cube bought", _cube, "cube", on_card=lambda _t, _s, seat: {"": {"buyer": seat}}),
+        Entry("attack", "Attack, by dice", partial(_attack, by_dice=True), "attack", on_card=_attacked),
+        Entry("cards", "Attack, with cards", partial(_attack, by_dice=False), "one", on_card=_attacked),
         Entry("bag", "Battle bag", _bag, "bag"),
     ],
 )
 
-DICE_ONLY = Rules(state=Tally, set_up=_set_up, turn=_turn, scores=_scores, see=_see, draw=_draw)
+DICE_ONLY = Rules(
+    state=Tally,
+    set_up=_set_up,
+    turn=_turn,
+    scores=_scores,
+    see=_see,
+    draw=_draw,
+    one_screen=True,
+    remembered=("own", "over"),
+)

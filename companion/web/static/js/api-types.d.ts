@@ -42,7 +42,7 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
-        Command: components["schemas"]["Start"] | components["schemas"]["Resume"] | components["schemas"]["Shelve"] | components["schemas"]["SeatABot"] | components["schemas"]["Release"] | components["schemas"]["Sit"] | components["schemas"]["Stand"] | components["schemas"]["Answer"] | components["schemas"]["TypeRoll"] | components["schemas"]["RollForMe"] | components["schemas"]["Next"] | components["schemas"]["Points"] | components["schemas"]["Withdraw"] | components["schemas"]["Agree"] | components["schemas"]["Settle"] | components["schemas"]["Edit"] | components["schemas"]["Remove"] | components["schemas"]["Undo"];
+        Command: components["schemas"]["Start"] | components["schemas"]["Resume"] | components["schemas"]["Shelve"] | components["schemas"]["SeatABot"] | components["schemas"]["Release"] | components["schemas"]["Sit"] | components["schemas"]["Stand"] | components["schemas"]["Answer"] | components["schemas"]["Answers"] | components["schemas"]["TypeRoll"] | components["schemas"]["RollForMe"] | components["schemas"]["Next"] | components["schemas"]["Points"] | components["schemas"]["Withdraw"] | components["schemas"]["Agree"] | components["schemas"]["Settle"] | components["schemas"]["Edit"] | components["schemas"]["Remove"] | components["schemas"]["Undo"];
         Event: components["schemas"]["Rolled"] | components["schemas"]["Corrected"] | components["schemas"]["Started"] | components["schemas"]["Finished"] | components["schemas"]["TurnBegan"] | components["schemas"]["Scored"] | components["schemas"]["Staged"];
         /**
          * State
@@ -268,6 +268,30 @@ export interface components {
              * @default null
              */
             player?: string | null;
+        };
+        /**
+         * Answers
+         * @description Give several public answers, which are undone as one. Any whose question does not come up is left out.
+         */
+        Answers: {
+            /**
+             * Id
+             * @description Comes back in the reply. A command whose id this table has taken before changes nothing.
+             */
+            id?: string | number | null;
+            /**
+             * Ask
+             * @description The `ask` of `state.awaiting`. If another question is open by now, the command is stale.
+             * @default null
+             */
+            ask?: string | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            do: "answers";
+            /** Answers */
+            answers: components["schemas"]["KeyedAnswer"][];
         };
         /**
          * Awaiting
@@ -507,6 +531,22 @@ export interface components {
             scores: (number | null)[];
             /** Winners */
             winners: string[];
+        };
+        /** KeyedAnswer */
+        KeyedAnswer: {
+            /**
+             * Key
+             * @description The key of its question.
+             */
+            key: string;
+            /** Choice */
+            choice: unknown;
+            /**
+             * Text
+             * @description The words of its question, where several have that key.
+             * @default null
+             */
+            text?: string | null;
         };
         /** Link */
         Link: {

@@ -63,6 +63,8 @@ export interface Option {
   spot: string | null;
   icon: string | null;
   badge: string;
+  tucked_away?: boolean;
+  chips?: { seat: number | null; label: string; answers: Record<string, unknown> }[];
 }
 
 export interface Part {
@@ -105,6 +107,10 @@ interface Asked {
   mine: boolean;
   secret: boolean;
   text: string;
+  /** Only its answer is secret, so it needs no curtain. */
+  blind?: boolean;
+  /** It and the questions that follow it, where one screen asks them all. */
+  ahead?: Upcoming[];
   /** Takes the answer, where the question is asked again for an edit. */
   submit?: (choice: unknown) => Promise<boolean>;
 }
@@ -143,6 +149,14 @@ export interface TextPrompt extends Asked {
   examples: string[];
   longest: number;
 }
+
+/** With no `answer` to start from, it is the last on its screen. */
+export type Upcoming = (PickOne | PickSeveral | Split) & {
+  name: string;
+  key: string;
+  answer: unknown;
+  objection: string | null;
+};
 
 export type Question = RollPrompt | PickOne | PickSeveral | Split | TextPrompt;
 export type Prompt = Question | { type: "hidden"; seat: number; ask: null; mine: false; secret: true };

@@ -138,7 +138,8 @@ function standing({ learning, will_learn, outcome }) {
 function drawInvitation(now) {
   return [
     el("p", null, "Does it misread your dice, or ask too often? Check about twenty throws, and it learns them."),
-    now.shown > 0 && el("p", { class: "muted" }, `It has been shown ${counted(now.shown, "picture")}. ${standing(now)}`),
+    now.shown > 0 &&
+      el("p", { class: "muted" }, `It has been shown ${counted(now.shown, "picture")}. ${standing(now)}`),
     el(
       "div",
       { class: "row" },

@@ -11,15 +11,21 @@ import { redraw } from "./session.js";
 
 const MOST_NUMBER_KEYS = 16;
 const SHORT_LIST = 5;
+const KEYS_IN_A_ROW = 7;
+const MOST_WAYS = 35;
 
 /**
  * @param {Split} question
  * @param {Surroundings} surroundings
  * @returns {Form}
  */
-export function split(question, { game, shown }) {
+export function split(question, surroundings) {
+  const { game, shown } = surroundings;
   const { parts, least, most } = question;
   if (parts.length === 1 && most - least < MOST_NUMBER_KEYS) return { controls: numberKeys(question) };
+
+  const ways = surroundings.isQuick ? waysToShare(question) : [];
+  if (ways.length > 0) return { controls: drawWays(question, ways, game) };
 
   const lowest = Object.fromEntries(parts.map((part) => [part.key, Math.max(part.least, Math.min(0, part.most))]));
   /** @type {Record<string, number | string>} What each field holds, which may be no number yet. */
@@ -46,17 +52,16 @@ export function split(question, { game, shown }) {
   );
   const isBound = least > sum((part) => part.least) || most < sum((part) => part.most);
   const gap = total < least ? `${least - total} more to go` : total > most ? `${total - most} too many` : "";
-  const wrong = parts.filter((part) => !isLegal(part, fields[part.key]));
   const confirm = {
     key: "confirm",
     class: "primary confirm",
-    disabled: gap !== "" || wrong.length > 0,
+    disabled: gap !== "" || amountsIn(parts, fields) === null,
     onclick: () => answer(question, amounts),
   };
   const steppers = el(
     "div",
     { class: "steppers" },
-    parts.map((part) => stepper(part, game, fields[part.key], (amount) => set({ [part.key]: amount }))),
+    parts.map((part) => stepper(part, surroundings, fields[part.key], (amount) => set({ [part.key]: amount }))),
   );
   const isOnBoard =
     parts.length > SHORT_LIST && parts.every((part) => placed.includes(part) || part.most === part.least);
@@ -76,13 +81,7 @@ export function split(question, { game, shown }) {
         ),
       isOnBoard && hint("Tap a place marked in gold to add one."),
       isOnBoard ? el("details", null, el("summary", { class: "small" }, "Or set them in a list"), steppers) : steppers,
-      wrong.map(({ key, label, least, most }) =>
-        el(
-          "p",
-          { key: `wrong ${key}`, class: "notice warn", role: "status" },
-          `${label}: type a whole number from ${least} to ${most}.`,
-        ),
-      ),
+      drawWrongFields(parts, fields),
       el(
         "div",
         { class: "choices" },
@@ -91,6 +90,85 @@ export function split(question, { game, shown }) {
       ),
     ],
   };
+}
+
+/**
+ * What the fields hold, or null while any is no legal number.
+ * @param {Part[]} parts
+ * @param {Record<string, number | string>} fields
+ */
+export function amountsIn(parts, fields) {
+  const amounts = parts.map(({ key }) => [key, wholeNumber(fields[key] ?? 0)]);
+  return parts.every((part) => isLegal(part, fields[part.key] ?? 0)) ? Object.fromEntries(amounts) : null;
+}
+
+/**
+ * @param {Part[]} parts
+ * @param {Record<string, number | string>} fields
+ */
+export function drawWrongFields(parts, fields) {
+  return parts
+    .filter((part) => !isLegal(part, fields[part.key] ?? 0))
+    .map(({ key, label, least, most }) =>
+      el(
+        "p",
+        { key: `wrong ${key}`, class: "notice warn", role: "status" },
+        `${label}: type a whole number from ${least} to ${most}.`,
+      ),
+    );
+}
+
+/**
+ * Every way to share out between `least` and `most`, or some more than can be shown.
+ * @param {Part[]} parts
+ * @param {number} least
+ * @param {number} most
+ * @returns {number[][]}
+ */
+function shares([part, ...rest], least, most) {
+  if (!part) return least <= 0 && most >= 0 ? [[]] : [];
+  const ways = [];
+  const room = rest.reduce((sum, other) => sum + other.most, 0);
+  const [lowest, highest] = [Math.max(part.least, least - room), Math.min(part.most, most)];
+  for (let amount = lowest; amount <= highest && ways.length <= MOST_WAYS; amount++) {
+    ways.push(...shares(rest, least - amount, most - amount).map((way) => [amount, ...way]));
+  }
+  return ways;
+}
+
+/**
+ * The legal answers, where they are few enough to be buttons and their pictures tell the parts apart.
+ * @param {Split} question
+ */
+export function waysToShare({ parts, least, most }) {
+  const isBound = most < parts.reduce((sum, part) => sum + part.most, 0);
+  const icons = new Set(parts.map((part) => part.least >= 0 && part.icon).filter(Boolean));
+  const ways = isBound && icons.size === parts.length ? shares(parts, least, most) : [];
+  /** @param {number[]} way */
+  const total = (way) => way.reduce((sum, amount) => sum + amount);
+  return ways.length > MOST_WAYS ? [] : ways.reverse().sort((one, other) => total(one) - total(other));
+}
+
+/**
+ * One tap, which leaves nothing on the screen for the next player to see.
+ * @param {Split} question
+ * @param {number[][]} ways
+ * @param {string} game
+ */
+function drawWays(question, ways, game) {
+  const { parts, suggested } = question;
+  const buttons = ways.map((way) => {
+    const props = {
+      class: parts.every(({ key }, place) => (suggested?.[key] ?? 0) === way[place]) && "primary",
+      "aria-label": parts.map(({ label }, place) => `${label} ${way[place]}`).join(", "),
+      "data-way": String(way),
+      onclick: () => answer(question, way),
+    };
+    const amounts = parts.map((part, place) => way[place] > 0 && [icon(game, part.icon), `${way[place]} `]);
+    return el("button", props, amounts.some(Boolean) ? amounts : "None");
+  });
+  const legend = parts.map((part) => el("span", { class: "fact" }, icon(game, part.icon), part.label));
+  return [el("p", { class: "facts" }, legend), el("div", { class: "shares" }, buttons)];
 }
 
 /** @param {number | string} field */
@@ -122,11 +200,11 @@ function numberKeys(question) {
 
 /**
  * @param {Part} part
- * @param {string} game
+ * @param {Surroundings} surroundings
  * @param {number | string} held
  * @param {(held: number | string) => void} set
  */
-function stepper(part, game, held, set) {
+export function stepper(part, { game, isQuick }, held, set) {
   const amount = Math.trunc(Number(held));
   /** @param {number} by */
   const step = (by) => set(Math.min(part.most, Math.max(part.least, amount + by)));
@@ -142,19 +220,28 @@ function stepper(part, game, held, set) {
     oninput: (/** @type {Event} */ event) => set(typed(event)),
     onfocus: (/** @type {Event} */ event) => /** @type {HTMLInputElement} */ (event.target).select(),
   };
+  const fewer = glyphButton("minus", `${part.label}: one fewer`, () => step(-1), {
+    class: null,
+    "aria-disabled": amount <= part.least,
+  });
+  const more = glyphButton("plus", `${part.label}: one more`, () => step(1), {
+    class: null,
+    "aria-disabled": amount >= part.most,
+  });
+  // Amounts that may be negative are seldom changed, or else too far apart for a row of keys.
+  const isKeyed = isQuick && part.least >= 0;
+  const length = isKeyed ? Math.min(KEYS_IN_A_ROW, part.most - part.least + 1) : 0;
+  const keys = Array.from({ length }, (_, place) => {
+    const number = part.least + place;
+    const props = { "aria-label": `${part.label}: ${number}`, "aria-pressed": String(held) === String(number) };
+    return el("button", { ...props, "data-amount": `${part.key} ${number}`, onclick: () => set(number) }, number);
+  });
   return el(
     "div",
-    { key: part.key, class: "stepper" },
+    { key: part.key, class: ["stepper", isQuick && "keyed"] },
     icon(game, part.icon),
     el("span", { class: "grow" }, part.label),
-    glyphButton("minus", `${part.label}: one fewer`, () => step(-1), {
-      class: null,
-      "aria-disabled": amount <= part.least,
-    }),
-    el("input", field),
-    glyphButton("plus", `${part.label}: one more`, () => step(1), {
-      class: null,
-      "aria-disabled": amount >= part.most,
-    }),
+    isKeyed ? keys : fewer,
+    part.least + length <= part.most && [el("input", field), more],
   );
 }

@@ -36,7 +36,7 @@ export function drawField(screen, play) {
   const boxes =
     typeof question?.seat === "number" && question.type === "pick_one" ? play.sheet.map(({ id }) => id) : [];
   const shown = new Set([...idsIn(view), ...(scene ? idsIn(scene) : []), ...boxes]);
-  const form = question && formFor(question, { game: play.game, shown });
+  const form = question && formFor(question, { game: play.game, shown, isQuick: play.dice_only });
   /** @type {Look} */
   const look = { game: play.game, names: play.players.map(({ name }) => name), spots: form?.spots ?? new Map() };
 
@@ -100,7 +100,7 @@ export function drawField(screen, play) {
       !outcome && !view.board && scene && shared,
       sheet,
     ),
-    drawPlayers(screen, play, look),
+    drawPlayers(screen, play, look, question),
   );
 }
 

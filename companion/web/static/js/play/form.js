@@ -11,10 +11,12 @@ import { act } from "./act.js";
  * @property {import("../dom.js").Child} controls
  * @property {Map<string, Spot>} [spots] what can be tapped on the board
  * @property {(spot: string) => void} [tap]
+ * @property {boolean} [hasHeadings] it writes its own questions
  *
  * @typedef {object} Surroundings
  * @property {string} game
  * @property {Set<string>} shown the ids of the spaces, tokens and cards in view
+ * @property {boolean} [isQuick] at a dice-only table, where facts are entered in as few taps as can be
  */
 
 const MOST_DRAFTS = 24;

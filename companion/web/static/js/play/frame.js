@@ -4,8 +4,11 @@ import { byId, patch } from "../dom.js";
 import { fit } from "../fit.js";
 import { drawBar, drawNotices } from "./bar.js";
 import { makeEntrance, noteCall } from "./call.js";
+import { throwing } from "./keypad.js";
+import { ownQuestion } from "./prompt.js";
 import { followScoreSheet } from "./score-sheet.js";
 import { redraw } from "./session.js";
+import { drawTyping } from "./typing.js";
 import { announce } from "./voice.js";
 
 /** @import { Screen } from "../types.js" */
@@ -43,7 +46,8 @@ export function show(screen, content) {
   const hadFocus = app.contains(document.activeElement);
   document.documentElement.classList.toggle("in-play", screen.play !== null);
   app.dataset.version = screen.version;
-  patch(app, drawBar(screen), drawNotices(screen), content);
+  const question = screen.play ? ownQuestion(screen, screen.play) : undefined;
+  patch(app, drawBar(screen), drawNotices(screen), content, drawTyping(question?.ask, throwing(question)));
   fit("[data-fit]", (element) => Number(element.dataset.fit));
   followScoreSheet();
   if (asked() !== askedBefore && !app.querySelector(".arena [data-spot]")) {

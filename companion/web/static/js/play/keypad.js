@@ -1,15 +1,18 @@
-/** The dialogs in which a roll is typed, corrected or voided. */
+/** The keypad, in a dialog or docked, and the dialog in which a roll is corrected or voided. */
 
 import { link } from "../api.js";
 import { openDialog } from "../dialog.js";
 import { drawDice, drawDie, spelledOut } from "../dice.js";
 import { el, typed } from "../dom.js";
 import { KINDS } from "../kinds.js";
+import { recall, remember } from "../prefs.js";
 import { act, spendTap } from "./act.js";
 import { drawFaces, plainest } from "./faces.js";
+import { draftOf } from "./form.js";
 import { currentScreen, redraw } from "./session.js";
+import { inFull } from "./typing.js";
 
-/** @import { Die, Prompt, Roll } from "../types.js" */
+/** @import { Die, Prompt, Question, Roll, Throwing } from "../types.js" */
 
 /**
  * The dice that a prompt waits for, if any.
@@ -20,46 +23,37 @@ export function throwing(prompt) {
 }
 
 /**
+ * @typedef {object} Keypad
+ * @property {Die} die
+ * @property {Die[]} gathered A hand's plain dice are sent together, since their number tells how many were kept.
+ * @property {boolean} [isSending]
+ */
+
+/** @returns {Keypad} */
+function emptyKeypad() {
+  return { die: plainest("double_d6"), gathered: [] };
+}
+
+/**
  * Stays open until all the dice of the roll are in.
- * @param {import("../types.js").Question} [asked] with none, the roll is taken like one from the camera
+ * @param {Question} [asked] with none, the roll is taken like one from the camera
  */
 export function openKeypad(asked) {
   spendTap();
-  let isSending = false;
-  let die = plainest(throwing(asked)?.kinds[0] ?? "double_d6");
-  /** @type {Die[]} A hand's plain dice are sent together, since their number tells how many were kept. */
-  let gathered = [];
+  const keypad = { ...emptyKeypad(), die: plainest(throwing(asked)?.kinds[0] ?? "double_d6") };
   const question = () => asked && currentScreen().play?.prompts.find(({ seat }) => seat === asked.seat);
   openDialog("Type a roll", (close) => {
     const prompt = question();
     const awaited = throwing(prompt);
-    const kinds = awaited?.kinds.length ? [...new Set([...awaited.kinds, ...awaited.others])] : Object.keys(KINDS);
-    if (!kinds.includes(die.kind)) die = plainest(kinds[0]);
     if (asked && (!awaited || (prompt?.ask !== asked.ask && !awaited.thrown.length))) queueMicrotask(close);
     /** @param {string} text */
     const enter = async (text) => {
-      // A roll that answers no question cannot be stale, so the server would take a second tap as a second roll.
-      if (isSending && !asked) return;
-      isSending = true;
-      const isTaken = await act("roll", { dice: text, ask: prompt?.ask });
-      [isSending, gathered] = [false, []];
-      if (isTaken && !(awaited && awaited.kinds.length > 1)) close();
+      if ((await send(keypad, text, prompt)) && !(awaited && awaited.kinds.length > 1)) close();
     };
-    /** @param {Event} event */
-    const onchange = (event) => {
-      die = plainest(typed(event));
-      redraw();
+    const dock = () => {
+      close();
+      dockKeypad(true);
     };
-    /** @param {Die} chosen */
-    const add = (chosen) => {
-      const atOnce = chosen.inner.length ? 1 : (awaited?.at_once ?? 1);
-      if (gathered.length + 1 >= atOnce) return enter(spelledOut([...gathered, chosen]));
-      gathered.push(chosen);
-      return redraw();
-    };
-    const back = () => gathered.pop() && redraw();
-    const whole = () => enter(spelledOut(gathered));
-    const options = kinds.map((kind) => el("option", { value: kind }, KINDS[kind].label));
     return [
       awaited &&
         el(
@@ -68,19 +62,83 @@ export function openKeypad(asked) {
           awaited.any_number ? "Tap the faces that you threw." : `${awaited.text}: ${awaited.wanted}`,
           drawDice(awaited.thrown),
         ),
-      kinds.length > 1 && el("select", { "aria-label": "Kind of die", value: die.kind, onchange }, options),
-      drawFaces(die, add, { outer: awaited?.outer }),
-      awaited?.at_once &&
-        el(
-          "div",
-          { class: "row gathered" },
-          el("span", { class: "grow" }, drawDice(gathered)),
-          el("button", { disabled: !gathered.length, onclick: back }, "Back"),
-          awaited.any_number && el("button", { class: "primary", disabled: !gathered.length, onclick: whole }, "Done"),
-        ),
-      writtenThrow("Or write the whole throw, as in 3/4 6/1", enter),
+      drawKeys(keypad, awaited, enter),
+      writtenThrow("Or write the whole throw, as in 3/4 6/1", (text) => enter(inFull(text, awaited))),
+      awaited && el("button", { class: "quiet", onclick: dock }, "Keep the keypad on the screen"),
     ];
   });
+}
+
+/** @param {boolean} isDocked */
+export function dockKeypad(isDocked) {
+  spendTap();
+  remember("keypad", isDocked);
+  redraw();
+}
+
+/** @param {Question} question */
+export function drawDockedKeypad(question) {
+  const awaited = throwing(question);
+  if (!awaited || !recall("keypad", false)) return null;
+  const begin = () => ({ ...emptyKeypad(), die: plainest(awaited.kinds[0] ?? "double_d6") });
+  const keypad = draftOf({ ...question, ask: `${question.ask} keypad` }, begin);
+  return el(
+    "div",
+    { class: "docked" },
+    drawKeys(keypad, awaited, (text) => send(keypad, text, question)),
+  );
+}
+
+/**
+ * @param {Keypad} keypad
+ * @param {string} text
+ * @param {Prompt | undefined} prompt
+ */
+async function send(keypad, text, prompt) {
+  // A roll that answers no question cannot be stale, so the server would take a second tap as a second roll.
+  if (keypad.isSending && !prompt) return false;
+  keypad.isSending = true;
+  const isTaken = await act("roll", { dice: text, ask: prompt?.ask });
+  Object.assign(keypad, { isSending: false, gathered: [] });
+  return isTaken;
+}
+
+/**
+ * @param {Keypad} keypad
+ * @param {Throwing | null} awaited
+ * @param {(text: string) => unknown} enter
+ */
+function drawKeys(keypad, awaited, enter) {
+  const { gathered } = keypad;
+  const kinds = awaited?.kinds.length ? [...new Set([...awaited.kinds, ...awaited.others])] : Object.keys(KINDS);
+  if (!kinds.includes(keypad.die.kind)) keypad.die = plainest(kinds[0]);
+  /** @param {Event} event */
+  const onchange = (event) => {
+    keypad.die = plainest(typed(event));
+    redraw();
+  };
+  /** @param {Die} chosen */
+  const add = (chosen) => {
+    const atOnce = chosen.inner.length ? 1 : (awaited?.at_once ?? 1);
+    if (gathered.length + 1 >= atOnce) return enter(spelledOut([...gathered, chosen]));
+    gathered.push(chosen);
+    return redraw();
+  };
+  const back = () => gathered.pop() && redraw();
+  const whole = () => enter(spelledOut(gathered));
+  const options = kinds.map((kind) => el("option", { value: kind }, KINDS[kind].label));
+  return [
+    kinds.length > 1 && el("select", { "aria-label": "Kind of die", value: keypad.die.kind, onchange }, options),
+    drawFaces(keypad.die, add, { outer: awaited?.outer, redraw }),
+    awaited?.at_once &&
+      el(
+        "div",
+        { class: "row gathered" },
+        el("span", { class: "grow" }, drawDice(gathered)),
+        el("button", { disabled: !gathered.length, onclick: back }, "Back"),
+        awaited.any_number && el("button", { class: "primary", disabled: !gathered.length, onclick: whole }, "Done"),
+      ),
+  ];
 }
 
 /**

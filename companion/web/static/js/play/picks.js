@@ -1,6 +1,7 @@
 /** The forms for picking one thing, several, or an order. */
 
 import { el } from "../dom.js";
+import { drawChips } from "./chips.js";
 import { answer, buttonGrid, bySpot, draftOf, hint, optionButton, span } from "./form.js";
 import { redraw } from "./session.js";
 
@@ -43,6 +44,7 @@ export function pickOne(question, surroundings) {
       onclick: () => answer(question, option.value),
     });
   const opened = placed.get(draft.opened) ?? [];
+  const more = loose.filter((option) => option.tucked_away).map((option) => button(option, false));
   const isOnlyWay = question.options.length === 1 && !question.roll;
   return {
     spots,
@@ -56,7 +58,9 @@ export function pickOne(question, surroundings) {
     controls: [
       placed.size > 0 && hint(opened.length ? "Choose what to do there." : "Tap anything marked in gold."),
       buttonGrid(opened.map((option) => button(option, true))),
-      buttonGrid(loose.map((option) => button(option, isOnlyWay))),
+      buttonGrid(loose.filter((option) => !option.tucked_away).map((option) => button(option, isOnlyWay))),
+      drawChips(question, surroundings.game, null),
+      more.length > 0 && el("details", { class: "more" }, el("summary", null, "More"), buttonGrid(more)),
     ],
   };
 }
@@ -77,6 +81,13 @@ export function pickSeveral(question, surroundings) {
   /** @param {Option[]} next */
   const pick = (next) => {
     draft.picked = next.map((option) => JSON.stringify(option.value));
+    if (isOrder && surroundings.isQuick && next.length === options.length - 1) {
+      const whole = [...next, ...options.filter((option) => !next.includes(option))];
+      answer(
+        question,
+        whole.map((option) => option.value),
+      );
+    }
     redraw();
   };
   /** Each tap takes one more of the options on a spot, and the tap after the last puts them all back.

@@ -5,19 +5,21 @@ import { el } from "../dom.js";
 import { glyph, glyphButton } from "../glyphs.js";
 import { drawPanel } from "../view/cards.js";
 import { seatColour, seatMark } from "../view/seats.js";
+import { drawChips, drawPoints, givingTheTurn } from "./chips.js";
 import { playsHere } from "./curtain.js";
 import { enteredFacts } from "./facts.js";
 import { scoreTable } from "./scores.js";
 import { currentScreen, lookAs } from "./session.js";
 
-/** @import { Look, Play, Player, Screen } from "../types.js" */
+/** @import { Look, Play, Player, Question, Screen } from "../types.js" */
 
 /**
  * @param {Screen} screen
  * @param {Play} play
  * @param {Look} look
+ * @param {Question | undefined} question
  */
-export function drawPlayers(screen, play, look) {
+export function drawPlayers(screen, play, look, question) {
   const players = play.players.map((player, seat) => {
     const isActive = !play.result && (play.active === null ? player.awaited : seat === play.active);
     const mayLook = play.has_secrets && !play.result && screen.seat !== seat && playsHere(play, seat);
@@ -27,6 +29,8 @@ export function drawPlayers(screen, play, look) {
       "aria-label": `${player.name}'s score: ${total}. Show the breakdown`,
       onclick: openScores,
     };
+    const onclick = givingTheTurn(question, play, seat);
+    const name = { class: "player-name", dir: "auto" };
     return el(
       "section",
       {
@@ -42,13 +46,17 @@ export function drawPlayers(screen, play, look) {
         el(
           "div",
           { class: "player-title" },
-          el("b", { class: "player-name", dir: "auto" }, player.name),
+          onclick
+            ? el("button", { ...name, onclick, "aria-label": `Give ${player.name} the turn` }, player.name)
+            : el("b", name, player.name),
           standing(play, player, seat),
         ),
         mayLook && glyphButton("eye", `Show ${player.name}'s secrets`, () => lookAs(seat), { "data-hand": seat }),
         el("button", score, total),
       ),
       play.view.panels.filter((panel) => panel.seat === seat).map((panel) => drawPanel(panel, look)),
+      drawChips(question, play.game, seat),
+      drawPoints(question, player.name),
     );
   });
   return el(

@@ -5,10 +5,11 @@ import { el } from "../dom.js";
 import { glyph } from "../glyphs.js";
 import { seatColour, seatMark } from "../view/seats.js";
 import { act } from "./act.js";
-import { split } from "./amounts.js";
+import { oneScreen } from "./ahead.js";
+import { split, waysToShare } from "./amounts.js";
 import { drawCurtain, drawUncovered, drawUnread, lookingSeat, playsHere, showHand } from "./curtain.js";
 import { drawHand } from "./hand.js";
-import { openKeypad, throwing } from "./keypad.js";
+import { dockKeypad, drawDockedKeypad, openKeypad, throwing } from "./keypad.js";
 import { pickOne, pickSeveral } from "./picks.js";
 import { session } from "./session.js";
 import { words } from "./words.js";
@@ -36,6 +37,9 @@ export function ownQuestion(screen, play) {
  * @returns {Form}
  */
 export function formFor(question, surroundings) {
+  const [first, second] = question.ahead ?? [];
+  const isOneTap = question.type !== "split" || question.parts.length === 1 || waysToShare(question).length > 0;
+  if (first && (second || !isOneTap)) return oneScreen(question, surroundings, formFor);
   switch (question.type) {
     case "pick_one":
       return pickOne(question, surroundings);
@@ -86,8 +90,9 @@ export function drawPrompt(screen, play, question, form) {
     el(
       "div",
       { key: "heading", id: "question", role: "status", tabindex: -1 },
-      who && el("p", { class: "prompt-who" }, seats.map(seatMark), el("span", null, who)),
-      text && el("h2", null, text),
+      who && !form?.hasHeadings && el("p", { class: "prompt-who" }, seats.map(seatMark), el("span", null, who)),
+      text && el("h2", { class: form?.hasHeadings && "visually-hidden" }, text),
+      question?.blind && el("p", { class: "hint" }, glyph("lock"), "Everyone else, look away."),
     ),
     shown?.type === "pick_one" && shown.hand && drawHand(shown, shown.hand, shown === question),
     el(
@@ -156,6 +161,7 @@ function drawThrowing(question, { text, kinds, wanted, thrown, outer, shake, any
   const progress = thrown.length > 0 && `${thrown.length} of ${thrown.length + kinds.length}`;
   const isChoice =
     question.type === "pick_one" && text !== question.text && !question.text.toLowerCase().includes(text.toLowerCase());
+  const docked = drawDockedKeypad(question);
   const forMe = question.type === "pick_one" && question.hand ? `Roll ${kinds.length} for me` : "Roll for me";
   return el(
     "div",
@@ -167,10 +173,13 @@ function drawThrowing(question, { text, kinds, wanted, thrown, outer, shake, any
       el("span", null, isChoice && el("b", null, `${text}: `), isChoice ? task.toLowerCase() : task),
     ),
     progress && el("p", { class: "row" }, el("b", null, progress), drawDice(thrown)),
+    docked,
     el(
       "div",
       { class: "row" },
-      el("button", { onclick: () => openKeypad(question) }, glyph("keypad"), "Type a roll"),
+      docked
+        ? el("button", { onclick: () => dockKeypad(false) }, "Put the keypad away")
+        : el("button", { onclick: () => openKeypad(question) }, glyph("keypad"), "Type a roll"),
       !kinds.includes("action") && el("button", { onclick: () => act("roll_for_me", { ask: question.ask }) }, forMe),
     ),
   );

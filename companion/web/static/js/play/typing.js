@@ -1,0 +1,62 @@
+/** Rolls from a keyboard: `52` and Enter is a 5 with a 2 inside, whatever has the focus. */
+
+import { el } from "../dom.js";
+import { KINDS } from "../kinds.js";
+import { act } from "./act.js";
+import { redraw } from "./session.js";
+
+/** @import { Throwing } from "../types.js" */
+
+const LONGEST = 60;
+
+let text = "";
+/** @type {{ ask?: string, dice?: Throwing | null }} The roll that this screen asks for. */
+let awaited = {};
+
+/**
+ * Bare digits are cut up into the dice that are awaited. Anything else is left for the server to read.
+ * @param {string} written
+ * @param {Throwing | null | undefined} dice
+ */
+export function inFull(written, dice) {
+  const kinds = [...(dice?.kinds ?? []), ...(dice?.others ?? [])];
+  const isTen = kinds.includes("double_d10");
+  if (kinds.some((kind) => !KINDS[kind].inner_dice && kind !== "d6")) return written;
+  return written.replace(/(?<=^|\s)\d{2,}(?=\s|$)/g, (digits) => {
+    if (!isTen && /[^1-6]/.test(digits)) return digits;
+    if (kinds.length && kinds.every((kind) => kind === "d6")) return [...digits].join(" ");
+    if (kinds.includes("triple_d6") && digits.length === 4) return `${digits[0]}/${[...digits.slice(1)]}`;
+    if (isTen && digits.length % 2) return digits;
+    return digits.replace(/(\d)(\d)/g, "$1/$2 ").trim();
+  });
+}
+
+/** @param {KeyboardEvent} event */
+function hearKey(event) {
+  const isElsewhere = document.querySelector("dialog[open], :is(input, textarea, select):focus");
+  if (isElsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!text && !/^\d$/.test(event.key)) return;
+  if (event.key === "Enter") {
+    act("roll", { dice: inFull(text, awaited.dice), ask: awaited.dice ? awaited.ask : undefined });
+    text = "";
+  } else if (event.key === "Escape") text = "";
+  else if (event.key === "Backspace") text = text.slice(0, -1);
+  else if (event.key.length === 1) text = (text + event.key).slice(0, LONGEST);
+  else return;
+  event.preventDefault();
+  event.stopPropagation();
+  redraw();
+}
+
+addEventListener("keydown", hearKey, { capture: true });
+
+/**
+ * What has been typed so far, as it will be read.
+ * @param {string | undefined} ask
+ * @param {Throwing | null | undefined} dice
+ */
+export function drawTyping(ask, dice) {
+  awaited = { ask, dice };
+  const shown = text && [el("b", null, inFull(text, dice)), " Enter rolls it, Esc drops it"];
+  return el("p", { key: "typing", class: "typing", role: "status" }, shown);
+}

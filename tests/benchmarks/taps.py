@@ -1,0 +1,208 @@
+"""Counts the taps of a scripted dice-only game of each of the nine, with the dice read by a camera.
+
+    python -m tests.benchmarks.taps [GAME...] [--seeds N] [--browser]
+
+"Earlier" is the page of the first release: a question at a time, amounts by steps, a curtain before each secret.
+"Now" lists the very buttons to tap. With --browser they are tapped in Chromium, and must give the scripted game.
+"""
+
+import argparse
+import tempfile
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+
+from companion.engine import PickOne
+from companion.engine.ahead import upcoming
+from companion.engine.menu import MENU
+from companion.engine.prompts import Order, PickSeveral, Split
+from drivers.dice import dice_text
+from tests.benchmarks.tap_scripts import NAMES, SCRIPTS, new_play, scripted
+from tests.browser.clicking import Hand, as_the_page_writes, having
+from tests.browser.parts import Site
+from tests.support import chromium
+
+MOST_NUMBER_KEYS, KEYS_IN_A_ROW, MOST_WAYS = 16, 7, 35
+DONE = ".prompt .confirm"
+
+
+def asked(play):
+    return next(iter(play.waiting.values()))
+
+
+def earlier_taps(game, seed, inputs):
+    play, taps = new_play(game, seed), 0
+    for given in inputs:
+        if given.action == "choose":
+            taps += asked(play).secret + _earlier_form(asked(play), given.choice)
+        play.submit(replace(given))
+    return taps
+
+
+def _earlier_form(prompt, choice):
+    if isinstance(prompt, PickOne) or _has_number_keys(prompt):
+        return 1
+    if isinstance(prompt, PickSeveral):
+        return 1 if list(choice) == list(prompt.suggested or ()) else len(choice) + 1
+    if not isinstance(prompt, Split):
+        return len(choice) + 1
+
+    def steps(held):
+        return sum(min(abs(amount - held[key]), 1 + len(str(amount))) for key, amount in choice.items())
+
+    cleared = {part.key: max(part.least, 0) for part in prompt.parts}
+    after_clear = [1 + steps(cleared)] if len(cleared) > 2 else []
+    return 1 + min([steps(cleared | dict(prompt.suggested or {})), *after_clear])
+
+
+def _has_number_keys(prompt):
+    return isinstance(prompt, Split) and len(prompt.parts) == 1 and prompt.most - prompt.least < MOST_NUMBER_KEYS
+
+
+def _has_ways(prompt):
+    parts = prompt.parts
+    if prompt.most == sum(p.most for p in parts) or len({p.icon for p in parts if p.least >= 0} - {None}) < len(parts):
+        return False
+    ways = product(*(range(part.least, part.most + 1) for part in parts))
+    return sum(prompt.least <= sum(way) <= prompt.most for way in ways) <= MOST_WAYS
+
+
+def screens(game, seed, inputs):
+    """For each screen, the selectors to tap (after an = comes text to type), and the inputs that they give."""
+    play, last_answers = new_play(game, seed), {}
+
+    def last_answer(prompt):
+        return last_answers.get((prompt.seat, prompt.key, prompt.text))
+
+    while rest := inputs[play.position :]:
+        prompt = asked(play)
+        if rest[0].action == "roll":
+            taps, taken = [], 1
+        elif prompt.key == MENU:
+            taps, taken = _from_the_menu(prompt, rest)
+        else:
+            taps, taken = _on_one_screen(play, rest, last_answer) or (_form(play, prompt, rest[0].choice), 1)
+        yield taps, rest[:taken]
+        for given in rest[:taken]:
+            last_answers[given.seat, given.key, asked(play).text] = given.choice
+            play.submit(replace(given))
+
+
+def _from_the_menu(menu, rest):
+    option = next(option for option in menu.options if option.value == rest[0].choice)
+    entry = rest[: next((n for n, given in enumerate(rest) if n and given.key == MENU), len(rest))]
+    for chip in option.chips() if option.chips else ():
+        answered = [given for given in entry if given.key in chip["answers"]][: len(chip["answers"])]
+        if answered == entry[: len(answered)] and all(_is_same(chip["answers"][g.key], g.choice) for g in answered):
+            return [having("data-chip", as_the_page_writes(chip["answers"]))], len(answered)
+    return [*([".more summary"] if option.tucked_away else []), _button(option.value)], 1
+
+
+def _is_same(offered, choice):
+    return sorted(offered) == sorted(choice) if isinstance(offered, list) else offered == choice
+
+
+def _on_one_screen(play, rest, last_answer):
+    ahead, drafted, taps = upcoming(play, {}, last_answer), {}, []
+    if not ahead or (
+        len(ahead) == 1
+        and (not isinstance(ahead[0].prompt, Split) or len(ahead[0].prompt.parts) == 1 or _has_ways(ahead[0].prompt))
+    ):
+        return None
+    while len(drafted) < len(ahead):
+        each, choice = ahead[len(drafted)], rest[len(drafted)].choice
+        within = f".one-screen > :nth-child({len(drafted) + 1}) "
+        if each.answer is None:
+            return [*taps, *(within + tap.removeprefix(".prompt ") for tap in _form(play, each.prompt, choice))], len(
+                drafted
+            ) + 1
+        if isinstance(each.prompt, Split):
+            taps += [tap if tap[0] == "=" else within + tap for tap in _amounts(each.prompt, each.answer, choice)]
+        elif choice != each.answer:
+            taps.append(within + _button(choice))
+        drafted[each.name] = choice
+        ahead = upcoming(play, drafted, last_answer)
+    return [*taps, DONE], len(drafted)
+
+
+def _form(play, prompt, choice):
+    is_blind = play.together is not None and play.together.blind
+    curtain = [f'[data-look="{prompt.seat}"]'] if prompt.secret and not is_blind else []
+    if isinstance(prompt, PickOne):
+        return [*curtain, _button(choice)]
+    if isinstance(prompt, Order):
+        return [_button(value) for value in choice[:-1]]
+    if isinstance(prompt, PickSeveral):
+        return [*map(_button, choice), DONE]
+    if not isinstance(prompt, Split):
+        return [*curtain, *(f".lines input:nth-child({n}) = {line}" for n, line in enumerate(choice, 1)), DONE]
+    if _has_number_keys(prompt):
+        return [having("data-number", str(*choice.values()))]
+    if _has_ways(prompt):
+        return [*curtain, having("data-way", ",".join(map(str, choice.values())))]
+    held = {part.key: max(part.least, 0) for part in prompt.parts} | dict(prompt.suggested or {})
+    return [*curtain, *_amounts(prompt, held, choice), DONE]
+
+
+def _amounts(prompt, held, choice):
+    for part in prompt.parts:
+        amount, wanted, row = held[part.key], choice[part.key], f".stepper:has({having('data-part', part.key)})"
+        nearest_key = min(wanted, part.least + KEYS_IN_A_ROW - 1)
+        if abs(wanted - amount) > 1 + len(str(wanted)) and wanted - nearest_key > len(str(wanted)):
+            yield having("data-part", part.key)
+            yield from (f"= {digit}" for digit in str(wanted))
+            continue
+        if part.least >= 0 and amount != wanted and not nearest_key <= amount < wanted:
+            yield having("data-amount", f"{part.key} {(amount := nearest_key)}")
+        yield from [f'{row} [aria-label$="one {"more" if wanted > amount else "fewer"}"]'] * abs(wanted - amount)
+
+
+def _button(value):
+    return having("data-choice", as_the_page_writes(value))
+
+
+def tap_through(site, table, game, seed, inputs):
+    """Play these inputs on the page. Returns the number of taps."""
+    site.do(table, "start", game=game, players=[{"name": name} for name in NAMES], dice_only=True)
+    hand, count = Hand(site.open("/", table, viewport={"width": 1024, "height": 768})), 0
+    for taps, given in screens(game, seed, inputs):
+        before = site.play(table)
+        hand.page.wait_for_selector(having("data-version", before.version), state="attached")
+        if given[0].action == "roll":
+            site.do(table, "roll", dice=dice_text(given[0].dice))
+        for tap in taps:
+            selector, _, line = tap.partition("= ")
+            if selector:
+                hand.page.wait_for_selector(selector)
+                hand.tap(selector)
+            hand.page.keyboard.type(line)
+            count += 1
+        hand.has_acted()
+        hand.page.wait_for_selector(having("data-version", before.version), state="detached")
+        assert site.play(table).play.position == before.play.position + len(given), (taps, given)
+    return count
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("games", nargs="*", default=list(SCRIPTS))
+    parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--browser", action="store_true")
+    options = parser.parse_args()
+    print("| Game | Earlier | Now | Share |\n|---|---|---|---|")
+    for game in options.games:
+        scripts = {seed: scripted(game, seed) for seed in range(options.seeds)}
+        earlier = sum(earlier_taps(game, seed, inputs) for seed, inputs in scripts.items())
+        now = sum(len(taps) for seed, inputs in scripts.items() for taps, _ in screens(game, seed, inputs))
+        print(f"| `{game}` | {earlier / len(scripts):.0f} | {now / len(scripts):.0f} | {now / earlier:.0%} |")
+    if options.browser:
+        with tempfile.TemporaryDirectory() as data, chromium() as browser, Site(browser, Path(data)) as site:
+            for game in options.games:
+                count = tap_through(site, game, game, 0, scripted(game, 0))
+                assert site.play(game).play.table.result and not site.errors
+                print(f"{game}: played to its end on the page, in {count} taps", flush=True)
+                site.close_pages()
+
+
+if __name__ == "__main__":
+    main()

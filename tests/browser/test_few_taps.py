@@ -1,0 +1,53 @@
+"""Chips, a battle on one screen, and quick typing."""
+
+from playwright.sync_api import expect
+
+from tests.benchmarks.tap_scripts import scripted
+from tests.benchmarks.taps import earlier_taps, tap_through
+from tests.browser.parts import serious_findings
+from tests.browser.test_table import dice_only, press
+
+
+def test_a_second_raid_starts_from_the_first_ones_forces(site, table):
+    site.start(table, "mors-atlantis", dice_only=True)
+    page = site.open("/", table)
+    for changes in (["soldiers 3", "soldiers 1"], []):
+        page.get_by_role("region", name="Ann").get_by_role("button", name="Raid: Bo").click()
+        for side, change in enumerate(changes):
+            page.locator(f'[data-amount="{change}"]').nth(side).press("Enter")
+        expect(page.locator("[data-amount^=soldiers][aria-pressed=true]")).to_have_text(["3", "1"])
+        press(page, "No spells")
+        press(page, "Missile 3, Melee 0, Defence 0")
+        press(page, "Missile 0, Melee 1, Defence 1")
+        expect(page.locator(".prompt")).to_contain_text("Missile: roll 3 double dice")
+        for throw in ("161616", "111"):
+            page.keyboard.type(throw + "\n")
+            expect(page.locator(".prompt")).not_to_contain_text("Missile: roll" if len(throw) == 6 else "Defend")
+        expect(page.locator(".call")).to_contain_text("Ann loots")
+    assert serious_findings(page) == []
+
+
+def test_a_name_gives_the_turn_and_the_docked_keypad_stays(site, table):
+    page = dice_only(site, table)
+    for name in ("Bo", "Ann"):
+        press(page, f"Give {name} the turn")
+        expect(page.locator(".player.active")).to_contain_text(name)
+    press(page, "Undo")
+    expect(page.locator(".player.active")).to_contain_text("Bo")
+
+    page.keyboard.type("59")
+    page.keyboard.press("Backspace")
+    page.keyboard.type("2\n")
+    expect(page.locator(".call")).to_contain_text("Look at 5, keep up to 2.")
+    press(page, "Type a roll")
+    press(page, "Keep the keypad on the screen")
+    page.reload()
+    page.locator('.docked [aria-label^="6/3,"]').click()
+    expect(page.locator(".call")).to_contain_text("Look at 6, keep up to 3.")
+    assert site.play(table).play.position == 4
+
+
+def test_the_benchmark_counts_the_taps_that_the_page_takes(site, table):
+    inputs = scripted("antiquarium", 0)
+    taps = tap_through(site, table, "antiquarium", 0, inputs)
+    assert site.play(table).play.table.result and taps < earlier_taps("antiquarium", 0, inputs)

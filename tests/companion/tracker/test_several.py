@@ -1,0 +1,77 @@
+"""Several answers in one tap, and the questions that one screen asks."""
+
+import pytest
+
+from companion.engine import Refused
+from companion.engine.inputs import Input
+from companion.tracker.taps.base import Stale
+from companion.tracker.taps.facts import facts
+from companion.tracker.taps.several import questions_ahead
+from tests.benchmarks.tap_scripts import SCRIPTS, new_play, scripted
+from tests.benchmarks.taps import earlier_taps, screens
+from tests.companion.tracker.evening import Evening, phone
+
+
+def give(evening, ask=None, **answers):
+    return evening.tap("answers", ask=ask, answers=[{"key": key, "choice": choice} for key, choice in answers.items()])
+
+
+def raid(tmp_path):
+    return give(Evening(tmp_path).start("mors-atlantis", dice_only=True), menu="raid", raider=0, target=1)
+
+
+async def test_a_chip_is_one_entry_and_is_undone_as_one(tmp_path):
+    evening = Evening(tmp_path).start(dice_only=True)
+    ask = evening.match.open_ask
+    give(evening, ask, menu="quest", scorer=1, quest=8)
+    assert [fact["words"] for fact in facts(evening.match)["facts"]] == ["Quest scored: Bo; 4 items, 8 points"]
+    with pytest.raises(Stale):
+        give(evening, ask, menu="quest", scorer=1, quest=8)
+    assert evening.tap("undo").match.play.position == 0
+    assert evening.tap("redo").screen()["play"]["players"][1]["score"]["total"] == 8
+
+
+async def test_one_wrong_answer_leaves_all_of_them_out(tmp_path):
+    evening = Evening(tmp_path).start(dice_only=True)
+    for answers in ({"menu": "quest", "scorer": 7}, {"scorer": 1}):
+        with pytest.raises(Refused):
+            give(evening, **answers)
+        assert evening.screen()["play"]["prompts"][0]["text"] == "Roll to explore"
+
+
+async def test_the_questions_ahead_follow_the_draft_and_change_nothing(tmp_path):
+    match = raid(tmp_path).match
+    boat, island = (asked["name"] for asked in questions_ahead(match, {}))
+    ahead = questions_ahead(match, {boat: {"soldiers": 1, "monsters": 1}, island: {"soldiers": 2}})
+    assert [asked["key"] for asked in ahead] == ["force", "monster", "force", "pause"]
+    assert [asked["objection"] for asked in questions_ahead(match, {boat: {"soldiers": 0}})] == [
+        "A boat needs at least one unit."
+    ]
+    assert match.play.position == 3
+
+
+async def test_a_boat_and_an_island_are_remembered_apart_even_after_a_restart(tmp_path):
+    evening = raid(tmp_path).answer({"soldiers": 3}, {})
+    give(evening, menu="raid", raider=1, target=0)
+    assert [asked["answer"]["soldiers"] for asked in questions_ahead(evening.match, {})] == [1, 0]
+    evening = give(evening.answer({"soldiers": 2}, {}).restarted(), menu="raid", raider=0, target=2)
+    assert [asked["answer"]["soldiers"] for asked in questions_ahead(evening.match, {})] == [3, 0]
+
+
+async def test_a_blind_question_goes_only_to_who_may_answer_it_and_its_answer_to_nobody(tmp_path):
+    evening = raid(tmp_path).tap("sit", phone("Bo's"), seat=1).answer({"soldiers": 3}, {"soldiers": 1}, False)
+    assert [prompt["type"] for prompt in evening.screen()["play"]["prompts"]] == ["split", "hidden"]
+    with pytest.raises(Refused):
+        give(evening, plan={"missile": 3})
+    assert "3 missile" not in str(evening.answer({"missile": 3}).screen(phone("Bo's")))
+
+
+@pytest.mark.parametrize("game", SCRIPTS)
+def test_every_chip_is_legal_and_a_scripted_game_takes_fewer_taps(game):
+    menu = next(iter(new_play(game, 0).waiting.values()))
+    for chip in (chip for option in menu.options if option.chips for chip in option.chips()):
+        play = new_play(game, 0)
+        for key, choice in chip["answers"].items():
+            play.submit(Input(next(iter(play.waiting)), "choose", choice, key=key))
+    inputs = scripted(game, 0)
+    assert sum(len(taps) for taps, _ in screens(game, 0, inputs)) < earlier_taps(game, 0, inputs)
