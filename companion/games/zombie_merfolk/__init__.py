@@ -1,7 +1,8 @@
 """Zombie Merfolk, by Xaqery: string trade routes between the islands, and see what the zombies leave of them."""
 
-from companion.engine import DOUBLE_D6, Game, HouseRule, Rules
+from companion.engine import DOUBLE_D6, Agreement, Game, HouseRule, Rules
 from companion.games.zombie_merfolk.bot import bot
+from companion.games.zombie_merfolk.building import scoring_round
 from companion.games.zombie_merfolk.content import Content
 from companion.games.zombie_merfolk.dice_only import DICE_ONLY
 from companion.games.zombie_merfolk.drawing import draw, printables
@@ -21,11 +22,29 @@ GAME = Game(
     colour="#2f5d3a",
     house_rules=[
         HouseRule("supply_lines", "Only mercenaries on a trade route gather", recommended=True, full_game_only=True),
+        HouseRule(
+            "late_settlers",
+            "The third, fourth and fifth to settle start with more",
+            recommended=True,
+            full_game_only=True,
+        ),
+        HouseRule("relief", "Your last outpost or mercenary is replaced free", recommended=True, full_game_only=True),
+        HouseRule("last_cube_wins_ties", "A tie on points and routes goes to the latest cube bought", recommended=True),
         HouseRule("refill", "Resource territories refill to 8 every turn", full_game_only=True),
         HouseRule("cubes_only", "Only victory cubes score"),
         HouseRule("dice", "Roll a double die for the deck and the battle bag", full_game_only=True),
     ],
-    full=Rules(state=Isles, set_up=set_up, opening=opening, turn=turn, scores=scores, see=see, draw=draw, bot=bot),
+    full=Rules(
+        state=Isles,
+        set_up=set_up,
+        opening=opening,
+        turn=turn,
+        scores=scores,
+        see=see,
+        draw=draw,
+        bot=bot,
+        agreement=Agreement("Stop, and score as it stands", scoring_round),
+    ),
     dice_only=DICE_ONLY,
     minigames=MINIGAMES,
     printables=printables,

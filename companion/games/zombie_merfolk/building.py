@@ -77,11 +77,29 @@ def _pick_place(seat: int, key: str, text: str, places: Sequence[int]) -> Flow[i
     return (yield from pick_one(seat, key, text, [Option(place, "Build here", place_spot(place)) for place in places]))
 
 
+def _relieve(table: Table[Content], isles: Isles, seat: int) -> Flow[None]:
+    """A route needs an outpost and a mercenary, so whichever a player has none of comes free (ZM-R13)."""
+    content = table.content
+    outposts, mercenaries = (places_of(isles.board, seat, kind) for kind in ("outpost", "mercenary"))
+    if outposts and mercenaries:
+        return
+    sites = free_sites(content, isles.board)
+    nearby = [site for site in sites if content.islands[site].intersection(mercenaries)]
+    kind, places = ("mercenary", outposts) if outposts else ("outpost", nearby or sites)
+    if places:
+        table.active = seat
+        table.say(f"{table.names[seat]} has no {piece_name(kind)} left, and gets one free.")
+        place = yield from _pick_place(seat, f"place {kind}", f"Where does the free {piece_name(kind)} go?", places)
+        isles.put(seat, kind, place)
+
+
 def build_phase(table: Table[Content], isles: Isles) -> Flow[None]:
     for seat in isles.order:
         if not places_of(isles.board, seat, "outpost", "mercenary"):
             table.say(f"{table.names[seat]} has lost everything on land.", "Start again, free, on any empty site.")
             yield from settle(table, isles, seat)
+        elif table.options["relief"]:
+            yield from _relieve(table, isles, seat)
     while builders := [seat for seat in isles.order if seat not in isles.passed]:
         for seat in builders:
             table.active = seat
@@ -149,14 +167,16 @@ def _buy_cube(table: Table[Content], isles: Isles, seat: int) -> Flow[None]:
         paid = yield from split(seat, "pay", text, _parts(stock), total=total, objection=objection, suggested=paid)
     _pay(stock, paid)
     isles.cubes[seat] += 1
+    isles.buyers.append(seat)
     table.note(f"{table.names[seat]} pays {goods(paid)}.")
     if call_cube(table, seat, isles.cubes):
-        _scoring_round(table, isles)
+        scoring_round(table, isles, "last cube")
 
 
-def _scoring_round(table: Table[Content], isles: Isles) -> NoReturn:
+def scoring_round(table: Table[Content], isles: Isles, cause: str = "agreement") -> NoReturn:
     best = call_scores(table, scores(table, isles))
-    end_game(table, {seat: max(map(len, routes(table.content, isles.board, seat)), default=0) for seat in best})
+    lengths = {seat: max(map(len, routes(table.content, isles.board, seat)), default=0) for seat in best}
+    end_game(table, lengths, isles.buyers, cause)
 
 
 def _theft(table: Table[Content], isles: Isles, seat: int) -> Flow[None]:

@@ -36,9 +36,16 @@ def call_scores(table: Table[Any], scores: Sequence[Score]) -> list[int]:
     return leaders(totals)
 
 
-def end_game(table: Table[Any], route_lengths: dict[int, int]) -> NoReturn:
-    """`route_lengths` holds the longest route of each seat with most points."""
+def end_game(
+    table: Table[Any], route_lengths: dict[int, int], buyers: Sequence[int] = (), cause: str = "last cube"
+) -> NoReturn:
+    """`route_lengths` holds the longest route of each seat with most points (ZM-R11, ZM-R14)."""
     if len(route_lengths) > 1:
         best = counted(max(route_lengths.values()), "territory", "territories")
         table.say(f"{table.named(route_lengths)} are level. The longest route decides: {best}.")
-    table.finish(leaders(route_lengths), "last cube")
+    winners = leaders(route_lengths)
+    latest = [seat for seat in buyers if seat in winners][-1:]
+    if len(winners) > 1 and latest and table.options["last_cube_wins_ties"]:
+        table.say(f"Still level! Of those, {table.named(latest)} bought the latest cube.")
+        winners = latest
+    table.finish(winners, cause)

@@ -27,6 +27,8 @@ class Isles:
     """The active player's pieces that may still move."""
     losses: list[tuple[int, int, str]] = field(default_factory=list)
     """The place, owner and kind of each piece lost in the latest Zombie phase."""
+    buyers: list[int] = field(default_factory=list)
+    """Who bought each victory cube, in order."""
 
     def put(self, seat: int, kind: str, place: int) -> None:
         insort(self.board[place].setdefault(kind, []), seat)

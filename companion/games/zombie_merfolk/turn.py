@@ -1,6 +1,7 @@
 """A turn of the full game, which everyone shares: Move, Zombie, Gather, Build."""
 
 from collections import Counter
+from itertools import cycle, islice
 
 from companion.engine import Flow, Option, Table, counted, pick_one
 from companion.games.zombie_merfolk.attack import Stop, attack
@@ -21,12 +22,19 @@ from companion.games.zombie_merfolk.state import Isles, shuffled_deck
 
 DONE = ("done", 0)
 STAY = -1
+EXTRA_STOCK = (0, 0, 1, 4, 7)
+"""By place in the first order. Fitted so that bots win about equally often from each."""
+EXTRA_KINDS = ("food", "gold", "wood", "stone")
 
 
 def opening(table: Table[Content], isles: Isles) -> Flow[None]:
     table.say(f"The order is {table.named(isles.order)}.", "Each place an outpost, on land that has no resource.")
-    for seat in isles.order:
+    for seat, count in zip(isles.order, EXTRA_STOCK, strict=False):
         yield from settle(table, isles, seat)
+        if count and table.options["late_settlers"]:
+            extra = Counter(islice(cycle(EXTRA_KINDS), count))
+            isles.stocks[seat] = {resource: had + extra[resource] for resource, had in isles.stocks[seat].items()}
+            table.say(f"For settling late, {table.names[seat]} takes {goods(extra)}.")
 
 
 def turn(table: Table[Content], isles: Isles) -> Flow[None]:

@@ -298,3 +298,27 @@ def test_the_bot_ferries_a_mercenary_to_a_third_resource():
             game.submit(bot_input(game.play, game.prompt.seat, Chance(0)))
     game.let_bots_play(until=lambda game: game.prompt.key == "card")
     assert (at("Oaks"), at("Swirl"), at("Glitter"), at("Heath")) in routes(CONTENT, game.state.board, 0)
+
+
+def test_ZM_R13_the_last_mercenary_or_outpost_is_replaced_free():
+    game = after_moving(HOME, FAR_AWAY, top=["one"], relief=True)
+    assert pieces(game, "Haven") == {OUTPOST: [0], M: [0]}
+    game = after_moving({"Quarry": [M]}, FAR_AWAY, relief=True)
+    assert game.offered == [at("Haven"), at("Shingle"), at("Cove")]
+    assert pieces(game.choose(at("Haven")), "Haven") == {OUTPOST: [0]}
+    assert pieces(after_moving(HOME, FAR_AWAY, relief=True), "Haven") == {OUTPOST: [0]}
+
+
+def test_ZM_R14_the_latest_cube_breaks_the_last_tie():
+    game = building({"Shingle": [OUTPOST]}, {"stone": 4}, cubes=[4, 5], last_cube_wins_ties=True)
+    assert game.choose("cube").result.winners == (0,)
+
+
+def test_ZM_R15_the_table_may_agree_to_score_as_it_stands():
+    game = isles(HOME, FAR_AWAY, cubes=[1, 3]).agree()
+    assert (game.totals, game.result.winners, game.result.cause) == ([2, 3], (1,), "agreement")
+
+
+def test_ZM_R16_late_settlers_start_with_more():
+    game = Sitting(GAME.id, 5, late_settlers=True).let_bots_play(lambda game: game.table.turn_number)
+    assert [sum(game.state.stocks[seat].values()) for seat in game.state.order] == [8, 8, 9, 12, 15]
