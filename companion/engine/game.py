@@ -48,7 +48,7 @@ class Agreement(Generic[C, S]):
     """How a table that has stalled may end the game. The flow can begin mid-turn, and must finish the game."""
 
     label: str
-    flow: Callable[[Table[C], S], Flow[None] | None]
+    flow: Callable[[Table[C], S], Flow[Any] | None]
 
 
 @dataclass(frozen=True, kw_only=True)

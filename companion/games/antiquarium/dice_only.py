@@ -7,6 +7,7 @@ from functools import partial
 
 from companion.engine import (
     SONAR,
+    Agreement,
     Card,
     Die,
     Entry,
@@ -140,5 +141,6 @@ DICE_ONLY = Rules(
     scores=_scores,
     see=lambda _table, log, _seat: dict(log.echo),
     draw=_draw,
+    agreement=Agreement("Stop, and score as it stands", _final_scoring),
     one_screen=True,
 )

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from companion.engine import (
     DOUBLE_D10,
+    Agreement,
     Die,
     Entry,
     Fact,
@@ -20,6 +21,7 @@ from companion.engine import (
     Table,
     View,
     counted,
+    leaders,
     listed,
     pick_one,
     pick_player,
@@ -173,7 +175,7 @@ def _island_empty(table: Table[Content], tally: Tally) -> Flow[Next]:
 def _final_scoring(
     table: Table[Content], tally: Tally, ender: int | None = None, cause: str = "agreement"
 ) -> Flow[Next]:
-    content = table.content
+    content, tally.lists, tally.homes = table.content, [], []
     options = [*(Option(n, f"List {n + 1}") for n in range(len(content.lists))), Option(ANOTHER, "Another list")]
     for seat, name in enumerate(table.names):
         number = yield from pick_one(seat, "list", f"Which shopping list has {name}?", options)
@@ -185,6 +187,12 @@ def _final_scoring(
         parts = [Part(r, island.resource, island.counters, icon=r) for r, island in counting.items()]
         tally.lists.append(wants)
         tally.homes.append((yield from split(seat, "home", f"What has {name} at home?", parts)))
+    tied = leaders([score(wants, home).total for wants, home in zip(tally.lists, tally.homes, strict=True)])
+    if ender is None and len(tied) > 1:
+        enders = [*(Option(seat, table.names[seat]) for seat in tied), Option(ANOTHER, "None of them")]
+        question = "A tie! Did one of them end the game, by emptying an island?"
+        answer = yield from pick_one(None, "ender", question, enders)
+        ender = None if answer == ANOTHER else answer
     end_game(table, tally.lists, tally.homes, ender, cause)
 
 
@@ -234,6 +242,7 @@ DICE_ONLY = Rules(
     scores=_scores,
     see=_see,
     draw=_draw,
+    agreement=Agreement("Stop, and score as it stands", _final_scoring),
     one_screen=True,
     remembered=("staying",),
 )

@@ -1,6 +1,6 @@
 """Harvest: who collects what, for trading games on 2d6."""
 
-from companion.engine import Call, Game, HouseRule, Rules, Score
+from companion.engine import Agreement, Call, Game, HouseRule, Rules, Score
 from companion.games.harvest import drawing, turn
 from companion.games.harvest.bot import bot
 from companion.games.harvest.state import Content, Land
@@ -30,6 +30,7 @@ GAME = Game(
         draw=drawing.draw,
         sheet=drawing.sheet,
         bot=bot,
+        agreement=Agreement("End the game, with the scores as they stand", turn.finish),
     ),
     calls={
         "harvest": Call("Harvest", "#8a6116", "chime"),

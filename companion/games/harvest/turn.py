@@ -66,7 +66,7 @@ def turn(table: Table[Content], land: Land) -> Flow[None]:
         table.say(f"{table.names[table.active]}'s turn.")
     elif heard == "end":
         if (yield from yes_or_no(None, "end", "End the game, with the scores as they stand?")):
-            _finish(table, land, "agreement")
+            finish(table, land)
     else:
         _block(table, land, heard)
 
@@ -154,8 +154,8 @@ def _enter_points(table: Table[Content], land: Land) -> Flow[None]:
             change = f"{'scores' if points > 0 else 'loses'} {abs(points)}"
             table.say(f"{table.names[seat]} {change}, and has {land.scores[seat]}.")
     if max(land.scores) >= (goal := table.options["goal"]):
-        _finish(table, land, f"reaching {counted(goal, 'point')}")
+        finish(table, land, f"reaching {counted(goal, 'point')}")
 
 
-def _finish(table: Table[Content], land: Land, cause: str) -> NoReturn:
+def finish(table: Table[Content], land: Land, cause: str = "agreement") -> NoReturn:
     table.finish(leaders(land.scores), cause)

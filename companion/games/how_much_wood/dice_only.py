@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from companion.engine import (
     DOUBLE_D6,
     TRIPLE_D6,
+    Agreement,
     Die,
     Entry,
     Fact,
@@ -156,9 +157,10 @@ def _see(_table: Table[Content], tally: Tally, _seat: Seat) -> Tally:
     return Tally([replace(lodge) for lodge in tally.lodges], tally.stocked)
 
 
-def _draw(_: Setting[Content], tally: Tally) -> View:
+def _draw(setting: Setting[Content], tally: Tally) -> View:
+    cards = charts(equal_steals=setting.options["equal_steals"], rob_the_rich=setting.options["rob_the_rich"])
     stocks = [Fact("Islands with wood", tally.stocked, "stack"), Fact("Wilds to win", tally.wilds_left, "wild")]
-    return View(None, [Panel("The river", charts(), stocks)], f"Ends when only {ISLANDS_AT_THE_END} islands have wood")
+    return View(None, [Panel("The river", cards, stocks)], f"Ends when only {ISLANDS_AT_THE_END} islands have wood")
 
 
 MENU: Menu[Content, Tally] = Menu(
@@ -199,5 +201,6 @@ DICE_ONLY: Rules[Content, Tally, Tally] = Rules(
     scores=_scores,
     see=_see,
     draw=_draw,
+    agreement=Agreement("Stop, and score as it stands", _final_scoring),
     one_screen=True,
 )

@@ -130,8 +130,12 @@ def _logs(joins: Joins) -> list[Link]:
     return [Link(spot(parent), spot(place), "log") for place, parent in enumerate(joins) if parent is not None]
 
 
-def charts(equal_steals: bool = False) -> list[Card]:
-    every = {"scavenge": ("Scavenge", SCAVENGE.format("at random too" if equal_steals else "nothing")), **CHARTS}
+def charts(*, equal_steals: bool = False, rob_the_rich: bool = False) -> list[Card]:
+    where = "Only in a lodge with more wood than you. " if rob_the_rich else ""
+    every = {
+        "scavenge": ("Scavenge", where + SCAVENGE.format("at random too" if equal_steals else "nothing")),
+        **CHARTS,
+    }
     return [Card(f"chart {minigame}", title, minigame, text) for minigame, (title, text) in every.items()]
 
 

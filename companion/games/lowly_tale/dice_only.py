@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from companion.engine import (
+    Agreement,
     Die,
     Entry,
     Fact,
@@ -202,4 +203,13 @@ MENU: Menu[Content, Tally] = Menu(
     ],
 )
 
-DICE_ONLY = Rules(state=Tally, set_up=_set_up, turn=MENU.turn, scores=_scores, see=_see, draw=_draw, one_screen=True)
+DICE_ONLY = Rules(
+    state=Tally,
+    set_up=_set_up,
+    turn=MENU.turn,
+    scores=_scores,
+    see=_see,
+    draw=_draw,
+    agreement=Agreement("Stop, and score as it stands", _final_scoring),
+    one_screen=True,
+)

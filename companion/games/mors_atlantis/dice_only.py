@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from companion.engine import (
     D6,
     DOUBLE_D6,
+    Agreement,
     Die,
     Entry,
     Fact,
@@ -33,13 +34,20 @@ from companion.engine import (
 )
 from companion.games.mors_atlantis.content import ELEMENTS, GODS, ISLANDS, RING, SOLDIERS, Content, Monster
 from companion.games.mors_atlantis.drawing import charts
-from companion.games.mors_atlantis.ending import call_nemesis, call_woven, doom_is_due, nemesis_deck, sink
+from companion.games.mors_atlantis.ending import (
+    call_nemesis,
+    call_woven,
+    doom_is_due,
+    end_by_agreement,
+    nemesis_deck,
+    sink,
+)
 from companion.games.mors_atlantis.forces import MOST_DICE, Battle, Force, Side
 from companion.games.mors_atlantis.naval import naval
 from companion.games.mors_atlantis.raid import die_strength, raid
 
 MOST_MONSTERS = 12
-LEAST_BONUS, MOST_BONUS = -3, 30
+LEAST_BONUS, MOST_BONUS = -30, 30
 _COUNTING = ("its owner", "the next boat", "the second", "the third", "the fourth", "the fifth")
 
 
@@ -196,15 +204,24 @@ def _nemesis(table: Table[Content], chronicle: Chronicle) -> Flow[None]:
     unturned = Counter(nemesis_deck(len(table.seats))) - Counter(chronicle.turned)
     options = [Option(card, card, icon=card.lower() if card in GODS else None) for card in unturned]
     chronicle.turned.append((yield from pick_one(None, "nemesis", "Which Nemesis card turns up?", options)))
-    if not call_nemesis(table, chronicle.turned):
-        return
+    if call_nemesis(table, chronicle.turned):
+        uncounted = [0 for _ in table.seats]
+        sink(table, chronicle.woven, uncounted if table.options["gods_win"] else (yield from _chips(table, chronicle)))
+
+
+def _agree(table: Table[Content], chronicle: Chronicle) -> Flow[None]:
+    end_by_agreement(table, chronicle.woven, (yield from _chips(table, chronicle)))
+
+
+def _chips(table: Table[Content], chronicle: Chronicle) -> Flow[list[int]]:
+    """Counted only for those who tie on spells."""
     elements, tied = [0 for _ in table.seats], leaders(chronicle.woven)
-    if len(tied) > 1 and not table.options["gods_win"]:
+    if len(tied) > 1:
         most = table.content.chips_per_element * len(ELEMENTS)
         for seat in tied:
             text = f"A tie! How many element chips does {table.names[seat]} hold?"
             elements[seat] = yield from ask_number(seat, "elements", text, most=most)
-    sink(table, chronicle.woven, elements)
+    return elements
 
 
 def _draw(_: Setting[Content], turned: tuple[int, list[str]]) -> View:
@@ -237,6 +254,7 @@ DICE_ONLY = Rules(
     scores=lambda _, chronicle: [Score(count, [Fact("Spells woven", count)]) for count in chronicle.woven],
     see=lambda table, chronicle, _: (table.turn_number, [*chronicle.turned]),
     draw=_draw,
+    agreement=Agreement("Stop, and score as it stands", _agree),
     one_screen=True,
     remembered=("force", "monster"),
 )

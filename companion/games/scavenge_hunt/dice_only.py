@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from companion.engine import (
+    Agreement,
     Die,
     Entry,
     Fact,
@@ -126,10 +127,19 @@ def _end_turn(table: Table[Content], tally: Tally, *, item_moved: bool) -> None:
 
 def _list_complete(table: Table[Content], tally: Tally) -> Flow[Next]:
     seats = tally.finishers = yield from pick_players(table, "finishers", "Who holds every item on their list?", 1)
+    table.finish((yield from _final_shout(table, seats)), "list complete" if len(seats) == 1 else "final shout")
+
+
+def _agree(table: Table[Content], _: Tally) -> Flow[None]:
+    seats = yield from pick_players(table, "leaders", "Who holds most items on their list? Tap all who are level", 1)
+    table.finish((yield from _final_shout(table, seats)), "agreement")
+
+
+def _final_shout(table: Table[Content], seats: list[int]) -> Flow[list[int]]:
     if len(seats) == 1:
-        table.finish(seats, "list complete")
+        return seats
     winner, _ = yield from shouting(table, seats, (yield from _holder(table, "megaphone", seats)), "The final shout")
-    table.finish([winner], "final shout")
+    return [winner]
 
 
 def _see(_table: Table[Content], tally: Tally, _seat: Seat) -> tuple[list[int], int]:
@@ -189,4 +199,12 @@ MENU: Menu[Content, Tally] = Menu(
     ],
 )
 
-DICE_ONLY = Rules(state=Tally, set_up=_set_up, turn=MENU.turn, scores=_scores, see=_see, draw=_draw)
+DICE_ONLY = Rules(
+    state=Tally,
+    set_up=_set_up,
+    turn=MENU.turn,
+    scores=_scores,
+    see=_see,
+    draw=_draw,
+    agreement=Agreement("Stop, and count what is found", _agree),
+)

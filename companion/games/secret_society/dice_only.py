@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from companion.engine import (
     ACTION,
     DOUBLE_D6,
+    Agreement,
     Die,
     Entry,
     Fact,
@@ -182,5 +183,13 @@ MENU: Menu[Content, Tally] = Menu(
 )
 
 DICE_ONLY: Rules[Content, Tally, list[int]] = Rules(
-    state=Tally, set_up=lambda _: Tally(), turn=_turn, scores=_scores, see=_see, draw=_draw
+    state=Tally,
+    set_up=lambda _: Tally(),
+    turn=_turn,
+    scores=_scores,
+    see=_see,
+    draw=_draw,
+    agreement=Agreement(
+        "Send everyone to the Wiki-Tiki challenge", lambda table, tally: _finale(table, tally, table.seats)
+    ),
 )

@@ -1,10 +1,11 @@
 """For a group with its own board: the die stands in for deck and bag, and the score comes from the cubes entered."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
 
 from companion.engine import (
+    Agreement,
     Die,
     Entry,
     Fact,
@@ -38,7 +39,9 @@ class Tally:
     outposts: list[int]
     """Those that end a trade route, entered at the end."""
     deck: list[str]
-    """What plain rolls have left of it."""
+    """What the attack in progress has left of it."""
+    buyers: list[int] = field(default_factory=list)
+    """Who bought each victory cube, in order."""
 
 
 def _set_up(table: Table[Content]) -> Tally:
@@ -84,7 +87,7 @@ def _attack(table: Table[Content], tally: Tally, *, by_dice: bool) -> Flow[Next]
     """One territory at a time, so that the others' pieces are asked for only where something is hit."""
     seat = yield from pick_player(table, "attacked", "Whose route is attacked?")
     tally.deck = lined_up(table.content.deck)
-    luck: Luck = (ByDice if by_dice else ByHand)(table, seat, [*tally.deck])
+    luck: Luck = (ByDice if by_dice else ByHand)(table, seat, tally.deck)
     unplaced = {kind: table.content.supply[kind] for kind in CARDS_PER_PIECE}
     then = "Follow the longest route, starting at its resource."
     with table.minigame("attack", f"Zombies attack {table.names[seat]}'s route.", then):
@@ -99,6 +102,7 @@ def _attack(table: Table[Content], tally: Tally, *, by_dice: bool) -> Flow[Next]
             text = f"Was territory {number} the end of the route?"
             if (yield from yes_or_no(seat, "over", text, "Yes, the end", "Next territory")):
                 break
+    tally.deck = lined_up(table.content.deck)
     table.say(f"The attack on {table.names[seat]} is over.", None if by_dice else "Shuffle every card back in.")
     return None
 
@@ -159,13 +163,14 @@ def _bag(table: Table[Content], _: Tally) -> Flow[Next]:
 def _cube(table: Table[Content], tally: Tally) -> Flow[Next]:
     seat = yield from pick_player(table, "buyer", "Who bought a victory cube?")
     tally.cubes[seat] += 1
+    tally.buyers.append(seat)
     tally.deck = lined_up(table.content.deck)  # Building has begun, so every attack is over.
     if call_cube(table, seat, tally.cubes):
-        yield from _scoring_round(table, tally)
+        yield from _scoring_round(table, tally, "last cube")
     return None
 
 
-def _scoring_round(table: Table[Content], tally: Tally) -> Flow[None]:
+def _scoring_round(table: Table[Content], tally: Tally, cause: str = "agreement") -> Flow[None]:
     if not table.options["cubes_only"]:
         table.say("The game is over.", "Count the outposts that end a trade route.")
         parts = [Part(str(seat), name, table.content.supply["outpost"]) for seat, name in enumerate(table.names)]
@@ -175,7 +180,7 @@ def _scoring_round(table: Table[Content], tally: Tally) -> Flow[None]:
     for seat in lengths if len(lengths) > 1 else ():
         text = f"How many territories are in {table.names[seat]}'s longest route?"
         lengths[seat] = yield from ask_number(None, "length", text, most=len(table.content.territories))
-    end_game(table, lengths)
+    end_game(table, lengths, tally.buyers, cause)
 
 
 @dataclass
@@ -214,6 +219,7 @@ DICE_ONLY = Rules(
     scores=_scores,
     see=_see,
     draw=_draw,
+    agreement=Agreement("Stop, and score as it stands", _scoring_round),
     one_screen=True,
     remembered=("own", "over"),
 )

@@ -36,9 +36,7 @@ def call_scores(table: Table[Any], scores: Sequence[Score]) -> list[int]:
     return leaders(totals)
 
 
-def end_game(
-    table: Table[Any], route_lengths: dict[int, int], buyers: Sequence[int] = (), cause: str = "last cube"
-) -> NoReturn:
+def end_game(table: Table[Any], route_lengths: dict[int, int], buyers: Sequence[int], cause: str) -> NoReturn:
     """`route_lengths` holds the longest route of each seat with most points (ZM-R11, ZM-R14)."""
     if len(route_lengths) > 1:
         best = counted(max(route_lengths.values()), "territory", "territories")

@@ -36,3 +36,12 @@ def test_a_game_to_its_end():
     game.choose(0, {"sugar": 2, "honey": 2, "leaf": 3, "crumb": 3, "wood": 4, "seed": 4, "cheese": 5})
     game.choose(-1, ["sugar", "wood"], [5, 1], [3, 2], [6, 4], {"sugar": 7})
     assert (game.totals, game.result.winners, game.result.cause) == ([31, 31], (1,), "rare islands empty")
+
+
+def test_stop_and_score_asks_who_ended_the_game_only_on_a_tie():
+    def stop(sugar):
+        return table().choose("end", 0, {"sugar": 2}, 0, {"sugar": sugar})
+
+    assert stop(2).choose(1).result.winners == (1,)
+    assert stop(2).choose(-1).result.winners == (0, 1)
+    assert stop(1).result.winners == (0,)

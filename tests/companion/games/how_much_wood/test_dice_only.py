@@ -60,3 +60,9 @@ def test_an_unnamed_challenger_is_asked_for_only_to_be_given_a_wild():
 def test_two_double_dice_at_once_are_asked_about():
     with pytest.raises(Surplus):
         table().roll("1/2 3/4")
+
+
+def test_the_chart_follows_the_house_rule_for_an_equal_scavenge():
+    for equal_steals, ending in ((False, "Equal: nothing."), (True, "Equal: at random too.")):
+        view = Sitting("how-much-wood", dice_only=True, equal_steals=equal_steals).play.view(None)
+        assert view.panels[0].cards[0].text.endswith(ending)

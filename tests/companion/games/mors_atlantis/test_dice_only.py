@@ -40,3 +40,8 @@ def test_the_gods_end_it_and_only_the_tied_leaders_count_their_chips():
 
 def test_a_throw_with_the_plain_die_is_read_as_a_defence():
     assert [said.text for said in table().roll("4", "2/6 1/3 5").said[-2:]] == ["Defence 4.", "Defence 14."]
+
+
+def test_any_defence_that_spells_can_give_may_be_entered():
+    game = table().choose("raid", 0, 1)
+    assert game.choose({"soldiers": 1, "defence": -4}).prompt.seat == 1

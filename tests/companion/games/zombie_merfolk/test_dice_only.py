@@ -37,3 +37,14 @@ def test_the_score_comes_from_cubes_outposts_and_for_a_tie_the_routes():
     game = table().choose(*["cube", 0] * 6, *["cube", 1] * 4, {"1": 2}, {"number": 0}, {"number": 3})
     assert (game.totals, game.result.winners) == ([6, 6], (1,))
     assert table(cubes_only=True).choose(*["cube", 0] * 10).result.winners == (0,)
+
+
+def test_the_deck_falls_during_a_guided_attack_and_is_whole_after_it():
+    game = table().choose("attack", 1, {"mercenary": 2}).roll("1/1")
+    assert len(game.play.sight(None).deck) == 35
+    assert len(game.roll("1/1").choose(True).play.sight(None).deck) == 36
+
+
+def test_the_latest_cube_breaks_the_last_tie():
+    game = table(last_cube_wins_ties=True).choose("cube", 1, "cube", 0).agree()
+    assert game.choose({}, {"number": 2}, {"number": 2}).result.winners == (0,)
