@@ -162,7 +162,8 @@ def _events(news: News) -> list[tuple[str, dict[str, Any]]]:
         ("voided" if roll.status == "voided" else "corrected" if roll.reading else "confirmed", roll)
         for roll in news.settled
     ]
-    events = [("roll", {"event_type": kind, **_details(roll)}) for kind, roll in (*thrown, *settled) if not roll.hidden]
+    public = [(kind, roll) for kind, roll in (*thrown, *settled) if not news.is_secret(roll)]
+    events = [("roll", {"event_type": kind, **_details(roll)}) for kind, roll in public]
     for said in (line.said for line in news.announcements if line.said.trigger):
         events.append(("trigger", {"event_type": said.trigger, "text": said.text, "roll": said.roll}))
     for event in news.events:

@@ -304,7 +304,7 @@ class MqttBridge:
 
 def _corrections(news: News) -> list[Correction]:
     left = {roll.id: () if roll.status == "voided" else roll.dice for roll in news.settled}
-    hidden = {roll.id for roll in news.settled if roll.hidden}
+    hidden = {roll.id for roll in news.settled if news.is_secret(roll)}
     return [
         Correction(roll_id, left.get(roll_id, ()), news.dropped.get(roll_id, ()))
         for roll_id in left | news.dropped

@@ -349,9 +349,10 @@ def _find(options: Sequence[Option[Any]], answer: Any) -> Option[Any]:
     for option in options:
         if option.value == value and (option.value is value or repr(option.value) == repr(value)):  # 1 is not True
             return option
-    legal = ", ".join(shown(option.value) for option in options[:12] if not option.secret)
+    public = [option for option in options if not option.secret]
+    legal = ", ".join(shown(option.value) for option in public[:12])
     raise Refused(
-        f"{shown(answer)} is not a legal choice here. Choose from {legal}{', …' if len(options) > 12 else ''}."
+        f"{shown(answer)} is not a legal choice here. Choose from {legal}{', …' if len(public) > 12 else ''}."
     )
 
 

@@ -24,6 +24,7 @@ from drivers.topics import json_object
 
 MAX_COMMAND_BYTES = 256 * 1024
 MAX_QUOTED = 60
+_HUSHED = "That cannot be taken. The open question is secret, so no more is said here."
 _NEVER_SECRET = {"id", "do", "ask", "version", "player", "roll", "force", "points", "game", "players", "options"}
 
 log = logging.getLogger(__name__)
@@ -102,20 +103,25 @@ async def obey(tracker: Tracker, table: str, payload: bytes, actor: Actor) -> Do
             raise Refusal(f"A command has at most {MAX_COMMAND_BYTES // 1024} kB.", reason="too_much")
         await tracker.do(table, tap := read(payload), actor)
     except (Refusal, Unanswered) as refusal:
-        match = tracker.look_at(table).match
-        return failure(payload, refusal, is_hushed=match is not None and match.is_asking_in_secret)
+        return failure(payload, refusal, is_hushed=_is_hushed(tracker, table))
     except Exception as error:
         log.exception("A command failed at table %r.", table)
         what = "The game's rules failed on it" if isinstance(error, RulesFault) else "It failed inside doubledice"
         return failure(payload, Refusal(f"{what}. The terminal of `serve` says why: please report it.", reason="fault"))
     done: Done = {"id": tap.id, "state": tracker.state(table)}
     if isinstance(tap, TypeRoll) and (roll := rolls.find(tracker.db, table, tap.roll_id)):
-        done["roll"] = {"id": roll.id, "status": roll.status, "why": roll.why}
+        why = _HUSHED if roll.why and _is_hushed(tracker, table) else roll.why
+        done["roll"] = {"id": roll.id, "status": roll.status, "why": why}
     return done
 
 
-def failure(payload: bytes, refusal: Refusal | Unanswered, *, is_hushed: bool = False) -> Failed:
+def _is_hushed(tracker: Tracker, table: str) -> bool:
     """While a secret question is open, even a wrong answer and what is wrong with it could give something away."""
+    match = tracker.look_at(table).match
+    return match is not None and match.is_asking_in_secret
+
+
+def failure(payload: bytes, refusal: Refusal | Unanswered, *, is_hushed: bool = False) -> Failed:
     sent = json_object(payload) if len(payload) <= MAX_COMMAND_BYTES else {}
     tap_id = _id_of(sent, payload)
     if isinstance(refusal, Unanswered):
@@ -127,7 +133,7 @@ def failure(payload: bytes, refusal: Refusal | Unanswered, *, is_hushed: bool = 
     if field := refusal.field:
         failed["field"] = field = field[:MAX_QUOTED]
         if is_hushed and field not in _NEVER_SECRET:
-            failed["error"] = f"{field}: That cannot be taken. The open question is secret, so no more is said here."
+            failed["error"] = f"{field}: {_HUSHED}"
         else:
             failed["error"] = f"{field} {_quoted(sent[field]) if field in sent else '(not given)'}: {refusal}"
     if isinstance(refusal, WouldLose):

@@ -25,7 +25,7 @@ class Herald:
         self._game = match and _GameAsTold(match)
         self._new: dict[int, LoggedRoll] = {}
         self._changed: set[int] = set()
-        self._withheld = told.untold(db, match.stored.id) if match else set()
+        self.withheld = told.untold(db, match.stored.id) if match else set()
         """The `seq` of each roll that waits for a reveal."""
 
     def logged(self, roll: LoggedRoll) -> None:
@@ -37,9 +37,9 @@ class Herald:
     def catch_up(self, match: Match | None) -> Iterator[Event]:
         if self._game and self._game.match is not match:
             yield from self._game.left()
-            self._game, self._withheld = None, set()
+            self._game, self.withheld = None, set()
         if match and not self._game:
-            self._game, self._withheld = _GameAsTold(match), told.untold(self.db, match.stored.id)
+            self._game, self.withheld = _GameAsTold(match), told.untold(self.db, match.stored.id)
             yield from self._game.opened()
         yield from self._roll_events(match)
         yield from self._game.changes() if self._game else ()
@@ -49,17 +49,17 @@ class Herald:
         asked_in_secret = match.play.waiting.values() if match and match.play.together else ()
         rolls_in_secret = any(map(roll_awaited, asked_in_secret))
         new, changed, self._new, self._changed = self._new, self._changed, {}, set()
-        for seq in sorted(new.keys() | changed | self._withheld):
+        for seq in sorted(new.keys() | changed | self.withheld):
             roll, was = new.get(seq), None
             if roll is None or roll.status != "applied" or roll.hidden:  # Most rolls are spared this round trip.
                 if roll:
                     told.note(self.db, seq, None)
                 roll, was = told.of_roll(self.db, seq)
-            is_in_the_round = rolls_in_secret or (asked_in_secret and seq in self._withheld)
+            is_in_the_round = rolls_in_secret or (asked_in_secret and seq in self.withheld)
             if roll.hidden or (is_in_the_round and roll.status != "applied" and was is None):
-                self._withheld.add(seq)
+                self.withheld.add(seq)
                 continue
-            self._withheld.discard(seq)
+            self.withheld.discard(seq)
             now = _VOIDED if roll.status == "voided" else dice_text(roll.dice)
             is_worth_telling = was is not None if now == _VOIDED else all(die.sure for die in roll.dice)
             if is_worth_telling and now != was:

@@ -22,3 +22,8 @@ class News:
     """Spoken at the table but not published, since they are about the reading and not the game."""
     events: list[Event] = field(default_factory=list)
     """What all may know, in order."""
+    withheld: frozenset[int] = frozenset()
+    """The `seq` of each roll that waits for a reveal, such as a throw that strayed in among the secret ones."""
+
+    def is_secret(self, roll: LoggedRoll) -> bool:
+        return roll.hidden or roll.seq in self.withheld

@@ -63,6 +63,7 @@ class LiveTable:
 
     def collect_news(self) -> News:
         news, self._news = self._news, News(self.name)
+        news.withheld = frozenset(self._herald.withheld)
         if self.match:
             news.announcements, self.match.announcements = self.match.announcements, []
         return news
