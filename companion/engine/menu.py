@@ -39,12 +39,14 @@ class Entry(Generic[C, S]):
     """Its chips on this seat's card."""
     chips: Callable[[Table[C], S], Chips] | None = None
     """Its chips in the menu itself."""
+    ends_turn: bool = False
+    """It is what a "next player" button picks, in a menu that does not offer to pass the turn."""
 
     def option(self, table: Table[C], state: S) -> Option[str]:
         if self.on_card or self.chips:
             return Option(self.id, self.label, icon=self.icon, tucked_away=True, chips=partial(self._all, table, state))
         fits = self.fits(table, state) if callable(self.fits) else self.fits
-        return Option(self.id, self.label, icon=self.icon, tucked_away=not fits)
+        return Option(self.id, self.label, icon=self.icon, ends_turn=self.ends_turn, tucked_away=not fits)
 
     def _all(self, table: Table[C], state: S) -> list[dict[str, Any]]:
         by_seat: dict[Seat, Chips] = {None: self.chips(table, state)} if self.chips else {}

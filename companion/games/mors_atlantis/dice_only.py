@@ -242,7 +242,7 @@ MENU: Menu[Content, Chronicle] = Menu(
         Entry("naval", "Naval battle", _naval, "naval", on_card=_fleets),
         Entry("raid", "Raid", _raid, "raid", on_card=_targets),
         Entry("woven", "Spell woven", _woven, "magic", on_card=_borders),
-        Entry("turn", "Next turn", _next_turn, "major"),
+        Entry("turn", "Next turn", _next_turn, "major", ends_turn=True),
     ],
 )
 

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from companion.engine import Refused
-from companion.engine.menu import PASS, WHOSE_TURN
+from companion.engine.menu import MENU, PASS, WHOSE_TURN
 from companion.engine.play import Input
 from companion.engine.prompts import PickOne, Prompt, Split
 from companion.store.changes import Patch
@@ -27,6 +27,8 @@ class Next(Move):
         if prompt.key != WHOSE_TURN:
             options = prompt.options if isinstance(prompt, PickOne) else ()
             passing = [o for o in options if o.value == PASS] or [o for o in options if o.ends_turn]
+            if not passing and _is_dice_only_menu(match, prompt):
+                raise Refused(f"A dice-only table of {match.stored.title} has no turn to pass.")
             if len(passing) != 1:
                 raise Refused(f"The turn cannot be passed now. The game asks: {prompt.text}")
             match.submit(Input(prompt.seat, "choose", passing[0].value))
@@ -49,6 +51,8 @@ class Points(Move):
         start, prompt = match.play.position, _open_prompt(self, match, actor)
         if isinstance(prompt, PickOne) and any(option.value == POINTS for option in prompt.options):
             match.submit(Input(prompt.seat, "choose", POINTS))
+        elif _is_dice_only_menu(match, prompt):
+            raise Refused(f"{match.stored.title} takes no points by hand. Enter what happened with `answer`.")
         entering = match.play.waiting.get(prompt.seat)
         if not (isinstance(entering, Split) and entering.key == POINTS and _has_a_part_per_seat(match, entering)):
             raise Refused(f"{match.stored.title} takes no points by hand now. It asks: {prompt.text}")
@@ -61,6 +65,10 @@ def _open_prompt(move: Move, match: Match, actor: Actor) -> Prompt:
     if match.is_asking_in_secret:
         raise Refused("The game waits for a secret answer.")
     return match.play.waiting[move.asked_seat(match, actor)]
+
+
+def _is_dice_only_menu(match: Match, prompt: Prompt) -> bool:
+    return match.play.setup.dice_only and prompt.key == MENU
 
 
 def _has_a_part_per_seat(match: Match, prompt: Split) -> bool:

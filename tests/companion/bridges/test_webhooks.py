@@ -182,14 +182,14 @@ async def test_settings_outlast_a_restart_and_a_damaged_file_is_left_as_it_is(ev
 
 
 def test_serve_tells_the_topic_and_the_webhooks_the_same_and_keeps_addresses_to_itself(tmp_path):
-    with Receiver() as program, Receiver(HANG) as stalled:
+    with Receiver() as program, Receiver(HANG) as stalled, httpx.Client(trust_env=False) as client:
         flags = "--webhook", program.url, "--discord", stalled.url, "--webhook-events", "roll, Turn", "--lan"
         with Server(tmp_path, *flags, "--game", "pig", "--players", "Ann,Bo") as server:
             keys = json.loads((tmp_path / "keys.json").read_text())
 
             def call(key, path, body=None):
                 method, headers = "GET" if body is None else "POST", {"authorization": f"Bearer {keys[key]}"}
-                return httpx.request(method, server.url + path, json=body, headers=headers, trust_env=False)
+                return client.request(method, server.url + path, json=body, headers=headers)
 
             with Listener(server.mqtt_port, "doubledice/main/event", ("dice", keys["join"])) as phone:
                 phone.publish("4")

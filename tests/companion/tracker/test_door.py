@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from companion.bridges import home_assistant, link
 from companion.engine import Chance
 from companion.tracker import door
 from tests.companion.tracker.evening import TABLE, phone
@@ -51,6 +52,16 @@ async def test_next_begins_with_the_first_player_where_nobody_has_had_a_turn(eve
     assert (await state_after(evening, {"do": "answer", "choice": "pass"}, "next"))["turn"] == "Ann"
 
 
+async def test_a_dice_only_table_passes_its_kind_of_turn_or_says_that_it_has_none(evening):
+    await state_after(evening, TALE | {"game": "mors-atlantis"})
+    turn = evening.match.play.table.turn_number
+    await state_after(evening, "next")
+    assert evening.match.play.table.turn_number == turn + 1
+    await state_after(evening, TALE | {"game": "antiquarium"})
+    assert "has no turn to pass" in (await send(evening, {"do": "next"}))["error"]
+    assert "with `answer`" in (await send(evening, {"do": "points", "player": "Bo", "points": 1}))["error"]
+
+
 @pytest.mark.parametrize("game", ["lowly-tale", "evolution", "how-much-wood"])
 async def test_next_ends_a_full_games_turn(evening, game):
     evening.start(game).play_on(lambda: any(option.ends_turn for option in getattr(evening.prompt, "options", ())))
@@ -86,51 +97,47 @@ async def test_a_repeated_id_changes_nothing_at_that_table_even_after_a_restart(
     assert (await send(evening, FREE_PLAY | {"id": "go"}, table="other"))["state"]["game"] == "free-play"
 
 
-@pytest.mark.parametrize(
-    ("command", "field", "words"),
-    [
-        ({"do": "fly"}, "do", ['"fly"', "answer", "next"]),
-        ({}, "do", ["not given"]),
-        ({"do": "points", "player": "Zed", "points": 1}, "player", ['"Zed"', "Ann, Bo, Cy"]),
-        ({"do": "points", "player": "Bo", "points": "many"}, "points", ['"many"', "integer"]),
-        ({"do": "points", "player": "Bo", "points": True}, "points", ["true", "integer"]),
-        ({"do": "points", "player": "Bo", "points": 10**30}, "points", [str(10**30), "9999"]),
-        ({"do": "points", "player": "Bo"}, "points", ["not given"]),
-        ({"do": "points", "plyer": "Bo", "points": 1}, "plyer", ['"Bo"', "no such field"]),
-        ({"do": "roll", "dice": "3/19"}, "dice", ['"3/19"', "1 to"]),
-        ({"do": "roll", "dice": "3/4", "kept": "x"}, "kept", ['"x"']),
-        ({"do": "roll", "dice": "3/4", "player": "Zed"}, "player", ['"Zed"']),
-        ({"do": "answer", "choice": "fold"}, "choice", ['"fold"', "pass"]),
-        ({"do": "answer", "choice": "pass", "player": "Bo"}, "player", ['"Bo"', "waits for Ann"]),
-        ({"do": "void", "roll": "nothing"}, "roll", ['"nothing"', "no such roll"]),
-        ({"do": "correct", "roll": "tap-r"}, "dice", ["not given"]),
-        ({"do": "correct", "roll": "tap-r", "dice": "0/0"}, "dice", ['"0/0"']),
-        ({"do": "redo"}, "do", ['"redo"', "nothing"]),
-        (FREE_PLAY | {"game": "chess"}, "game", ['"chess"', "lowly-tale"]),
-        (FREE_PLAY | {"players": ["Ann", "ann"]}, "players", ['"ann"', "Two players"]),
-        (FREE_PLAY | {"players": ["Ann", 5]}, "players", ['["Ann", 5]', "players.1"]),
-        (FREE_PLAY | {"players": "Ann,Bo"}, "players", ['"Ann,Bo"', "array"]),
-        (FREE_PLAY | {"options": {"cheat": 1}}, "options", ['"cheat"', "no house rule"]),
-        ({"do": "resume", "play": 10**30}, "play", ["less than"]),
-    ],
-)
-async def test_a_bad_command_names_the_field_its_value_and_the_cause(evening, command, field, words):
+BAD_COMMANDS = [
+    ({"do": "fly"}, "do", ['"fly"', "answer", "next"]),
+    ({}, "do", ["not given"]),
+    ({"do": "points", "player": "Zed", "points": 1}, "player", ['"Zed"', "Ann, Bo, Cy"]),
+    ({"do": "points", "player": "Bo", "points": "many"}, "points", ['"many"', "integer"]),
+    ({"do": "points", "player": "Bo", "points": True}, "points", ["true", "integer"]),
+    ({"do": "points", "player": "Bo", "points": 10**30}, "points", [str(10**30), "9999"]),
+    ({"do": "points", "player": "Bo"}, "points", ["not given"]),
+    ({"do": "points", "plyer": "Bo", "points": 1}, "plyer", ['"Bo"', "no such field"]),
+    ({"do": "roll", "dice": "3/19"}, "dice", ['"3/19"', "1 to"]),
+    ({"do": "roll", "dice": "3/4", "kept": "x"}, "kept", ['"x"']),
+    ({"do": "roll", "dice": "3/4", "player": "Zed"}, "player", ['"Zed"']),
+    ({"do": "answer", "choice": "fold"}, "choice", ['"fold"', "pass"]),
+    ({"do": "answer", "choice": "pass", "player": "Bo"}, "player", ['"Bo"', "waits for Ann"]),
+    ({"do": "void", "roll": "nothing"}, "roll", ['"nothing"', "no such roll"]),
+    ({"do": "correct", "roll": "tap-r"}, "dice", ["not given"]),
+    ({"do": "correct", "roll": "tap-r", "dice": "0/0"}, "dice", ['"0/0"']),
+    ({"do": "redo"}, "do", ['"redo"', "nothing"]),
+    (FREE_PLAY | {"game": "chess"}, "game", ['"chess"', "lowly-tale"]),
+    (FREE_PLAY | {"players": ["Ann", "ann"]}, "players", ['"ann"', "Two players"]),
+    (FREE_PLAY | {"players": ["Ann", 5]}, "players", ['["Ann", 5]', "players.1"]),
+    (FREE_PLAY | {"players": "Ann,Bo"}, "players", ['"Ann,Bo"', "array"]),
+    (FREE_PLAY | {"options": {"cheat": 1}}, "options", ['"cheat"', "no house rule"]),
+    ({"do": "resume", "play": 10**30}, "play", ["less than"]),
+]
+
+
+async def test_a_bad_command_names_the_field_its_value_and_the_cause(evening):
     await state_after(evening, FREE_PLAY, {"do": "roll", "dice": "3/4", "id": "r"})
     before = everything(evening)
-    reply = await send(evening, command | {"id": "bad"})
-    assert (reply["id"], reply["field"]) == ("bad", field) and reply["error"].startswith(field)
-    assert all(word in reply["error"] for word in words), reply
-    assert everything(evening) == before
+    for command, field, words in BAD_COMMANDS:
+        reply = await send(evening, command | {"id": "bad"})
+        assert (reply["id"], reply["field"]) == ("bad", field) and reply["error"].startswith(field), reply
+        assert all(word in reply["error"] for word in words), reply
+        assert everything(evening) == before, command
     assert (await state_after(evening, {"do": "next", "id": "bad"}))["turn"] == "Bo"
 
 
-@pytest.mark.parametrize(
-    "payload",
-    [b"", b"next", b"[]", b"\xff", b"[" * 100_000, b'{"do":"\\ud800"}', b'{"do":"next","id":[]}', b" " * 300_000],
-    ids=range(8),
-)
-async def test_what_is_no_command_is_refused_and_makes_no_table(evening, payload):
-    for sent in (payload, {"do": "next"}):
+async def test_what_is_no_command_is_refused_and_makes_no_table(evening):
+    junk = b"", b"next", b"[]", b"\xff", b"[" * 100_000, b'{"do":"\\ud800"}', b'{"do":"next","id":[]}', b" " * 300_000
+    for sent in (*junk, {"do": "next"}):
         reply = await send(evening, sent, table="new")
         assert reply["reason"] in ("invalid", "too_much", "not_allowed") and reply["id"] and reply["error"].encode()
     assert list(evening.tracker.tables) == ["main"]
@@ -185,6 +192,17 @@ async def test_state_and_refusals_offer_what_is_public_and_nothing_secret(evenin
             assert awaiting["options"] == [{"value": o.value, "label": o.label} for o in options if not o.secret]
         evening.move(chance)
     assert secrets_met
+
+
+async def test_a_throw_that_strays_in_among_secret_ones_reaches_no_program(evening):
+    evening.start("secret-society").play_on(lambda: evening.match.play.together and evening.prompt.key == "word")
+    heard = []
+    evening.tracker.listeners.append(heard.append)
+    stray = (await send(evening, {"do": "roll", "dice": "3/4"}))["roll"]
+    assert stray["status"] == "stray" and "3/4" in evening.roll(stray["id"]).why and "3/4" not in stray["why"]
+    await state_after(evening, {"do": "correct", "roll": stray["id"], "dice": "3/5"})
+    assert [(len(news.rolls), len(news.settled)) for news in heard] == [(1, 0), (0, 1)]
+    assert not any(news.events or home_assistant._events(news) or link._corrections(news) for news in heard)
 
 
 async def test_one_ask_serves_all_who_answer_at_once_and_a_phone_keeps_its_secret_question(evening):
