@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+import re
 import secrets
 from urllib.parse import urlencode, urlsplit
 
@@ -84,7 +85,7 @@ class Access:
     def _best_key(self, connection: HTTPConnection) -> str | None:
         if self.keys is None:
             return None
-        bearer = connection.headers.get("authorization", "").removeprefix("Bearer ")
+        bearer = re.sub(r"(?i)^bearer +", "", connection.headers.get("authorization", ""))
         given = [connection.query_params.get("key", ""), connection.cookies.get(self._key_cookie, ""), bearer]
         for key in (self.keys.host, self.keys.join):
             if any(hmac.compare_digest(text.encode(errors="replace"), key.encode()) for text in given):

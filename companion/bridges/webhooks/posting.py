@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import logging
 from dataclasses import dataclass
+from functools import cache
 from importlib import metadata
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -11,6 +12,8 @@ from companion.bridges.webhooks.hook import Hook
 from drivers.topics import json_object
 
 if TYPE_CHECKING:
+    import ssl
+
     import httpx
 
 CONNECT_SECONDS, ANSWER_SECONDS = 5.0, 15.0
@@ -48,6 +51,7 @@ class Poster:
         return httpx.AsyncClient(
             headers={"user-agent": f"doubledice/{metadata.version('doubledice')}", "accept-encoding": "identity"},
             timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
+            verify=_trusted_certificates(),
             trust_env=self.hook.url.lower().startswith("https:"),  # A proxy would see the whole of a plain address.
         )
 
@@ -96,6 +100,14 @@ class Poster:
     async def aclose(self) -> None:
         if self._client:
             await self._client.aclose()
+
+
+@cache
+def _trusted_certificates() -> "ssl.SSLContext":
+    """Loading them is slow, so all webhooks share one copy."""
+    import httpx
+
+    return httpx.create_ssl_context()
 
 
 def _seconds(value: Any) -> float:

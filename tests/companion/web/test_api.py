@@ -19,7 +19,9 @@ def lan(tmp_path_factory):
 
 def client(server, key="host"):
     headers = {"Authorization": f"Bearer {server.keys[key]}"} if key else {}
-    return httpx.Client(base_url=f"{server.url}/api/v1/tables/", headers=headers, trust_env=False, timeout=60)
+    tables = f"{server.url}/api/v1/tables/"
+    # Plain HTTP needs no certificates, and loading them is slow.
+    return httpx.Client(base_url=tables, headers=headers, trust_env=False, verify=False, timeout=60)
 
 
 def replies(listener, table, count):
@@ -71,6 +73,7 @@ def test_under_lan_a_command_needs_the_hosts_key_or_a_seat(lan):
         roll = {"do": "roll", "dice": "5"}
         assert stranger.get("keys").status_code == stranger.post("keys/commands", json=roll).status_code == 401
         assert guest.get("keys").status_code == 200 and guest.post("keys/commands", json=roll).status_code == 403
+        assert stranger.get("keys", headers={"Authorization": f"bearer {lan.keys['join']}"}).status_code == 200
         before = host.post("keys/commands", json=START).json()["state"]
         with Listener(lan.mqtt_port, login=("x", lan.keys["join"])) as listener:
             listener.publish({"do": "next"}, "command", "keys")
