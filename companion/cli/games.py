@@ -33,20 +33,19 @@ def games(as_json: Json = False, data: Data = None) -> None:
     from companion.shelf import games_at
     from companion.shelf.own_games.folder import game_files
 
-    shelf = games_at(data_folder(data))
     listing: list[dict[str, Any]] = [
-        {"id": game.id, "title": game.title, "players": list(game.players), "minigames": list(game.triggers)}
-        for game in shelf.values()
+        {"id": game.id, "title": game.title, "players": list(game.players)}
+        | {"minigames": list(game.minigames), "calls": list(game.calls)}
+        for game in games_at(data_folder(data)).values()
     ]
     if as_json:
         print(json.dumps(listing))
         return
     for game in listing:
         print("{id:16} {title} ({players[0]} to {players[1]} players)".format(**game))
-        if game["minigames"]:
-            print(
-                f"{'':16} {'mini-games' if shelf[game['id']].minigames else 'triggers'}: {', '.join(game['minigames'])}"
-            )
+        for heading, ids in (("mini-games", game["minigames"]), ("triggers", game["calls"])):
+            if ids:
+                print(f"{'':16} {heading}: {', '.join(ids)}")
     for file in game_files(data_folder(data)).values():
         if file.mistake:
             print(f"{file.id:16} cannot be played. {file.mistake}")

@@ -148,6 +148,7 @@ def test_a_second_tracker_leaves_a_held_table_alone_and_takes_it_when_the_first_
 def test_the_games_are_listed_refereed_and_simulated():
     listed = {game["id"]: game for game in json.loads(doubledice("games", "--json").stdout)}
     assert listed["lowly-tale"]["players"] == [3, 4] and "hurricane" in listed["lowly-tale"]["minigames"]
+    assert listed["farkle"]["minigames"] == listed["pig"]["minigames"] == [] and "bust" in listed["pig"]["calls"]
     cases = '{"setup":{},"inputs":[{"player":0,"dice":["3/4"]}]}\nnonsense\n{"setup":{"hold":9},"inputs":[]}\n'
     answers = map(json.loads, doubledice("referee", "lowly-tale", "explore", "--json", stdin=cases).stdout.splitlines())
     assert [answer.get("result", {}).get("trigger") or list(answer) for answer in answers] == [
