@@ -43,6 +43,7 @@ def test_no_save_replaces_a_game_without_a_question(site):
         return sorted(game["title"] for game in page.evaluate("fetch('/api/own-games').then((r) => r.json())"))
 
     examples = titles()
+    save("Farkle", "Cancel")
     save("Игра 2")
     save("Кости 2", "Cancel")
     page.reload()

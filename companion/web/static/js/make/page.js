@@ -9,6 +9,7 @@ import { toast } from "../toast.js";
 import { drawFields } from "./form.js";
 import { COUNTER } from "./settings.js";
 
+/** @import { Game } from "../types.js" */
 /** @import { Checked, Draft } from "./form.js" */
 
 /**
@@ -137,7 +138,7 @@ async function askBeforeReplacing({ title, example }) {
       close();
     };
     const fate = example
-      ? "That is an example. If yours replaces it, it comes back when you remove yours."
+      ? "That game comes with the companion. If yours replaces it, it comes back when you remove yours."
       : "It is on your shelf. If you replace it, its file is kept beside the new one, with .bak after its name.";
     const buttons = [
       el("button", { class: "primary", onclick: choose("both") }, "Keep both"),
@@ -149,13 +150,20 @@ async function askBeforeReplacing({ title, example }) {
   return answer;
 }
 
+/** The files, and the well-known games and helpers that are written in Python. */
+async function replaceable() {
+  /** @type {[Shelved[], Game[]]} */
+  const [files, shelf] = await Promise.all([get("/api/own-games"), get("/api/games")]);
+  const shipped = shelf.filter(({ id, group }) => id !== "free-play" && ["well-known", "helpers"].includes(group));
+  return [...files, ...shipped.map(({ id, title }) => ({ id, title, example: true, mistake: null, fields: null }))];
+}
+
 async function save() {
   try {
     clearTimeout(timer);
     await check();
     if (checked.mistake) return toast(checked.mistake);
-    /** @type {Shelved[]} */
-    const games = await get("/api/own-games");
+    const games = await replaceable();
     const { game } = work.draft;
     const namesake = () => games.find(({ title }) => title.toLowerCase() === game.title.trim().toLowerCase());
     const opened = games.find(({ id }) => id === work.from?.id);
