@@ -18,6 +18,7 @@ from pydantic import ValidationError
 import companion.games
 from companion.engine import Game, Refused
 from companion.engine.game import Box, adapter
+from companion.engine.history import Work
 from companion.engine.play import Setup, read_content
 from companion.engine.referee import first_fault
 from companion.engine.stand_ins import STAND_INS
@@ -25,6 +26,7 @@ from companion.shelf.groups import GROUP_OF, Group, gives_way
 from companion.shelf.own_games.definition import Definition
 from companion.shelf.own_games.folder import game_files, own_games, saved_ids
 from companion.shelf.own_games.game import FREE_PLAY_ID, own_game
+from companion.shelf.own_games.rulebook.advice import counting_first_odds
 from companion.shelf.own_games.rulebook.book import FORMAT
 from companion.shelf.own_games.rulebook.playing import Source
 from companion.shelf.own_games.rulebook.reading import book_in
@@ -185,6 +187,12 @@ def new_setup(
         stand_ins=tuple(sorted(set(stand_ins))),
         can_always_pass=game.content is Source and book_in(json.loads(content)["text"]).can_always_pass,
     )
+
+
+def warming_up(game: Game[Any], setup: Setup) -> Work[None]:
+    """What a game would take long over as it is first shown, in steps between which other tables can play."""
+    if game.content is Source:
+        yield from counting_first_odds(book_in(json.loads(setup.content)["text"]), setup.options, len(setup.names))
 
 
 def _checked_names(names: Sequence[str]) -> tuple[str, ...]:

@@ -4,9 +4,11 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from companion.engine import Refused
+from companion.engine import Game, Refused
+from companion.engine.history import Work
+from companion.engine.play import Setup
 from companion.engine.stand_ins import STAND_INS
-from companion.shelf import find_game, new_setup
+from companion.shelf import find_game, new_setup, warming_up
 from companion.store import plays
 from companion.store.database import folder_of
 from companion.store.inputs import END
@@ -14,7 +16,7 @@ from companion.store.plays import Chair
 from companion.tracker import phones
 from companion.tracker.match import Match
 from companion.tracker.table import LiveTable
-from companion.tracker.taps.base import Actor, Fields, Forbidden, Label, Tap, about, match_at, only_the_table
+from companion.tracker.taps.base import Actor, Fields, Forbidden, Label, Tap, Write, about, match_at, only_the_table
 from drivers.dice import MAX_DICE
 
 
@@ -38,7 +40,7 @@ class Start(Tap):
     stand_ins: list[Label] = Field(default=[], max_length=MAX_DICE)
     """The kinds of dice for which a double d6 stands in."""
 
-    def perform(self, table: LiveTable, actor: Actor) -> None:
+    def plan(self, table: LiveTable, actor: Actor) -> Work[Write]:
         only_the_table(actor)
         players = [Player(name=player) if isinstance(player, str) else player for player in self.players]
         with about("game"):
@@ -53,6 +55,10 @@ class Start(Tap):
             marks = [mark.casefold() for player in players for mark in set(player.dice)]
             if len(set(marks)) < len(marks):
                 raise Refused("Two players have the same dice. Leave shared dice with nobody.")
+        yield from warming_up(game, setup)
+        return lambda table: self._begin(table, game, setup, players)
+
+    def _begin(self, table: LiveTable, game: Game[Any], setup: Setup, players: list[Player]) -> None:
         # A phone keeps its player's seat from one game to the next.
         before = table.match
         devices = dict(zip(before.play.table.names, (c.device for c in before.chairs), strict=True)) if before else {}

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from companion.engine import ROLL, Fact, Prompt
+from companion.engine.history import Work
 from companion.shelf.own_games.rulebook.book import Book, Step
 from companion.shelf.own_games.rulebook.expressions import Fault
 from companion.shelf.own_games.rulebook.position import Offer, Position, worth_of_move
@@ -44,6 +45,18 @@ def prepare(position: Position) -> None:
     if position.book.keep:
         with suppress(Fault):  # It is told when such a hand is thrown.
             _hand_play(*_table_of(position))
+
+
+def counting_first_odds(book: Book, options: Mapping[str, Any], players: int) -> Work[None]:
+    """The first position's are the longest count, and hold most of the later ones."""
+    if book.keep or not any(step.odds == "turn" for step in book.triggers):
+        return
+    with suppress(Fault):  # It is told when the game meets it.
+        position = Position.at_start(book, options, players)
+        position.begin_round()
+        position.begin_turn()
+        if not position.is_turn_over:
+            yield from _lookahead(*_table_of(position)).working_out(position)
 
 
 def bots_answer(position: Position, prompt: Prompt) -> Any:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from companion.engine.history import Work, at_once
 from companion.shelf.own_games.odds import throws_of
 from companion.shelf.own_games.rulebook.book import DICE_NAMES, Book, names_read
 from companion.shelf.own_games.rulebook.functions import Numbers
@@ -19,6 +20,8 @@ THROW = ""
 MOST_MOVES = 20_000
 MOST_WORK = 1_000_000
 """With MOST_MOVES, about a second. What lies beyond is taken to be worth nothing."""
+_LESSER_EFFORT = 0.15
+"""The share of those that a game gets once it has proved too large for them, or every move would take that second."""
 MOST_KEPT = 50_000
 _MOST_SWEEPS = 500
 _NEGLIGIBLE = 1e-6
@@ -68,6 +71,7 @@ class Lookahead:
         ]
         self._lasting = [name for name in self._telling if name not in (*DICE_NAMES, *_replaced_by_a_throw(book))]
         self._known: dict[Key, Outlook] = {}
+        self._effort = 1.0
         self._next_throws: dict[Key, Counter[Any]] = {}
         self.counts_every_throw = _outcomes(book.dice, self._facts)[1]
 
@@ -84,8 +88,11 @@ class Lookahead:
         return self._next_throws[key]
 
     def outlook(self, position: Position) -> Outlook:
+        return at_once(self.working_out(position))
+
+    def working_out(self, position: Position) -> Work[Outlook]:
         key = self._key(position)
-        return self._known.get(key) or self._solve(key, position.copy())
+        return self._known.get(key) or (yield from self._solve(key, position.copy()))
 
     def _key(self, position: Position) -> Key:
         state = position.state
@@ -122,15 +129,16 @@ class Lookahead:
             throwing = (THROW, kinds, *[position[name] for name in self._lasting])
             yield THROW, [(1.0, 0.0, [False] * len(self.watched), throwing, position)]
 
-    def _solve(self, root: Key, start: Position) -> Outlook:
+    def _solve(self, root: Key, start: Position) -> Work[Outlook]:
         graph = _Graph(len(self.watched))
         queue, places = [(root, start)], {root: graph.add_node()}
         tried: list[tuple[Key, tuple[str, ...]]] = []
-        most_work = start.evaluator.work + MOST_WORK
+        most_moves, most_work = MOST_MOVES * self._effort, start.evaluator.work + MOST_WORK * self._effort
         for key, position in queue:
+            yield
             if (known := self._known.get(key)) and known.is_exact:
                 graph.fix(places[key], known.figures.max(axis=0))
-            elif len(graph.chances) < MOST_MOVES and start.evaluator.work < most_work:
+            elif len(graph.chances) < most_moves and start.evaluator.work < most_work:
                 graph.expand(places[key])
                 values = []
                 for value, outcomes in self._moves(key, position):
@@ -146,6 +154,8 @@ class Lookahead:
                             break
                 tried.append((key, tuple(values)))
         outlooks = {key: Outlook(moves, rows) for (key, moves), rows in zip(tried, graph.solved(), strict=True)}
+        if not outlooks[root].is_exact:
+            self._effort = _LESSER_EFFORT
         if len(self._known) > MOST_KEPT:
             self._known = {}
         self._known |= {key: outlook for key, outlook in outlooks.items() if outlook.is_exact or key == root}

@@ -8,7 +8,7 @@ import pytest
 
 from companion.engine import Chance
 from companion.engine.bots import simulate
-from companion.shelf import box_of, find_game, new_setup
+from companion.shelf import box_of, find_game, new_setup, warming_up
 from companion.shelf.own_games import folder
 from companion.shelf.own_games.rulebook.advice import chances
 from companion.tracker.match import WouldLose
@@ -204,3 +204,12 @@ async def test_a_users_own_file_wins_over_a_shipped_game(evening):
     evening.start("yatzy", ["Ann"])
     evening.throw("4")
     assert (evening.state["title"], evening.state["scores"]) == ("Ours", [4])
+
+
+async def test_the_first_odds_are_counted_in_steps_as_a_game_starts_and_only_once(evening):
+    def steps(names):
+        pig = find_game("pig", evening.data)
+        return len(list(warming_up(pig, new_setup(pig, names, options={"goal": 50}))))
+
+    evening.start("pig", "ABCDEFG", options={"goal": 50})
+    assert steps("ABCDEF") > 50 and steps("ABCDEFG") == 0
