@@ -16,6 +16,8 @@ from drivers.dice import Die
 
 T = TypeVar("T")
 
+KEPT = "kept"
+"""The key of the question that settles a guess."""
 _KEEP = "keep:"
 """With places in the hand, as in "keep:0,3", it taps those dice. It is no option: there would be one for each set."""
 _KEPT = "kept:"
@@ -119,7 +121,7 @@ class Hand:
         worths = [worth(version.faces(), version.aside) for version in versions]
         if any(other != worths[0] for other in worths):
             options = [_as_option(version, its) for version, its in zip(versions, worths, strict=True)]
-            self._make_certain((yield from pick_one(self._seat, "kept", "Which dice did you keep?", options)))
+            self._make_certain((yield from pick_one(self._seat, KEPT, "Which dice did you keep?", options)))
 
     def keep(self, faces: Iterable[int]) -> Any:
         """A bot's answer, to keep these and throw the rest: first the tap, and when asked again the throw."""

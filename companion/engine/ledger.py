@@ -9,11 +9,12 @@ from dataclasses import replace
 from typing import Any
 
 from companion.engine.game import Game
+from companion.engine.hand import KEPT
 from companion.engine.history import LOST, Record, replay
 from companion.engine.inputs import Input
 from companion.engine.menu import MENU
 from companion.engine.play import Setup
-from companion.engine.prompts import Prompt, Roll
+from companion.engine.prompts import PickOne, Prompt, Roll
 from drivers.dice import Die
 
 
@@ -111,6 +112,22 @@ def edited(game: Game[Any], setup: Setup, record: Record, place: int, choices: S
         play.submit(new)
         entry.append(new)
     return Record(record.snapshot, [*inputs[:place], *entry, *rest, *inputs[end:]])
+
+
+def in_another_box(game: Game[Any], setup: Setup, record: Record, place: int, choices: Sequence[Any]) -> Record:
+    """As `edited`, for a box of the score sheet. The turn ends as it did, so the later ones can stay."""
+    inputs, old = list(record.inputs), record.inputs[place]
+    play = replay(game, setup, Record(record.snapshot, inputs[:place])).play
+    offered = getattr(play.waiting[old.seat], "options", ())
+    boxes = [replace(option, spot=None, badge="") for option in offered if option.badge]
+    question = PickOne(old.seat, "box", "Which box was meant?", False, boxes)
+    if not choices:
+        raise Unanswered(question, old.choice)
+    play.submit(Input(old.seat, "choose", question.accept(choices[0])))
+    following = next((other for other in range(place + 1, len(inputs)) if not inputs[other].struck_by), None)
+    if following and inputs[following].key == KEPT and not play.fits(inputs[following]):
+        inputs[following] = replace(inputs[following], struck_by=LOST)  # This box is worth the same, whatever was kept.
+    return edited(game, setup, Record(record.snapshot, inputs), place, choices)
 
 
 def _unfixed(inputs: Sequence[Input], place: int) -> list[Input]:

@@ -1,4 +1,4 @@
-/** What was entered at a dice-only table, and the dialogs in which it is edited or removed. */
+/** What was entered at a dice-only table or in the boxes of a sheet, and the dialogs in which it is edited or removed. */
 
 import { uniqueId } from "../api.js";
 import { openDialog } from "../dialog.js";
@@ -19,7 +19,7 @@ export function enteredFacts() {
   const button = (fact) => el("button", { key: fact.id, onclick: () => openFact(fact) }, fact.words);
   const draw = () =>
     current().length > 0 && [
-      el("h3", null, "Entered: tap one to change or remove it"),
+      el("h3", null, current()[0]?.is_box ? "Boxes: tap one to move its score" : "Entered: tap one to change or remove it"),
       el("div", { key: "facts", class: "entered" }, current().map(button)),
       pages.buttons("entries"),
     ];
@@ -29,6 +29,7 @@ export function enteredFacts() {
 /** @param {Entered} fact */
 export function openFact(fact) {
   spendTap();
+  if (fact.is_box) return void openEdit(fact.id, () => {});
   openDialog("Change this entry", (close) => {
     const remove = async () => (await act("remove", { entry: fact.id })) && close();
     const answers = fact.answers.map(({ id, question, answer }) =>
