@@ -179,6 +179,8 @@ export interface Entered {
   id: number;
   words: string;
   answers: { id: number; question: string; answer: string }[];
+  /** A box of the score sheet, which can be moved but not removed. */
+  is_box?: boolean;
   first: number;
   last: number;
 }
