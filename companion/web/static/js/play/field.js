@@ -118,6 +118,9 @@ function drawMap(board, look) {
       inline: "center",
     });
   };
+  // On a single row, such as Shut the Box's tiles, the button would hide the last space.
+  const isOneRow = new Set(board.spaces.map(({ y }) => y)).size === 1;
+  if (isOneRow) isZoomed = false;
   return el(
     "div",
     { key: "map", class: ["map", isZoomed && "zoomed"] },
@@ -126,7 +129,7 @@ function drawMap(board, look) {
       { class: "map-frame", tabindex: isZoomed ? 0 : null },
       drawBoard(board, look, "The board", LEAST_BOARD_SPAN),
     ),
-    glyphButton("zoom", "Enlarge the board", zoom, { class: "zoom", "aria-pressed": isZoomed }),
+    !isOneRow && glyphButton("zoom", "Enlarge the board", zoom, { class: "zoom", "aria-pressed": isZoomed }),
   );
 }
 
