@@ -45,7 +45,7 @@ class _OfAFact(Revising):
 
 
 class Edit(_OfAFact):
-    """Change an answer at a dice-only table. Until `choices` answers all that it leads to, `question` comes back."""
+    """Change a dice-only answer or a sheet's box. Until `choices` answers all it leads to, `question` comes back."""
 
     do: Literal["edit"]
     answer: InputId

@@ -448,7 +448,7 @@ export interface components {
         };
         /**
          * Edit
-         * @description Change an answer at a dice-only table. Until `choices` answers all that it leads to, `question` comes back.
+         * @description Change a dice-only answer or a sheet's box. Until `choices` answers all it leads to, `question` comes back.
          */
         Edit: {
             /**

@@ -17,9 +17,11 @@ export function enteredFacts() {
   const current = () => (currentScreen().play && pages.current()?.facts) || [];
   /** @param {Entered} fact */
   const button = (fact) => el("button", { key: fact.id, onclick: () => openFact(fact) }, fact.words);
+  const heading = () =>
+    current()[0]?.is_box ? "Boxes: tap one to move its score" : "Entered: tap one to change or remove it";
   const draw = () =>
     current().length > 0 && [
-      el("h3", null, current()[0]?.is_box ? "Boxes: tap one to move its score" : "Entered: tap one to change or remove it"),
+      el("h3", null, heading()),
       el("div", { key: "facts", class: "entered" }, current().map(button)),
       pages.buttons("entries"),
     ];
