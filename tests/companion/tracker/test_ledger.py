@@ -136,6 +136,7 @@ async def test_a_correction_that_ends_the_last_turn_of_a_round_sooner_begins_no_
         evening.tap("roll", id=dice, dice=dice)
     rows = evening.tap("correct", roll="tap-4/4", dice="4/6", force=True).match.sheet()
     assert [(row.label, row.cells) for row in rows] == [("Round 1", [2, 4]), ("Round 2", [5, None]), ("Total", [7, 4])]
+    assert plays.find(evening.tap("shelve").tracker.db, 1).progress.sheet == rows
 
 
 async def test_the_starting_seat_follows_an_edit(evening):
