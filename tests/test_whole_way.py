@@ -10,6 +10,16 @@ from tests.support import Listener, Server, chromium, doubledice, eventually, fr
 
 expect.set_options(timeout=60_000)
 
+SLOW_TO_HEAR_OF_THE_RESTART = """
+const quick = fetch;
+window.fetch = async (...request) => {
+  const response = await quick(...request);
+  if (response.url.includes("/api/health")) await new Promise((resolve) => setTimeout(resolve, 2500));
+  return response;
+};
+"""
+"""The new server then fills the old page well before it is replaced."""
+
 
 def hurricanes(listener):
     return [call for call in listener.heard("announce") if call["trigger"] == "hurricane"]
@@ -62,9 +72,11 @@ def test_a_game_of_ones_own_leaves_the_demo_gets_no_samples_and_is_kept(tmp_path
     monkeypatch.setenv("DOUBLEDICE_DATA", str(own_data := tmp_path / "own"))
     with chromium() as browser, Server(tmp_path, command="demo") as demo:
         page = browser.new_page()
+        page.add_init_script(SLOW_TO_HEAR_OF_THE_RESTART)
         page.goto(demo.url)
         page.get_by_role("button", name="Start my own game").click()
         page.click("[data-game=evolution]")
+        page.wait_for_timeout(2500)
         page.get_by_role("button", name="Start the game").click()
         expect(page.locator(".bar")).to_contain_text("No dice reader")
         expect(page.get_by_label("Demo")).to_have_count(0)
