@@ -15,7 +15,6 @@ import cv2
 import numpy as np
 
 from tests.benchmarks import live_camera, teaching
-from tests.benchmarks.blobs import count_blobs, find_blobs
 from tests.drivers.camera.parts import write_video
 from tests.support import ROOT
 from vision.pictures import open_picture
@@ -25,10 +24,16 @@ from vision.training.photos import TRAINED_SOURCES
 from vision.training.scoring import json_lines, match, share
 
 PHOTOS, RENDERS = (ROOT.parent / "shared" / name for name in ("photos", "renders"))
-WATCHED_SOURCES = {"wiktoriakeller/dice-pips-recognition", "C4570/TP3-PDI1", "no-creative-name/DiceDetection"}
+WATCHED_SOURCES = {
+    "wiktoriakeller/dice-pips-recognition",
+    "C4570/TP3-PDI1",
+    "no-creative-name/DiceDetection",
+    "ImCiechaN/Dice_detection",
+}
 """Not trained on, but used in development: they are shown, and left out of the means."""
 TAUGHT_SOURCES = ("JonathanMurphy2/diceVision", "fudw/dice-detection-for-board-games")
 """These test teaching. The second's logo faces cannot be read without it."""
+BLOBS = cv2.SimpleBlobDetector_create()
 
 
 def labels_by_source():
@@ -83,7 +88,7 @@ def throws(reader):
 
 
 def photos(reader):
-    with_dice, without, baseline = defaultdict(list), defaultdict(list), defaultdict(list)
+    with_dice, without = defaultdict(list), defaultdict(list)
     for source, labels in labels_by_source().items():
         for label in (label for label in labels if "image" in label and source != TAUGHT_SOURCES[1]):
             picture, wanted = open_picture(PHOTOS / label["image"]), Counter(("d6", d["outer"]) for d in label["dice"])
@@ -94,10 +99,7 @@ def photos(reader):
                 continue
             silent = bool(faces(die.faces for die in dice if die.sure) - wanted) or len(dice) < wanted.total()
             with_dice[source].append((right, right and sure, silent))
-            blobs = count_blobs(find_blobs(picture), picture.shape)
-            baseline[source].append((faces(die.faces for die in blobs) == wanted,))
     yield from over_sources("Photographs: right / without asking / silently wrong", "92% / 85% / 1%", with_dice)
-    yield next(over_sources("The blob baseline on them: right", "", baseline))
     yield from over_sources("Pictures with no dice that show one", "2%", without)
 
 
@@ -114,6 +116,11 @@ def degraded(picture, seed):
     """Two thirds the size, dim, soft and noisy."""
     small = cv2.GaussianBlur(cv2.resize(picture, None, fx=2 / 3, fy=2 / 3, interpolation=cv2.INTER_AREA), (0, 0), 0.8)
     return (small * 0.55 + np.random.default_rng(seed).normal(0, 4, small.shape)).clip(0, 255).astype(np.uint8)
+
+
+def find_blobs(picture):
+    """The baseline for speed: the first step of the usual hobby reader."""
+    return BLOBS.detect(cv2.medianBlur(picture, 7))
 
 
 def timed(function, picture):

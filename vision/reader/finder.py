@@ -18,6 +18,8 @@ _SMALL_SPAN = 22
 _LEAST_ODDS = 0.14
 _LEAST_TAUGHT_ODDS = 0.03
 """For a spot of the size of dice that the owner has taught."""
+_TRAY_ALLOWANCE = 2
+"""A lesson knows the dice's share of the whole picture, and of a tray area they take more."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,7 @@ def _search(networks: Networks, level: Array, picture: Array, smallest: float, l
     for row, column in peaks.summits(heat, min(least, _LEAST_TAUGHT_ODDS) if widest else least)[:MOST_SPOTS]:
         x, y = (maps[1:3, row, column] + [column + 0.5, row + 0.5]) * outputs.FINDER_STRIDE
         span = outputs.FINDER_SPAN * math.exp(min(maps[3, row, column], 3))
-        is_likely = heat[row, column] >= least or narrowest < span < widest
+        is_likely = heat[row, column] >= least or narrowest < span < widest * _TRAY_ALLOWANCE
         if is_likely and smallest < span < _LARGEST_SPAN and 0 < x < width and 0 < y < height:
             spots.append(Spot(back * [x, y] - 0.5, span * float(back.mean()), float(heat[row, column])))
     return spots

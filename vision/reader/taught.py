@@ -71,5 +71,5 @@ class Lesson:
                 return cls(str(stored["models"]), memories, (float(stored["spans"][0]), float(stored["spans"][1])))
         except FileNotFoundError:
             return cls()
-        except (OSError, EOFError, LookupError, TypeError, zipfile.BadZipFile) as error:
+        except (OSError, EOFError, LookupError, TypeError, RuntimeError, zipfile.BadZipFile) as error:
             raise ValueError(error) from error

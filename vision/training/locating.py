@@ -29,6 +29,8 @@ _PLAIN_FIT, _LEAST_FIT = 0.2, 1e-3
 _SPAN_SPREAD = 0.25
 """Of the logarithm of the span, among dice of one kind."""
 _MOST_BYSTANDERS = 3
+_PLAINLY_NO_DIE = 0.02
+"""Low, since a die that was left lying has no label, and the reader may all but miss it."""
 
 
 @dataclass
@@ -121,6 +123,6 @@ def _placed(seen: _Seen, assigned: dict[int, int]) -> Saved:
         if any(math.dist(shell.center, place * seen.frame) < _NEAR * shell.span for place in seen.saved.no_dice)
     ]
     # What the reader rightly passes over must stay no die. With a die unfound, any of it might be that die.
-    bystanders = [shell for shell in others if shell.presence < 0.3] if len(assigned) == len(dice) else []
+    bystanders = [shell for shell in others if shell.presence < _PLAINLY_NO_DIE] if len(assigned) == len(dice) else []
     decoys = [replace(shell.spot, center=shell.center, span=shell.span) for shell in denied]
     return replace(seen.saved, dice=dice, decoys=decoys + [shell.spot for shell in bystanders[:_MOST_BYSTANDERS]])

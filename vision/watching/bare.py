@@ -31,6 +31,8 @@ _MARK = 0.22
 
 _MOST_THINGS = 8
 """More at once is a change of light or of the camera's aim."""
+_MOST_SPECKS = 24
+"""With more, the camera has drifted over a grainy table, and the bare table is not known until it is calm again."""
 _LEAST_PIXELS, _RIM_PIXELS = 5, 3
 _WIDEST_PIP = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (DIE_PIXELS // 3,) * 2)
 
@@ -68,6 +70,8 @@ class BareTable:
         bodies = ~grown(~grown(self._bodies(frame) & ~near_dice, gap), gap) & ~near_dice
         _, parts, boxes, _ = cv2.connectedComponentsWithStats(bodies.view(np.uint8))
         bodies &= ~np.isin(parts, parts[ignored])
+        if len(np.unique(parts[bodies & ~frame.discs(dice, 2 * _SHADOW_REACH)])) > _MOST_SPECKS:
+            return []
         depths = cv2.distanceTransform(np.pad(bodies.view(np.uint8), 1), cv2.DIST_L2, 3)[1:-1, 1:-1]
         width = median(sizes) if sizes else min(max(1.8 * float(depths.max()), _LEAST_PIXELS), min(rim.shape) / 3)
         size, fresh = width * frame.picture.shape[1] / depths.shape[1], changes(frame, last_view, shake=True)

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import cv2
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -87,3 +89,11 @@ def test_a_die_that_was_read_once_stays_in_a_throw_that_waits_for_another():
     for step in range(12):
         stage.show(0, A, replace(B, y=400 - 20 * step, turn=33 * step), read=[A.reading()])
     assert stage.show(0.6, A, B, read=[B.reading()]).thrown == [["2/4", "6/1"]]
+
+
+def test_a_camera_that_drifts_over_a_grainy_table_invents_nothing():
+    stage = Stage(10)
+    for x, y in np.random.default_rng(0).integers(0, (WIDTH, HEIGHT), (90, 2)).tolist():
+        cv2.circle(stage.felt, (x, y), 4, (200, 220, 200), cv2.FILLED)
+    stage.show(0.5).felt = np.roll(stage.felt, (9, 12), (0, 1))
+    assert stage.show(1.5, A).thrown == [["2/4"]]
