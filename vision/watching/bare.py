@@ -65,13 +65,15 @@ class BareTable:
         sizes = [frame.width_of(die) for die in [*dice, *usual] if die.doubt != UNREAD]
         near_dice, rim = frame.discs(dice, _DIE_REACH), ~frame.nothing()
         rim[_RIM_PIXELS:-_RIM_PIXELS, _RIM_PIXELS:-_RIM_PIXELS] = False
+        specks = self._bodies(frame) & ~near_dice
+        afar = specks & ~frame.discs(dice, 2 * _SHADOW_REACH) & ~grown(ignored, _RIM_PIXELS)
+        if cv2.connectedComponents(grown(afar, 1).view(np.uint8))[0] > _MOST_SPECKS:
+            return []
         # On a ground of its own colour, only a die's pips and outline differ.
         gap = max(round(median(sizes) / 5), 1) if sizes else 3
-        bodies = ~grown(~grown(self._bodies(frame) & ~near_dice, gap), gap) & ~near_dice
+        bodies = ~grown(~grown(specks, gap), gap) & ~near_dice
         _, parts, boxes, _ = cv2.connectedComponentsWithStats(bodies.view(np.uint8))
         bodies &= ~np.isin(parts, parts[ignored])
-        if len(np.unique(parts[bodies & ~frame.discs(dice, 2 * _SHADOW_REACH)])) > _MOST_SPECKS:
-            return []
         depths = cv2.distanceTransform(np.pad(bodies.view(np.uint8), 1), cv2.DIST_L2, 3)[1:-1, 1:-1]
         width = median(sizes) if sizes else min(max(1.8 * float(depths.max()), _LEAST_PIXELS), min(rim.shape) / 3)
         size, fresh = width * frame.picture.shape[1] / depths.shape[1], changes(frame, last_view, shake=True)

@@ -91,7 +91,7 @@ def test_a_die_that_was_read_once_stays_in_a_throw_that_waits_for_another():
     assert stage.show(0.6, A, B, read=[B.reading()]).thrown == [["2/4", "6/1"]]
 
 
-def test_a_camera_that_drifts_over_a_grainy_table_invents_nothing():
+def test_a_camera_that_drifts_over_a_speckled_table_invents_nothing():
     stage = Stage(10)
     for x, y in np.random.default_rng(0).integers(0, (WIDTH, HEIGHT), (90, 2)).tolist():
         cv2.circle(stage.felt, (x, y), 4, (200, 220, 200), cv2.FILLED)
