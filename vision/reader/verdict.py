@@ -40,8 +40,8 @@ _INNER_TOP_DEPTH = 0.17
 """How far under a sonar shell's middle its dice's top faces lie, in edges."""
 _PLACE_ERROR = 0.04
 """The spread of the error in where a sonar's inner die lies, in edges, as measured on generated scenes."""
-ON_THE_LINE = 0.04
-"""In edges: a millimetre. A die this near the line between two compass points may fairly be called either."""
+ON_THE_LINE = 0.055
+"""In edges: 1.4 mm. A die whose middle is this near the line between two points may fairly be called either."""
 _LEVEL_SLANT = 30
 """Up to this slant, dice are read as well as from straight above."""
 _WHICH_KIND = "cannot tell which kind of die"
