@@ -15,7 +15,7 @@ PIRATE_FREE = [f"{outer}/{inner}" for outer in range(2, 7) for inner in range(1,
 # Each step is a function, and whether to die before or after its COUNTth call.
 TRACKER_STEPS = {
     "heard": ("companion.tracker.inbox", "Inbox", "add", "after"),
-    "half-written": ("companion.tracker.match", "Match", "save", "before"),
+    "half-written": ("companion.tracker.match", "Match", "_store", "before"),
     "uncommitted": ("companion.tracker.table", "LiveTable", "take", "after"),
     "committed": ("companion.bridges.link", "MqttBridge", "_acknowledge", "before"),
     "acknowledged": ("companion.bridges.link", "MqttBridge", "_send_state", "before"),

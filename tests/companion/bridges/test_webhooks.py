@@ -188,6 +188,7 @@ def test_serve_tells_the_topic_and_the_webhooks_the_same_and_keeps_addresses_to_
             keys = json.loads((tmp_path / "keys.json").read_text())
 
             def call(key, path, body=None):
+                client.cookies.clear()  # or the host's key would come along with the phone's
                 method, headers = "GET" if body is None else "POST", {"authorization": f"Bearer {keys[key]}"}
                 return client.request(method, server.url + path, json=body, headers=headers)
 
