@@ -18,6 +18,7 @@ _SMALL_SPAN = 22
 _LEAST_ODDS = 0.14
 _LEAST_TAUGHT_ODDS = 0.03
 """For a spot of the size of dice that the owner has taught."""
+_LEAST_SWEPT_SHARE, _SWEEP_STEP = 0.3, 0.25
 _TRAY_ALLOWANCE = 2
 """A lesson knows the dice's share of the whole picture, and of a tray area they take more."""
 
@@ -38,6 +39,18 @@ def find(networks: Networks, picture: Array, least: float = _LEAST_ODDS) -> list
     for shrink in (2, 3.5, 6):
         spots += _search(networks, _resized(usual, 1 / shrink), picture, 30, least)
     return _merged(spots)
+
+
+def sweep(picture: Array, share: float) -> list[Spot]:
+    """Every place where a die may lie whose span is that share of the shorter side. None if there are too many."""
+    span = share * min(picture.shape[:2])
+    if share < _LEAST_SWEPT_SHARE:
+        return []
+    across, down = (
+        np.linspace(span * 0.3, side - span * 0.3, math.ceil(side / span / _SWEEP_STEP) - 1)
+        for side in picture.shape[1::-1]
+    )
+    return [Spot(np.array([x, y]), span, _LEAST_TAUGHT_ODDS) for x in across for y in down][: 2 * MOST_SPOTS]
 
 
 def may_miss_small_dice(picture: Array, spans: list[float]) -> bool:

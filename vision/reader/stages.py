@@ -100,6 +100,9 @@ class Reader:
         glanced = list(self._pool.map(glance, finder.find(self.networks, picture)))
         if finder.may_miss_small_dice(picture, _trusted_spans(glanced)):
             glanced += self._pool.map(glance, finder.find_small(self.networks, picture))
+        if all(shell.belief < _WORTH_TELLING for shell in glanced):  # the finder cannot be taught, and may see nothing
+            least, most = self.networks.lesson.spans
+            glanced += self._pool.map(glance, finder.sweep(picture, math.sqrt(least * most)))
         return glanced
 
     def _glance_closely(self, picture: Array, arrivals: Sequence[Arrival]) -> list[Shell]:

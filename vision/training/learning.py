@@ -19,11 +19,12 @@ from vision.training.saved import Saved
 _VIEWS_IN_ALL = 3000
 _VIEWS_OF_EACH = (4, 32)
 _ANCHORS = 450
-_REACH = 0.5
+_REACH = 0.3
 """As a share of the usual distance between two of the owner's views."""
-_CAUTION = 5e-6
+_CAUTION = 2e-5
 """The weight on the lesson's size. More keeps the nets' own answers, and less overturns them."""
-_STEPS, _RATE, _MOMENTUM = 200, 15.0, 0.97
+_STEPS, _RATE, _MOMENTUM = 250, 4.0, 0.97
+"""A row is at most 1 long, so a rate much above this overshoots where the owner's dice are all alike."""
 _UPRIGHT_FROM = 30
 """Seen from lower than this many degrees, a die is turned only a little, as the reader does."""
 _HEADS: dict[str, dict[str, slice | list[int]]] = {

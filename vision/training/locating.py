@@ -65,6 +65,11 @@ def locate(networks: Networks, pictures: Sequence[Saved]) -> list[Saved]:
             if each.fit(each.saved.dice[die], number) > _PLAIN_FIT:
                 shares[each.saved.dice[die]["kind"]].append(each.share(each.shells[number]))
     usual = {kind: median(values) for kind, values in shares.items()}
+    for each in seen:
+        if not any(each.fit(each.saved.dice[d], s) > _PLAIN_FIT for d, s in _assigned(each, usual).items()):
+            picture = open_picture(each.saved.path)
+            spots = (spot for share in usual.values() for spot in finder.sweep(picture, share))
+            each.shells += [shells.glance(networks, [picture], spot) for spot in spots]
     return [_placed(each, _assigned(each, usual)) for each in seen]
 
 
