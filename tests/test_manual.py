@@ -1,4 +1,4 @@
-"""The manual keeps up with the program."""
+"""The manual keeps up with the program, and its links lead somewhere."""
 
 import re
 
@@ -18,6 +18,21 @@ def links(page):
     for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", prose(page)):
         file, _, anchor = link.partition("#")
         yield (page.parent / file).resolve() if file else page, anchor
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_to_a_file_and_its_heading():
+    broken = [
+        f"{page.name}: {target.name}#{anchor}"
+        for page in [*PAGES, *ROOT.glob("companion/games/*/rules.md")]
+        for target, anchor in links(page)
+        if not target.exists() or (anchor and anchor not in anchors(target))
+    ]
+    assert broken == []
 
 
 def test_the_readme_leads_to_every_page():
