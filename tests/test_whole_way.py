@@ -1,5 +1,6 @@
 """From pictures of dice to a hurricane on the table screen, with every part real."""
 
+import pytest
 from playwright.sync_api import expect
 
 from companion.store import plays
@@ -44,6 +45,7 @@ def test_a_throw_under_the_camera_announces_a_hurricane(tmp_path):
         expect(call).to_contain_text("Hurricane")
 
 
+@pytest.mark.long
 def test_the_demo_reaches_a_hurricane_and_leads_on_to_ones_own_camera(tmp_path, monkeypatch):
     monkeypatch.setenv("DOUBLEDICE_DATA", str(own_data := tmp_path / "own"))
     with (
@@ -68,6 +70,7 @@ def test_the_demo_reaches_a_hurricane_and_leads_on_to_ones_own_camera(tmp_path, 
     assert doubledice("log", "--format", "jsonl").stdout == ""
 
 
+@pytest.mark.long
 def test_a_game_of_ones_own_leaves_the_demo_gets_no_samples_and_is_kept(tmp_path, monkeypatch):
     monkeypatch.setenv("DOUBLEDICE_DATA", str(own_data := tmp_path / "own"))
     with chromium() as browser, Server(tmp_path, command="demo") as demo:

@@ -1,4 +1,4 @@
-"""What a game is written with. These names are the only public Python interface: see docs/adding-a-game.md."""
+"""What a game is written with. These names are public: see docs/adding-a-game.md."""
 
 from companion.engine.asking import (
     ask_lines,

@@ -26,6 +26,7 @@ def running_site(browser, tmp_path_factory):
         yield site
 
 
+@pytest.mark.long
 def test_each_board_is_drawn_whole_and_needs_no_scrolling_on_a_table_screen(site):
     page = site.open("/tables")
     expect(page.get_by_role("link", name="Open")).to_have_count(len(GAMES) + 1)
@@ -44,6 +45,7 @@ def test_each_board_is_drawn_whole_and_needs_no_scrolling_on_a_table_screen(site
         page.set_viewport_size(PHONE_SIZE)
 
 
+@pytest.mark.long
 def test_each_kit_fits_its_pages_and_each_guide_marks_our_rulings(site):
     page = site.open("/guide?game=nothing")
     expect(page.get_by_role("alert")).to_contain_text("no game called 'nothing'")

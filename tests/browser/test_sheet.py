@@ -1,5 +1,6 @@
 """A hand of dice, the score sheet and the sums, as players tap them."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.parts import serious_findings
@@ -12,6 +13,7 @@ def cell(page, row, seat):
     return page.locator(".score-sheet tr", has=page.get_by_role("rowheader", name=row)).first.locator("td").nth(seat)
 
 
+@pytest.mark.long
 def test_a_turn_is_typed_kept_by_tap_and_scored_in_the_sheet(site, table):
     site.start(table, "five-dice", TWELVE)
     page, phone = site.open("/", table, viewport={"width": 1024, "height": 768}), site.phone(table, "Player 12")

@@ -3,6 +3,7 @@
 import json
 
 import httpx
+import pytest
 from playwright.sync_api import expect
 
 from drivers.camera.driver import taught_in
@@ -18,6 +19,7 @@ def taught(server):
     return sorted(([f"{d['outer']}/{d['inner'][0]}" for d in each["dice"]], len(each["no_dice"])) for each in labels)
 
 
+@pytest.mark.long
 def test_a_lesson_from_the_first_throw_to_forgetting(browser, tmp_path):
     with NetworkCamera(sample("empty"), free_port()) as camera, Server(tmp_path, "--camera", camera.url) as server:
         page = browser.new_page(viewport={"width": 1280, "height": 800})

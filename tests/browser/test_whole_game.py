@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from companion.engine.bots import bot_input
@@ -12,6 +13,7 @@ GAME = "scavenge-hunt"
 NAMES = ("<b>Ann</b>", "ليلى", "小明")
 
 
+@pytest.mark.long
 def test_a_table_and_three_phones_play_to_the_end_through_a_reload_and_a_crash(browser, tmp_path):
     seed = short_game(find_game(GAME), NAMES, bot_input)
     prepare(tmp_path, "main", GAME, lambda _: True, names=NAMES, seed=seed)

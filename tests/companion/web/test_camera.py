@@ -123,6 +123,7 @@ def test_a_video_named_at_the_start_plays_once_is_saved_and_is_not_remembered(tm
     assert remembered(server.data) == Choice(north=90)
 
 
+@pytest.mark.long
 def test_set_up_from_choosing_a_camera_to_the_first_roll_and_the_next_evening(tmp_path):
     server = Server(tmp_path)
     with NetworkCamera(sample("empty"), free_port()) as camera:

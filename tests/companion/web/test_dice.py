@@ -1,6 +1,7 @@
 """Sensor dice inside `serve`: the Dice page in Chromium, the Pixels webhook, and a command beside it."""
 
 import httpx
+import pytest
 from playwright.sync_api import expect
 
 from drivers.dice import dice_from_json, dice_text
@@ -23,6 +24,7 @@ def throws(server):
     return [(roll["table"], dice_text(dice_from_json(roll["dice"]))) for roll in server.log()]
 
 
+@pytest.mark.long
 def test_dice_are_added_named_and_paired_on_the_page_and_start_by_themselves_next_time(bluez, tmp_path):
     outer, inner = bluez.add(GoDie(battery=7)), bluez.add(Pixel(name=MARKUP))
     neighbours = bluez.add(GoDie("FFFFFF", "B"))

@@ -57,7 +57,8 @@ def test_three_pictures_teach_a_logo_at_once_and_other_dice_read_as_before(tmp_p
     others = faces(reader.read(sample("mixed-01")))
     assert untaught != truths
 
-    typed = folder_of(tmp_path / "typed", range(3), lambda die: {"kind": "D6", "outer": str(die["outer"])}, "utf-16")
+    seeds = (0, 2, 4)  # the last shows a 5, which is like the star and would else be asked about
+    typed = folder_of(tmp_path / "typed", seeds, lambda die: {"kind": "D6", "outer": str(die["outer"])}, "utf-16")
     report = teaching.teach(home, typed)
     assert (report.kept, report.pictures, report.after.dice) == (True, 3, 9)
     assert report.after.sure_and_right > report.before.sure_and_right
