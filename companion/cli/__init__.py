@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from companion.cli import camera, do, doctor, games, history, own_games, rolls, saved, sensors, serve, teach
+from companion.cli import camera, do, doctor, games, history, importing, own_games, rolls, saved, sensors, serve, teach
 from drivers.refusal import Refusal
 
 app = typer.Typer(
@@ -30,7 +30,7 @@ app.command()(doctor.doctor)
 app.command()(rolls.roll)
 app.command(context_settings={"ignore_unknown_options": True})(do.do)  # So that -5 is a number.
 app.command()(history.log)
-app.command("import")(history.import_file)
+app.command("import")(importing.import_file)
 app.command()(history.stats)
 app.command()(saved.backup)
 app.command()(saved.restore)

@@ -1,33 +1,24 @@
 """The routes behind /history and /stats. They run off the event loop, each on a connection of its own."""
 
-import asyncio
-import tempfile
 from collections.abc import Iterator
 from datetime import date
-from pathlib import Path
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Response
 from fastapi.responses import StreamingResponse
 
 from companion.records.fairness.report import report
 from companion.records.fairness.tally import count
 from companion.records.history.export import Format, export
 from companion.records.history.selection import Selection, choices, newest_first
-from companion.records.importing.entry import DateOrder, new_job
-from companion.records.importing.writing import import_rolls
 from companion.store import die_names, rolls
-from companion.store.database import explained
 from companion.store.opening import reading
 from companion.web.access import host_only
 from companion.web.hub import Hub
 from companion.web.replies import reply
-from companion.web.uploads import receive
 from drivers.dice import dice_text
 
 ROLLS_ON_A_PAGE = 30
-MAX_UPLOAD_BYTES = 500 * 2**20
-TOO_LARGE = f"The page takes at most {MAX_UPLOAD_BYTES // 2**20} MB. Use `doubledice import`."
 MEDIA_TYPES = {"csv": "text/csv", "jsonl": "application/jsonl"}
 
 
@@ -59,7 +50,6 @@ def _row(roll: rolls.LoggedRoll) -> dict[str, Any]:
 
 def router(hub: Hub) -> APIRouter:
     routes = APIRouter(prefix="/api", dependencies=[Depends(host_only)])
-    importing: dict[str, Any] = {}
 
     @routes.get("/history")
     def page(selection: Selected, before: Annotated[int | None, Query(ge=0, lt=2**63)] = None) -> Response:
@@ -91,26 +81,5 @@ def router(hub: Hub) -> APIRouter:
     def stats(selection: Selected) -> Response:
         with reading(hub.data) as db:
             return reply(report(count(db, selection)))
-
-    @routes.get("/import")
-    async def progress() -> Response:
-        return reply(importing)
-
-    @routes.post("/import")
-    async def upload(
-        request: Request, kind: str = "", die: str = "", dates: DateOrder | None = None, table: str = hub.table
-    ) -> Response:
-        job = new_job(kind, die, table, dates)
-        job.progress = lambda stage, share: importing.update(stage=stage, share=share)
-        if importing:
-            raise HTTPException(409, "Another import is still running. Try again when it ends.")
-        job.progress("Receiving", 0)
-        try:
-            with explained(hub.data), tempfile.TemporaryDirectory(dir=hub.data, prefix=".upload-") as scratch:
-                with (path := Path(scratch) / "upload").open("wb") as file:
-                    await receive(request, file.write, MAX_UPLOAD_BYTES, TOO_LARGE)
-                return reply(await asyncio.to_thread(import_rolls, hub.data, path, job))
-        finally:
-            importing.clear()
 
     return routes
