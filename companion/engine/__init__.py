@@ -44,6 +44,7 @@ from companion.engine.rolling import (
     roll_one,
     shake,
 )
+from companion.engine.seating import Seating
 from companion.engine.table import Setting, Table, counted, leaders, listed
 from companion.engine.view import Board, Card, Fact, Link, Panel, Row, Score, Sheet, Space, Terrain, Token, View
 from drivers.dice import BEARINGS, WORDS, Die
@@ -90,6 +91,7 @@ __all__ = [
     "Rules",
     "Score",
     "Seat",
+    "Seating",
     "Setting",
     "Sheet",
     "Space",

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter
 
 from companion.engine.chance import Chance
 from companion.engine.prompts import Flow, Prompt, Refused, Seat
+from companion.engine.seating import Seating
 from companion.engine.table import Setting, Table
 from companion.engine.view import Row, Score, Sheet, View
 from drivers.text import shown
@@ -70,6 +71,8 @@ class Rules(Generic[C, S, V]):
     bot: Callable[[Setting[C], V, Prompt, Chance], Any] | None = None
     """Answers a prompt: with a choice, ROLL, the word to set on an action die, or None for any legal answer."""
     agreement: Agreement[C, S] | None = None
+    seating: Seating[C, S] | None = None
+    """How players sit out or join late. Without it, only a bot can take the place of one who leaves."""
     sheet: Callable[[Table[C], S], Sequence[Row]] = lambda _table, _state: ()
     """The score sheet, which everyone sees."""
     one_screen: bool = False

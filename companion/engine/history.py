@@ -55,7 +55,7 @@ def replay(game: Game[Any], setup: Setup, record: Record) -> Replay:
 def replaying(game: Game[Any], setup: Setup, record: Record) -> Work[Replay]:
     """An input that no longer fits is struck, and so is all that rests on it: the rest of its entry, or of a full game.
 
-    No roll ever moves up to answer for a voided one.
+    No roll ever moves up to answer for a voided one. Who joins, leaves or comes back rests on no earlier move.
     """
     play = RecordedPlay(game, setup, record.snapshot)
     done = Replay(play)
@@ -77,7 +77,7 @@ def replaying(game: Game[Any], setup: Setup, record: Record) -> Work[Replay]:
             step = play.submit(given)
         else:
             try:
-                if is_broken or given.seat in unanswered:
+                if (is_broken or given.seat in unanswered) and not given.changes_seats:
                     raise Refused("What it followed from is gone.")
                 step, skipped_last = play.submit(given), False
             except (Refused, RulesFault) as refusal:

@@ -29,8 +29,9 @@ class Context:
 @dataclass(slots=True)
 class Input:
     seat: Seat
-    action: Literal["choose", "roll", "withdraw", "agree"] = "choose"
+    action: Literal["choose", "roll", "withdraw", "agree", "join", "leave", "return"] = "choose"
     choice: Any = None
+    """An answer, or the name of one who joins."""
     dice: tuple[Die, ...] = ()
     roll: str | None = None
     """The id of the roll that brought the dice."""
@@ -66,6 +67,10 @@ class Input:
             kept=None if kept is None else as_played(kept + left),
             reading=as_played(reading, places) if reading and len(reading) == len(dice) else None,
         )
+
+    @property
+    def changes_seats(self) -> bool:
+        return self.action in ("join", "leave", "return")
 
     @property
     def opens_entry(self) -> bool:

@@ -51,7 +51,7 @@ class Entry(Generic[C, S]):
     def _all(self, table: Table[C], state: S) -> list[dict[str, Any]]:
         by_seat: dict[Seat, Chips] = {None: self.chips(table, state)} if self.chips else {}
         if self.on_card:
-            by_seat |= {seat: self.on_card(table, state, seat) for seat in table.seats}
+            by_seat |= {seat: self.on_card(table, state, seat) for seat in table.present}
         return [
             {"seat": seat, "label": label, "answers": {MENU: self.id, **answers}}
             for seat, chips in by_seat.items()
@@ -136,14 +136,14 @@ def pick_player(
     table: Table[Any], key: str, text: str, among: Iterable[int] | None = None, *, seat: Seat = None
 ) -> Flow[int]:
     """Ask the table, or one seat, to name a player."""
-    return pick_one(seat, key, text, [Option(s, table.names[s]) for s in (table.seats if among is None else among)])
+    return pick_one(seat, key, text, [Option(s, table.names[s]) for s in (table.present if among is None else among)])
 
 
 def pick_players(
     table: Table[Any], key: str, text: str, least: int, among: Sequence[int] | None = None
 ) -> Flow[list[int]]:
     """Ask the table to name some players, who are returned in seat order. Where it must be all, nothing is asked."""
-    seats = table.seats if among is None else among
+    seats = table.present if among is None else among
     if len(seats) > least:
         seats = yield from pick_several(None, key, text, [Option(s, table.names[s]) for s in seats], least=least)
     return sorted(seats)

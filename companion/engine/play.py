@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Generator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
 from pydantic import TypeAdapter
 
+from companion.engine import seating
 from companion.engine.game import Game, Rules, adapter
 from companion.engine.inputs import Input as Input
 from companion.engine.prompts import Flow, PickOne, Prompt, Refused, Roll, Seat, Together
@@ -40,6 +41,11 @@ class Setup:
     """The kinds of dice for which a double d6 stands in."""
     can_always_pass: bool = False
     """A full game that is played from a menu, on which the turn can be passed at any time."""
+    latecomers: int = 0
+    """How many of the last names joined after the start. Each has a seat only from its `join` input on."""
+
+    def with_names(self, names: tuple[str, ...]) -> "Setup":
+        return replace(self, names=names, latecomers=self.latecomers + len(names) - len(self.names))
 
     @property
     def has_entries(self) -> bool:
@@ -167,14 +173,15 @@ class Play:
         # A house rule that a later release drops must not keep a stored game from opening.
         options = {rule.id: rule.default for rule in game.house_rules} | dict(setup.options)
         try:
-            self.setting = Setting(setup.names, read_content(adapter(game.content), setup.content), options)
+            first_names = setup.names[: len(setup.names) - setup.latecomers]
+            self._first_setting = Setting(first_names, read_content(adapter(game.content), setup.content), options)
             self._start(snapshot)
         except Exception as error:
             raise RulesFault(f"{game.title} could not start: {_cause(error)}") from error
         self.first_step = Step(None, self._take_said(), self.snapshot)
 
     def _start(self, snapshot: Snapshot | None) -> None:
-        self.table = table = Table(self.setting, self.setup.seed, self.setup.stand_ins)
+        self.table = table = Table(self._first_setting, self.setup.seed, self.setup.stand_ins)
         self.position = snapshot.position if snapshot else 0
         self._opened = bool(snapshot and snapshot.table["opened"])
         if snapshot is None:
@@ -184,6 +191,9 @@ class Play:
             table.chance.state, table.roll_last = snapshot.table["chance"], snapshot.table["roll"]
             table.active, table.turn_number = snapshot.table["active"], snapshot.table["turn"]
             table.played.update(snapshot.table["played"])
+            table.away = frozenset(snapshot.table.get("away", ()))
+            for name in self.setup.names[len(table.names) : snapshot.table.get("seats", 0)]:
+                table.add_seat(name)
         self._runner = Runner(table, self._whole_game())
 
     def _whole_game(self) -> Flow[None]:
@@ -201,7 +211,7 @@ class Play:
 
     def _take_snapshot(self) -> None:
         table = self.table
-        of_table = {
+        of_table: dict[str, Any] = {
             "opened": self._opened,
             "chance": table.chance.state,
             "roll": table.roll_last,
@@ -209,8 +219,14 @@ class Play:
             "turn": table.turn_number,
             "played": dict(table.played),
         }
+        if table.away or table.setting is not self._first_setting:
+            of_table |= {"seats": len(table.names), "away": sorted(table.away)}
         self.snapshot = Snapshot(self.position, adapter(self.rules.state).dump_json(self.state), of_table)
         self.since_snapshot: list[Input] = []
+
+    @property
+    def setting(self) -> Setting[Any]:
+        return self.table.setting
 
     @property
     def waiting(self) -> Mapping[Seat, Prompt]:
@@ -273,11 +289,18 @@ class Play:
         elif given.action == "withdraw":
             if self.together is None or given.seat not in self.together.seats:
                 raise Refused("There is no secret answer to take back.")
+        elif given.changes_seats:
+            if given.action == "join" and given.seat is not None and given.seat < len(self.setup.names):
+                given.choice = self.setup.names[given.seat]  # The newcomer may have been renamed since.
+            seating.check(given, self.rules.seating, self.table, self.state, self.game.players)
+            if self.together and not self._cuts_the_turn_short(given):
+                raise Refused("Let everyone give their secret answer first.")
         else:
             return self._runner.accept(given)
         return None
 
     def _apply(self, given: Input, answer: Any) -> None:
+        starts_afresh = given.changes_seats and self._cuts_the_turn_short(given)
         self.position += 1
         self.since_snapshot.append(given)
         self.table.roll_now = given.roll
@@ -289,6 +312,11 @@ class Play:
         elif given.action == "withdraw":
             assert given.seat is not None
             self._runner.withdraw(given.seat)
+        elif starts_afresh:
+            self._runner.close()
+            self._runner = Runner(self.table, self._reseated(given))
+        elif given.changes_seats:
+            self._reseat(given)
         else:
             given.key = self.waiting[given.seat].key
             if given.action == "roll":
@@ -296,6 +324,24 @@ class Play:
             else:
                 given.choice = answer
             self._runner.answer(given.seat, answer)
+
+    def is_waiting_on(self, seat: Seat) -> bool:
+        """Whether the turn under way is this seat's, or asks it something."""
+        return seat == self.table.active or seat in self.waiting
+
+    def _cuts_the_turn_short(self, given: Input) -> bool:
+        has_begun = any(not earlier.struck_by for earlier in self.since_snapshot)
+        return self.setup.has_entries or not has_begun or (given.action == "leave" and self.is_waiting_on(given.seat))
+
+    def _reseat(self, given: Input) -> None:
+        assert self.rules.seating is not None
+        if given.action == "join" and given.seat == len(self.setup.names):
+            self.setup = self.setup.with_names((*self.setup.names, given.choice))
+        seating.reseat(given, self.rules.seating, self.table, self.state)
+
+    def _reseated(self, given: Input) -> Flow[None]:
+        self._reseat(given)
+        yield from self._whole_game()
 
     def _by_agreement(self) -> Generator[Prompt | Together, Any, None]:
         assert self.rules.agreement is not None

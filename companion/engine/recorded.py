@@ -74,6 +74,11 @@ class RecordedPlay(Play):
             self._start(Snapshot(self.position, self.snapshot.state, self.snapshot.table | {"active": seat}))
             self.table.said = said
 
+    @property
+    def is_mid_entry(self) -> bool:
+        """Whether another entry, begun now, would cut one short."""
+        return self.setup.has_entries and not self.is_between_turns and self._menu() is None
+
     def _menu(self) -> PickOne | None:
         prompt = next(iter(self.waiting.values()), None)
         return prompt if isinstance(prompt, PickOne) and prompt.key == MENU else None
@@ -81,7 +86,7 @@ class RecordedPlay(Play):
     def _opens(self, given: Input) -> bool:
         if not self.setup.has_entries:
             return False
-        if self.is_between_turns:
+        if self.is_between_turns or given.changes_seats:
             return True
         menu = self._menu()
         return menu is not None and not any(o.follow_up and o.value == given.choice for o in menu.options)

@@ -3,7 +3,7 @@
 import contextlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, NoReturn, TypeVar
 
 from companion.engine.chance import Chance
@@ -55,6 +55,8 @@ class Table(Generic[C]):
         self.setting = setting
         self.names, self.content, self.options = setting.names, setting.content, setting.options
         self.seats = range(len(self.names))
+        self.away = frozenset[int]()
+        """The seats that sit out. `clockwise`, `left_of`, `right_of` and `leaders` pass over them."""
         self.chance = Chance(seed)
         """For shuffles, blind draws and coins. Never for dice: those come in as inputs."""
         self.active: int | None = None
@@ -73,15 +75,28 @@ class Table(Generic[C]):
         self.fixed_before: Sequence[Any] = ()
         self.fixed_now: list[Any] = []
 
+    @property
+    def present(self) -> list[int]:
+        return [seat for seat in self.seats if seat not in self.away]
+
+    def add_seat(self, name: str) -> None:
+        self.setting = replace(self.setting, names=(*self.names, name))
+        self.names, self.seats = self.setting.names, range(len(self.setting.names))
+
     def clockwise(self, first: int) -> list[int]:
-        return [(first + step) % len(self.names) for step in self.seats]
+        seats = [(first + step) % len(self.names) for step in self.seats]
+        return [seat for seat in seats if seat == first or seat not in self.away] if self.away else seats
 
     def left_of(self, seat: int) -> int:
         """The next seat clockwise."""
-        return (seat + 1) % len(self.names)
+        return next(iter(self.clockwise(seat)[1:]), seat) if self.away else (seat + 1) % len(self.names)
 
     def right_of(self, seat: int) -> int:
-        return (seat - 1) % len(self.names)
+        return self.clockwise(seat)[-1]
+
+    def leaders(self, ranks: Sequence[Any]) -> list[int]:
+        """Those with the highest rank, among the seats that do not sit out."""
+        return leaders({seat: ranks[seat] for seat in self.present})
 
     def named(self, seats: Iterable[int]) -> str:
         return listed([self.names[seat] for seat in seats])
