@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from drivers.refusal import Refusal
@@ -43,6 +44,8 @@ class Kind:
     """What stands before the faces in text, so that they are not read as another kind's."""
     prefix_up_to: int | None = None
     """An outer or inner face above this tells the kind by itself."""
+    summed: int = 1
+    """Above 1, this stands for so many dice of which only the sum is known."""
 
 
 def _numbers(sides: int) -> tuple[int, ...]:
@@ -51,6 +54,8 @@ def _numbers(sides: int) -> tuple[int, ...]:
 
 KINDS = {
     **{f"d{n}": Kind(f"d{n}", _numbers(n), prefix="" if n == 6 else f"d{n}:") for n in (4, 6, 8, 10, 12, 20)},
+    "d00": Kind("percentile die", tuple(range(0, 100, 10)), prefix="d%:"),
+    "d100": Kind("d100", _numbers(100), prefix="d100:"),
     "double_d6": Kind("double die", _numbers(6), 1),
     "double_d10": Kind("double d10", _numbers(10), 1, 10, prefix="d10:", prefix_up_to=6),
     "triple_d6": Kind("triple die", _numbers(6), 3),
@@ -58,15 +63,43 @@ KINDS = {
     "action": Kind("action die", WORDS, 1),
 }
 PLAIN_KINDS = tuple(name for name, kind in KINDS.items() if not kind.inner_dice)
-KIND_SPELLINGS = {"doubledice": "double_d6"} | {
-    re.sub("[ _]", "", spelling): name for name, kind in KINDS.items() for spelling in (name, kind.label)
+KIND_SPELLINGS = {
+    "doubledice": "double_d6",
+    **dict.fromkeys(("d%", "%", "d10x", "percentile", "percentiledice", "tens", "tensdie"), "d00"),
+    **{re.sub("[ _]", "", spelling): name for name, kind in KINDS.items() for spelling in (name, kind.label)},
 }
+_SUM = re.compile(r"([2-9]|[1-9][0-9]|100)d(4|6|8|10|12|20)")
+_OTHER_NUMBERS = {("d10", 0): 10, ("double_d10", 0): 10, ("d100", 0): 100, ("d00", 100): 0}
+
+
+@lru_cache(maxsize=256)
+def shape_of(kind: str) -> Kind:
+    """One of `KINDS`, or a sum such as "2d6", which a log may hold in place of its dice."""
+    if kind in KINDS:
+        return KINDS[kind]
+    if not (match := _SUM.fullmatch(kind)):
+        raise _no_such_kind(kind)
+    count, sides = map(int, match.groups())
+    return Kind(f"sum of {kind}", tuple(range(count, count * sides + 1)), prefix=f"{kind}:", summed=count)
+
+
+def printed_face(kind: str | None, number: int) -> int:
+    """The 0 of a d10 is its 10, and 00 and 100 are the same face."""
+    return _OTHER_NUMBERS.get((kind or "", number), number)
+
+
+def percentile_kind(numbers: Iterable[int]) -> str:
+    """People call both dice a d% or a d100, so only the numbers that one of them gave can tell which it is."""
+    return "d100" if any(number % 10 for number in numbers) else "d00"
 
 
 def kind_named(text: str) -> str:
-    """The kind that a person means by "Double D10" or "triple die"."""
-    if kind := KIND_SPELLINGS.get("".join(filter(str.isalnum, text.lower()))):
+    """The kind that a person means by "Double D10", "triple die", "d%" or "2D6"."""
+    plain = re.sub(r"[^\w%]|_", "", text.lower()).removeprefix("sumof")
+    if kind := KIND_SPELLINGS.get(re.sub("^1(?=d)", "", plain)):
         return kind
+    if _SUM.fullmatch(plain):
+        return plain
     raise _no_such_kind(text)
 
 
@@ -116,7 +149,8 @@ class Die:
     def faces_text(self) -> str:
         """The die as text, where its kind is known."""
         inner = [f"{face}@{way}" for face, way in zip(self.inner, self.bearings, strict=False)] or map(str, self.inner)
-        return "/".join(str(part) for part in (self.outer, ",".join(inner)) if part not in (None, ""))
+        outer = "00" if (self.kind, self.outer) == ("d00", 0) else self.outer
+        return "/".join(str(part) for part in (outer, ",".join(inner)) if part not in (None, ""))
 
     def __str__(self) -> str:
         kind = KINDS.get(self.kind) or Kind(self.kind, (), prefix=f"{self.kind}:")
@@ -143,11 +177,21 @@ def dice_text(dice: Iterable[Die]) -> str:
     return " ".join(map(str, dice))
 
 
+def percentile_of(dice: Sequence[Die]) -> int | None:
+    """From 1 to 100, if this throw is a d100, a percentile die with a d10, or a double d10 with its tens outside."""
+    match sorted(dice, key=lambda die: die.kind):
+        case [Die(kind="d100") as die]:
+            return die.shell
+        case [Die(kind="d00") as tens, Die(kind="d10") as units]:
+            return tens.shell + units.shell % 10 or 100
+        case [Die(kind="double_d10") as die]:
+            return die.shell % 10 * 10 + die.core % 10 or 100
+    return None
+
+
 def checked(die: Die) -> Die:
     """Return the die if it can exist, and raise DiceError if not."""
-    kind = KINDS.get(die.kind)
-    if kind is None:
-        raise _no_such_kind(die.kind)
+    kind = shape_of(die.kind)
     if isinstance(die.outer, bool | float) or die.outer not in kind.outer_faces:
         raise DiceError(f"A {die.kind} has no outer face {shown(die.outer)}: {_outer_range(kind)}.")
     if len(die.inner) != kind.inner_dice:
@@ -166,7 +210,10 @@ def checked(die: Die) -> Die:
 def _outer_range(kind: Kind) -> str:
     if kind.outer_faces == WORDS:
         return f"the words are {', '.join(WORDS)}"
-    return "its shell shows only a dot" if None in kind.outer_faces else f"they run from 1 to {len(kind.outer_faces)}"
+    first, last = kind.outer_faces[0], kind.outer_faces[-1]
+    if first is None:
+        return "its shell shows only a dot"
+    return "they run from 00 to 90 in tens" if first == 0 else f"they run from {first} to {last}"
 
 
 def die_from_json(data: object, *, nested: bool = False) -> Die:
@@ -247,7 +294,7 @@ def _center(data: dict[str, Any]) -> tuple[float, float] | None:
 
 
 _WORD_SPELLINGS = {word.replace("-", ""): word for word in WORDS}
-_DIE = re.compile(r"(?:(?P<kind>\w+):)?(?P<outer>[\w-]+)(?:/(?P<inner>[\w@,]+))?", re.ASCII)
+_DIE = re.compile(r"(?:(?P<kind>[\w%]+):)?(?P<outer>[\w-]+)(?:/(?P<inner>[\w@,]+))?", re.ASCII)
 
 
 def _word(text: str) -> str:
@@ -289,7 +336,7 @@ def _words(text: str) -> list[str]:
     tidy = " ".join(unicodedata.normalize("NFKC", text).upper().replace("⁄", "/").replace(";", " ").split())
     tidy = re.sub(r"JET ?-? ?PACK", "JET-PACK", re.sub(r" ?([/:@,]) ?", r"\1", tidy))
     # A comma parts two dice when a slash follows it ("3/4, 6/1") or none came before it ("5, 2").
-    tidy = re.sub(r",(?=[\w-]+[/:])", " ", tidy)
+    tidy = re.sub(r",(?=[\w%-]+[/:])", " ", tidy)
     words = [part for word in tidy.split() for part in ([word.strip(",")] if "/" in word else word.split(",")) if part]
     if not words:
         raise DiceError("No dice were given. Write a double die as outer/inner, such as 3/4.")
@@ -305,8 +352,11 @@ def _parse_die(word: str, expect: str | None) -> Die:
     outer = None if match["outer"] == "DOT" else _face(match["outer"])
     inner = tuple(_face(face) for face, _, _ in parts)
     die = Die(_kind_of(match["kind"], outer, inner, expect), outer, inner, tuple(way for _, _, way in parts if way))
-    if die.kind in ("d10", "double_d10"):
-        die = replace(die, outer=10 if outer == 0 else outer, inner=tuple(face or 10 for face in inner))
+    if isinstance(outer, int):
+        inner = tuple(printed_face(die.kind, face) for face in inner)
+        die = replace(die, outer=printed_face(die.kind, outer), inner=inner)
+    if die.kind in ("d6", "d10") and not inner and outer in range(20, 100, 10):
+        raise DiceError(f"A {die.kind} has no outer face {outer}. Write a percentile die as d%:{outer}.")
     return checked(die)
 
 
@@ -317,6 +367,8 @@ def _face(text: str) -> Any:
 def _kind_of(prefix: str | None, outer: Outer, inner: tuple[int, ...], expect: str | None) -> str:
     if prefix:
         kind = prefix.lower()
+        if kind == "d%":  # A number that the die of tens cannot show is what it made with a d10.
+            return "d00" if outer in KINDS["d00"].outer_faces else "d100"
         return {("d6", 1): "double_d6", ("d10", 1): "double_d10", ("d6", 3): "triple_d6"}.get((kind, len(inner)), kind)
     if outer is None:
         return "sonar"
@@ -325,7 +377,7 @@ def _kind_of(prefix: str | None, outer: Outer, inner: tuple[int, ...], expect: s
             raise DiceError(f"{shown(outer)} is not a face. Write numbers, such as 3/4, or one of {', '.join(WORDS)}.")
         return "action"
     if not inner:
-        return expect if expect in PLAIN_KINDS else "d6"
+        return expect if expect and (expect in PLAIN_KINDS or _SUM.fullmatch(expect)) else "d6"
     if len(inner) > 1:
         return "triple_d6"
     beyond_six = any(isinstance(face, int) and 6 < face <= 10 for face in (outer, *inner))

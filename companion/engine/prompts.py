@@ -114,6 +114,8 @@ class Roll(Prompt):
         return self.outer is not None or "action" in self.kinds
 
     def accept(self, answer: Sequence[Die]) -> tuple[Die, ...]:
+        if not self.kinds and any(die.kind not in KINDS for die in answer):
+            raise Refused("A game needs the face of each die, and not only their sum.")
         is_other = self.others and answer and Counter(die.kind for die in answer) <= Counter(self.others)
         if self.kinds and not is_other:
             self._check_kinds(answer)

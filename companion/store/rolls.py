@@ -14,6 +14,8 @@ from drivers.dice import Die, die_from_json
 Status = Literal["applied", "logged", "unsure", "surplus", "stray", "late", "undone", "dismissed", "voided"]
 OFFERED: tuple[Status, ...] = ("unsure", "surplus", "stray", "late")
 """Rolls that wait for a person."""
+COUNTS = "counts"
+"""The source of rolls that came as a count for each face, whose order in the log therefore means nothing."""
 
 _COLUMNS = "table_name, id, at, source, dice, reading, status, why, player, game, play, simulated, hidden, kept"
 _SETTLED = ("dice", "reading", "kept", "status", "why", "player", "game", "play")

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from drivers.ble import godice
+from drivers.dice import KIND_SPELLINGS
 from drivers.refusal import Refusal
 from drivers.sensors import homebuilt, pixels
 from drivers.sensors.meaning import Meaning, whole_number
@@ -12,7 +13,7 @@ from drivers.topics import json_object
 
 MAX_LINE = 64 * 1024
 
-_PIXELS_TYPES = {"d4": 1, "d6": 2, "d8": 3, "d10": 4, "d12": 6, "d20": 7}
+_PIXELS_TYPES = {"d4": 1, "d6": 2, "d8": 3, "d10": 4, "d00": 5, "d12": 6, "d20": 7}
 
 
 def decode_capture(line: str) -> Meaning:
@@ -20,12 +21,13 @@ def decode_capture(line: str) -> Meaning:
     if not (capture := json_object(line)):
         raise Refusal('A captured packet is a JSON object such as {"maker":"godice","die":"d6","hex":"53400000"}.')
     maker, via, die = _word(capture, "maker", ""), _word(capture, "via", "notify"), _word(capture, "die", "")
+    die = KIND_SPELLINGS.get(die, die)
     if capture.get("hex") is None:
         raise Refusal('A captured packet needs "hex": its bytes as pairs of hex digits.')
     packet = _bytes(capture, "hex")
     if (maker, via) == ("godice", "notify"):
         if die and die not in godice.FACES:
-            raise Refusal(f'A GoDice\'s "die" is d6 or d10, not {shown(die)}.')
+            raise Refusal(f'A GoDice\'s "die" is d6, d10 or d00, not {shown(die)}.')
         return godice.decode(packet, die or "d6")
     if (maker, via) == ("pixels", "notify"):
         return pixels.decode(packet, _profile(capture, die))

@@ -35,6 +35,7 @@ FACES: dict[str, dict[Vector, int]] = {
     | {vector: face for face, vector in _D10.items() if face != 2}
     | {(-x, -y, -z): face for face, (x, y, z) in _D10.items()},
 }
+FACES["d00"] = {vector: face % 10 * 10 for vector, face in FACES["d10"].items()}
 
 _RESTS: dict[bytes, Event] = {b"S": "settled", b"FS": "moved", b"MS": "moved", b"TS": "crooked"}
 _LENGTHS = {b"R": 1, b"S": 4, b"FS": 5, b"MS": 5, b"TS": 5, b"Bat": 4, b"Col": 4, b"Char": 5, b"Tap": 3, b"DTap": 4}

@@ -10,6 +10,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from drivers.dice import KIND_SPELLINGS
 from drivers.files import write_privately
 from drivers.refusal import Refusal
 from drivers.text import is_storable, shown
@@ -20,10 +21,19 @@ VERSION = 1
 MAX_DICE = 500
 MAX_BOARDS = 32
 DOUBLES = {"d6": "double_d6", "d10": "double_d10"}
+SHELLS = ("d6", "d10", "d00")
 
 Via = Literal["ble", "serial", "webhook"]
 
 log = logging.getLogger(__name__)
+
+
+def shell_named(text: str) -> str:
+    """The maker also calls its percentile shell a d100."""
+    kind = "d00" if text.lower() == "d100" else KIND_SPELLINGS.get(text.lower())
+    if kind is None or kind not in SHELLS:
+        raise Refusal(f"A GoDice is read as a d6, a d10 or a d%, not as {shown(text)}.")
+    return kind
 
 
 class KnownDie(BaseModel):
@@ -33,7 +43,7 @@ class KnownDie(BaseModel):
     name: str
     maker: str
     via: Via
-    kind: str = Field(default="d6", pattern="^d(4|6|8|10|12|20)$")
+    kind: str = Field(default="d6", pattern="^d(4|6|8|10|12|20|00|100)$")
     table: str = "main"
     colour: str | None = None
     player: str | None = None
@@ -170,11 +180,10 @@ class Bag:
             die = self.known(die_id)
             if die.maker != "godice":
                 raise Refusal(f"{die.name} says for itself what it is. Only GoDice have shells.")
-            if kind not in DOUBLES:
-                raise Refusal(f"A GoDice is read as a d6 or a d10, not as {shown(kind)}.")
+            kind = shell_named(kind)
             # The two halves of a double die are of one kind.
             pair = self.pair_of(die_id) or [die]
-            if kind != die.kind and any(half.maker != "godice" for half in pair):
+            if kind != die.kind and pair[1:] and (kind not in DOUBLES or any(half.maker != "godice" for half in pair)):
                 raise Refusal(f"{die.name} is paired with a {die.kind}. Unpair it first.")
             for half in pair:
                 half.kind = kind

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from drivers.refusal import Refusal
-from drivers.sensors.bag import DOUBLES, Bag, checked_label
+from drivers.sensors.bag import Bag, checked_label, shell_named
 from drivers.text import shown
 
 
@@ -28,9 +28,7 @@ class DieFlags:
         self._bag = bag
         self._open: list[_Flag] = []
         for die, kind in (_two(flag, "=", "--shell DIE=d10") for flag in shells):
-            if kind.lower() not in DOUBLES:
-                raise Refusal(f"--shell is d6 or d10, not {shown(kind)}.")
-            self._open.append(_Flag((die,), partial(bag.set_shell, kind=kind.lower())))
+            self._open.append(_Flag((die,), partial(bag.set_shell, kind=shell_named(kind))))
         for die, name in (_two(flag, "=", "--name DIE=NAME") for flag in names):
             self._open.append(_Flag((die,), partial(bag.rename, name=checked_label(name, "die"))))
         for outer, inner in (_two(flag, ",", "--pair OUTER,INNER") for flag in pairs):

@@ -3,7 +3,7 @@
 import struct
 from dataclasses import dataclass, replace
 
-from drivers.dice import PLAIN_KINDS
+from drivers.dice import KINDS, PLAIN_KINDS
 from drivers.sensors.meaning import IGNORED, Event, Meaning, invalid
 
 SERVICE = "a6b90001-7a5a-43f2-a962-350c8edc9b5b"
@@ -56,10 +56,12 @@ class Profile:
         return self.firmware is not None and self.firmware < time
 
     def face(self, index: int) -> int | None:
-        if self.kind not in PLAIN_KINDS or index >= int(self.kind[1:]):
+        if self.kind not in PLAIN_KINDS or index >= len(KINDS[self.kind].outer_faces):
             return None
         if self.kind == "d10":
             return index or 10
+        if self.kind == "d00":
+            return index * 10
         if self.type == 2 and self.built_before(LAST_WITH_SHUFFLED_FACES + 1):
             return _SHUFFLED_D6[index]
         return index + 1
@@ -84,8 +86,9 @@ def _state(state: int, index: int, profile: Profile) -> Meaning:
     event = _STATES.get(state, "ignored")
     if event not in ("settled", "crooked", "moved"):
         return Meaning(event)
-    face = profile.face(index)
-    return Meaning(event, face) if face else invalid(f"A {profile.kind or 'die'} has no usable face of index {index}.")
+    if (face := profile.face(index)) is None:
+        return invalid(f"A {profile.kind or 'die'} has no usable face of index {index}.")
+    return Meaning(event, face)
 
 
 @dataclass(frozen=True)

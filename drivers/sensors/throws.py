@@ -62,7 +62,7 @@ class Throws:
     def hear(self, receiver: Receiver, die_id: str, meaning: Meaning) -> None:
         if die_id not in self.bag.dice:
             return
-        if meaning.face or meaning.event in ("rolling", "handling"):
+        if meaning.face is not None or meaning.event in ("rolling", "handling"):
             self._lost.pop(die_id, None)
         if meaning.event == "settled" and meaning.face is not None:
             self._settle(receiver, die_id, meaning.face, meaning)
@@ -78,7 +78,7 @@ class Throws:
         elif meaning.event == "crooked":
             receiver.say(die_id, f"{self.name(die_id)} is cocked: roll it again.")
             self._lie(die_id, None)
-        elif meaning.event == "identity" and meaning.face:
+        elif meaning.event == "identity" and meaning.face is not None:
             self._lie(die_id, meaning.face)
 
     def lose(self, receiver: Receiver, die_id: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from drivers.dice import PLAIN_KINDS, Die, checked
+from drivers.dice import PLAIN_KINDS, Die, checked, printed_face
 from drivers.refusal import Refusal
 from drivers.sensors import pixels
 from drivers.sensors.bag import KnownDie, tidy_name
@@ -70,4 +70,4 @@ def _face(value: object, kind: str) -> int:
     face = whole_number(value)
     if face is None:
         raise Refusal(f'"faceValue" must be a whole number, not {shown(value)}.')
-    return checked(Die(kind, 10 if (kind, face) == ("d10", 0) else face)).shell
+    return checked(Die(kind, printed_face(kind, face))).shell

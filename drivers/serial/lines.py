@@ -14,7 +14,7 @@ FIRMWARE_MARK = '"die"'
 _LINE_END = re.compile(rb"[\r\n]")
 _GARBAGE = "".join(map(chr, range(33))) + "\x7f\ufeff\ufffd"
 _WORDS = "|".join(word.replace("-", ".?") for word in (*WORDS, "DOT"))
-_LOOKS_LIKE_DICE = re.compile(rf"(?:[-+]?\d|(?:double_|triple_)?d\d+\s*:|(?:{_WORDS})\s*/)", re.IGNORECASE)
+_LOOKS_LIKE_DICE = re.compile(rf"(?:[-+]?\d|(?:double_|triple_)?d(?:\d+|%)\s*:|(?:{_WORDS})\s*/)", re.IGNORECASE)
 _PROSE = re.compile(r"\s[a-z]{3,}(?:\s|$)|\d:\d\d:|\d\.\d+\.|\d[a-z]{2}\b|0x", re.IGNORECASE)
 _LABELLED = re.compile(r"\b(outer|inner|dic?e)(?: die)?[ _#]*(\d\d?|[a-z]\b)?(?: value)? ?[:=] ?(\d+(?:/\d+)?)", re.I)
 _BESIDE_LABELS = re.compile(r"[ ,;|]*(?:(?:total|sum) ?[:=] ?\d+)?", re.IGNORECASE)
@@ -59,7 +59,7 @@ def plain_throw(line: str, kind: str | None = None, *, may_be_a_tail: bool = Fal
     text = line.strip(_GARBAGE)
     # The "4" at the end of "3/4" would pass for a die of its own.
     is_suspect = may_be_a_tail or line.strip("\ufeff \t") != text
-    if is_suspect and not re.match(r"[\w-]+\s*[/:]", text):
+    if is_suspect and not re.match(r"[\w%-]+\s*[/:]", text):
         return None
     if not _LOOKS_LIKE_DICE.match(text) or "\ufffd" in text:
         return None

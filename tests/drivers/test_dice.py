@@ -49,6 +49,9 @@ def test_any_throw_survives_text_and_the_wire(dice):
         ("dot / 3@n, 5 @ se, 2@w", "DOT/3@N,5@SE,2@W"),
         ("0/7", "10/7"),
         ("d10:0/0", "10/10"),
+        ("d%:0, D% : 40,d00:100 d10:0", "d%:00 d%:40 d%:00 d10:10"),
+        ("d%:57 d%:100 d100:00 d100:40", "d100:57 d100:100 d100:100 d100:40"),
+        ("2D6:12", "2d6:12"),
     ],
 )
 def test_text_is_forgiving(typed, means):
@@ -60,7 +63,24 @@ def test_what_is_awaited_settles_the_kind_unless_the_text_names_it():
 
 
 @pytest.mark.parametrize(
-    "typed", ["", "7", "0/3", "3/", "11/1", "5/1,2", "DOT/1,2,3", "3/4@N", "JUMP/2", "d7:1", "-1", "9" * 5000]
+    "typed",
+    [
+        "",
+        "7",
+        "0/3",
+        "3/",
+        "11/1",
+        "5/1,2",
+        "DOT/1,2,3",
+        "3/4@N",
+        "JUMP/2",
+        "d7:1",
+        "d00:45",
+        "2d6:1",
+        "2d7:3",
+        "-1",
+        "9" * 5000,
+    ],
 )
 def test_impossible_dice_are_refused(typed):
     with pytest.raises(DiceError):
@@ -122,6 +142,9 @@ def test_a_kind_is_known_by_its_name_or_its_label_however_spelled(name):
         ("4 17", "d20 d6", "4 d20:17"),
         ("4 d20:3", "d20 d6", "4 d20:3"),
         ("4", "d20 d6", "4"),
+        ("10 7", "d00 d10", "d%:10 d10:7"),
+        ("7 40", "d00 d10", "d10:7 d%:40"),
+        ("00 0", "d00 d10", "d%:00 d10:10"),
         ("3/4 3/4", "double_d6 double_d10", "3/4 d10:3/4"),
         ("4 5 6", "d8 d8", "d8:4 d8:5 d8:6"),
     ],

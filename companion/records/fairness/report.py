@@ -5,7 +5,7 @@ from typing import Any
 
 from companion.records.fairness import evidence
 from companion.records.fairness.tally import DieTally, Identity, Luck, Tally
-from drivers.dice import KINDS
+from drivers.dice import shape_of
 
 NO_SIGN = "No sign of bias so far."
 _BY_COLOUR = "Known by its colour alone: any dice that look like it are pooled with it."
@@ -42,7 +42,7 @@ def needed_for(counts: DieTally, number: int) -> float:
 
 
 def _die(identity: Identity, counts: DieTally, number: int, names: dict[str, str]) -> dict[str, Any]:
-    label, needed = KINDS[identity.kind].label, needed_for(counts, number)
+    label, needed = shape_of(identity.kind).label, needed_for(counts, number)
     by_colour = f"{identity.colour or 'unnamed'} {label}"
     note = _LOOKALIKES if counts.has_lookalikes else _BY_COLOUR if identity.colour else _UNNAMED
     called = identity.die_id and names.get(identity.die_id, identity.die_id)

@@ -10,7 +10,7 @@ from pydantic_core import from_json
 
 from companion.records.history.selection import Selection, as_logged
 from companion.store import die_names
-from drivers.dice import KINDS
+from drivers.dice import shape_of
 
 _ROLLS_AT_ONCE = 20_000
 
@@ -32,7 +32,7 @@ class Seen(NamedTuple):
 
 class DieTally:
     def __init__(self, kind: str) -> None:
-        shape = KINDS[kind]
+        shape = shape_of(kind)
         sides = len(shape.outer_faces) if isinstance(shape.outer_faces[0], int) else 0
         self.rolls = 0
         self.has_lookalikes = False
@@ -61,7 +61,7 @@ class Luck:
     expected_matches: float = 0.0
 
     def add(self, seen: Seen, times: int) -> None:
-        shape = KINDS[seen.die.kind]
+        shape = shape_of(seen.die.kind)
         outer = [(seen.outer, len(shape.outer_faces))] if seen.outer else []
         for face, sides in (*outer, *((face, shape.inner_sides) for face in seen.inner)):
             self.faces += times
@@ -108,7 +108,8 @@ def _throw(dice: str) -> tuple[Seen, ...] | None:
             return None
         die_id, is_by_hand = die.get("die_id"), die.get("set_by_hand", False)
         identity = Identity(die["kind"], die_id, None if die_id else die.get("colour", "").casefold() or None)
-        outer = die["outer"] if isinstance(die["outer"], int) and not is_by_hand else None
+        is_by_chance = isinstance(die["outer"], int) and not is_by_hand
+        outer = shape_of(die["kind"]).outer_faces.index(die["outer"]) + 1 if is_by_chance else None
         throw.append(Seen(identity, outer, tuple(die["inner"]), is_by_hand))
     return tuple(throw)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from companion.shelf.own_games.definition import Spans, Trigger
-from drivers.dice import Die
+from drivers.dice import Die, percentile_of
 
 
 def within(number: int, spans: Spans) -> bool:
@@ -13,7 +13,7 @@ def within(number: int, spans: Spans) -> bool:
 
 
 def showing(die: Die) -> str:
-    return f"{die.outer or 'DOT'}/{','.join(map(str, sorted(die.inner)))}" if die.inner else str(die.outer)
+    return f"{die.outer or 'DOT'}/{','.join(map(str, sorted(die.inner)))}" if die.inner else die.faces_text
 
 
 class Throw:
@@ -28,7 +28,7 @@ class Throw:
             "inner": sum(inner),
             "highest": max(self.faces),
             "lowest": min(self.faces),
-            "percentile": _percentile(dice[0]),
+            "percentile": percentile_of(dice) or 0,
         }
 
     def __str__(self) -> str:
@@ -59,8 +59,3 @@ class Throw:
             and (not trigger.of_a_kind or self.most_alike >= trigger.of_a_kind)
             and trigger.inner_above_outer in (None, self.numbers["inner"] > self.numbers["outer"])
         )
-
-
-def _percentile(die: Die) -> int:
-    """The outer d10 gives the tens and the inner the units, as printed; 0 and 0 is 100."""
-    return (die.shell % 10 * 10 + die.core % 10 or 100) if die.kind == "double_d10" else 0

@@ -3,19 +3,19 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 
-from companion.engine import DOUBLE_D10, Card, Die, Flow, HouseRule, Option, Panel, Rules, Setting, Text, View
+from companion.engine import DOUBLE_D10, Card, Die, Flow, HouseRule, Option, Panel, Refused, Rules, Setting, Text, View
 from companion.engine.rolling import one_throw, pick_or
 from companion.shelf.own_games import rules
 from companion.shelf.own_games.conditions import showing
 from companion.shelf.own_games.definition import Definition
 from companion.shelf.own_games.notation import EXAMPLES, PERCENTILE_DICE, Reading, Way, dice_named, parse_notation
 from companion.shelf.own_games.rules import OwnTable
-from drivers.dice import PLAIN_KINDS
+from drivers.dice import PLAIN_KINDS, percentile_of
 
 _WAYS: dict[Way, str] = dict(
     zip(get_args(Way), ("Sum", "Highest", "Lowest", "Hits", "Percentile", "Against the last"), strict=True)
 )
-_USUAL_THROWS = ("d6", "2d6", "3d6", "4d6", "5d6", "6d6", "d20", "d100")
+_USUAL_THROWS = ("d6", "2d6", "3d6", "4d6", "5d6", "6d6", "d20", "d100", "d%+d10")
 
 HOUSE_RULES = (
     HouseRule(
@@ -35,6 +35,8 @@ class Thrown:
     seat: int | None
     faces: list[int]
     kinds: tuple[str, ...]
+    is_percentile: bool = False
+    """Dice that make one number from 1 to 100, which is then the only face."""
 
 
 @dataclass
@@ -81,9 +83,12 @@ def _turn(table: OwnTable, sheet: FreeSheet) -> Flow[None]:
 def _throw(table: OwnTable, text: str, kinds: tuple[str, ...]) -> Flow[tuple[Die, ...]]:
     if kinds != PERCENTILE_DICE:
         return (yield from rules.ask_throw(table, text, kinds))
-    dice = yield from one_throw(table, table.active, "throw", text, kinds, others=(DOUBLE_D10,))
-    if [die.kind for die in dice] == ["d10"]:
-        dice += yield from one_throw(table, table.active, "throw", text, kinds[1:], thrown=dice)
+    dice = yield from one_throw(table, table.active, "throw", text, kinds, others=("d00", "d10", DOUBLE_D10, "d100"))
+    if len(dice) == 1 and dice[0].kind in ("d00", "d10"):
+        tens = ("d00",) if dice[0].kind == "d10" else ()
+        dice += yield from one_throw(table, table.active, "throw", text, kinds[1:], others=tens, thrown=dice)
+    if percentile_of(dice) is None and tuple(die.kind for die in dice) != kinds:
+        raise Refused("A d100 is two d10, a percentile die with a d10, or one double d10.")
     return dice
 
 
@@ -95,9 +100,12 @@ def _rolled(table: OwnTable, sheet: FreeSheet, dice: tuple[Die, ...]) -> int | N
     """Returns points that are to be scored by someone, if it is not known by whom."""
     roller, faces = table.active, [face for die in dice for face in _faces(die)]
     kinds = [kind for die in dice for kind in [die.kind.removeprefix("double_")] * len(_faces(die))]
-    sheet.latest = [*sheet.latest[-1:], Thrown(roller, faces, tuple(kinds))]
+    # A double d10 is as often added up, so only the reading makes that a percentile.
+    if whole := percentile_of(dice) if dice[0].kind != DOUBLE_D10 else None:
+        faces = [whole]
+    sheet.latest = [*sheet.latest[-1:], Thrown(roller, faces, tuple(kinds), bool(whole))]
     sheet.count_throw(roller)
-    in_order = dice if sheet.reading.way == "percentile" else sorted(dice, key=lambda die: sum(_faces(die)))
+    in_order = dice if whole or sheet.reading.way == "percentile" else sorted(dice, key=lambda die: sum(_faces(die)))
     rolls = "Rolled" if roller is None else f"{table.names[roller]} rolls"
     total = f": total {sum(faces)}" if len(faces) > 1 else ""
     value, reading = _read(table, sheet)
@@ -121,11 +129,11 @@ def _scored(table: OwnTable, sheet: FreeSheet, seat: int, points: int) -> str:
 
 def _read(table: OwnTable, sheet: FreeSheet) -> tuple[int, str]:
     """Of the last throw."""
-    value, words = sheet.reading.of(sheet.latest[-1].faces)
+    value, words = sheet.reading.of(sheet.latest[-1].faces, is_percentile=sheet.latest[-1].is_percentile)
     if sheet.reading.way != "against" or len(sheet.latest) < 2:
         return value, words
     earlier = sheet.latest[0]
-    to_beat, _ = sheet.reading.of(earlier.faces)
+    to_beat, _ = sheet.reading.of(earlier.faces, is_percentile=earlier.is_percentile)
     whose = "the" if earlier.seat is None else f"{table.names[earlier.seat]}'s"
     verdict = "beats" if value > to_beat else "ties with" if value == to_beat else "loses to"
     return value, f"{words} That {verdict} {whose} {to_beat}.".strip()

@@ -13,10 +13,12 @@ from drivers.text import shown
 
 Way = Literal["sum", "highest", "lowest", "hits", "percentile", "against"]
 
-EXAMPLES = ("2d6+1", "2d20kh1", "4d6dl1", "6d6>=5", "d100", "any")
+EXAMPLES = ("2d6+1", "2d20kh1", "4d6dl1", "6d6>=5", "d100", "d%+d10", "any")
 PERCENTILE_DICE = ("d10", "d10")
+TENS_AND_UNITS = ("d00", "d10")
 
 _SIGNS = str.maketrans({"−": "-", "–": "-", "≥": ">="})
+_PAIR = re.compile(r"1?d(%|00|100)\+1?d10(?![0-9])|1?d10\+1?d(%|00|100)(?![0-9])")
 _TERM = re.compile(
     r"(?P<count>(?:^|\+)[0-9]{0,3})d(?P<sides>[0-9]{1,3}|%)"
     r"|(?P<keep>k[hl]?|d[hl])(?P<kept>[0-9]{0,3})"
@@ -34,9 +36,11 @@ class Reading:
     target: int = 5
     modifier: int = 0
 
-    def of(self, faces: Sequence[int]) -> tuple[int, str]:
+    def of(self, faces: Sequence[int], *, is_percentile: bool = False) -> tuple[int, str]:
         """What the throw is worth, and what to say of that after its total. Percentile needs the faces as thrown."""
-        if self.way == "hits":
+        if is_percentile and self.way != "hits":
+            value, words = faces[0], f"Percentile: {faces[0]}."
+        elif self.way == "hits":
             value = sum(face >= self.target for face in faces)
             words = f"{counted(value, 'hit')} on {self.target} or more."
         elif self.way in ("highest", "lowest"):
@@ -71,6 +75,8 @@ def dice_named(kinds: Sequence[str]) -> str:
 def parse_notation(text: str) -> Reading:
     plain = "".join(unicodedata.normalize("NFKC", text).lower().split()).translate(_SIGNS)
     plain, reading, place = plain.removeprefix("any"), Reading(), 0
+    if pair := _PAIR.match(plain):
+        reading, place = Reading(TENS_AND_UNITS, "percentile"), pair.end()
     while place < len(plain):
         if (term := _TERM.match(plain, place)) is None:
             raise Refused(f"{shown(text)} is not dice notation. Write it as in {', '.join(EXAMPLES[:-1])}.")
@@ -94,8 +100,8 @@ def _with(reading: Reading, term: re.Match[str]) -> Reading:
     count, kind = int(term["count"].lstrip("+") or 1), f"d{term['sides']}"
     if count == 1 and kind in ("d100", "d%"):
         return replace(reading, dice=PERCENTILE_DICE, way="percentile")
-    if kind not in PLAIN_KINDS:
-        raise Refused(f"A throw cannot be {count}{kind}. The dice are {', '.join(PLAIN_KINDS)}, and one d100 alone.")
+    if kind not in (usual := [kind for kind in PLAIN_KINDS if kind != "d100"]):
+        raise Refused(f"A throw cannot be {count}{kind}. The dice are {', '.join(usual)}, and one d100 alone.")
     if not 0 < count <= MAX_DICE - len(reading.dice):
         raise Refused(f"A throw has 1 to {MAX_DICE} dice.")
     return replace(reading, dice=reading.dice + (kind,) * count)

@@ -21,7 +21,7 @@ from companion.shelf.own_games.settings import (
     tables_of,
 )
 from companion.shelf.own_games.toml_text import Place, key_of
-from drivers.dice import KINDS, DiceError, parse_dice
+from drivers.dice import KINDS, DiceError, parse_dice, parse_throw
 from drivers.text import shown
 
 MOST_TRIGGERS = 100
@@ -130,8 +130,8 @@ def _lacking(name: str, dice: tuple[str, ...]) -> str | None:
     inner_dice = sum(KINDS[kind].inner_dice for kind in dice)
     if dice and name in ("inner", "inner_above_outer") and not inner_dice:
         return 'a die with another inside, such as dice = "double_d6"'
-    if name == "percentile" and dice != ("double_d10",):
-        return 'dice = "double_d10"'
+    if name == "percentile" and sorted(dice) not in (["double_d10"], ["d00", "d10"], ["d100"]):
+        return 'dice = "double_d10", "d% + d10" or "d100"'
     return "more than one die" if name in ("match", "of_a_kind") and len(dice) + inner_dice == 1 else None
 
 
@@ -139,7 +139,7 @@ def _faces(written: str, dice: tuple[str, ...], place: Place) -> str:
     names_kinds = ":" in written and not dice
     try:
         largest = max(dice, key=lambda kind: len(KINDS[kind].outer_faces), default="d20")
-        throw = parse_dice(written, None if names_kinds else largest)
+        throw = parse_throw(written, dice) if "d00" in dice else parse_dice(written, None if names_kinds else largest)
     except DiceError as error:
         raise Mistake(f"faces: {str(error).rstrip('.')}", place) from None
     if dice and Counter(len(die.inner) for die in throw) != Counter(KINDS[kind].inner_dice for kind in dice):

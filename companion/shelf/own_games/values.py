@@ -14,7 +14,7 @@ MOST_LISTED = 100
 
 Reader = Callable[[Any], Any]
 
-_KINDS = {spelling: kind for spelling, kind in KIND_SPELLINGS.items() if 1 in KINDS[kind].outer_faces}
+_KINDS = {spelling: kind for spelling, kind in KIND_SPELLINGS.items() if isinstance(KINDS[kind].outer_faces[0], int)}
 
 
 def _as_number(value: object) -> int | None:

@@ -10,6 +10,7 @@ from drivers.ble import godice
 from drivers.ble.adapter import recognise
 from drivers.ble.capture import decode_capture
 from drivers.ble.dialect import NORDIC_SERVICE, Advert
+from drivers.dice import KINDS
 from drivers.refusal import Refusal
 from drivers.sensors import homebuilt, pixels
 from tests.support import doubledice
@@ -38,6 +39,19 @@ def test_decode_gives_the_meaning_of_every_reference_packet():
     assert [{key: got.get(key) for key in means} for got, means in zip(said, meant, strict=True)] == meant
 
 
+@pytest.mark.parametrize(
+    ("capture", "face"),
+    [
+        ({"maker": "godice", "die": "d%", "hex": "534000ea"}, 0),
+        ({"maker": "godice", "die": "d00", "hex": "53400016"}, 80),
+        ({"maker": "pixels", "die_type": 5, "hex": "030100"}, 0),
+        ({"maker": "pixels", "die": "d00", "hex": "030109"}, 90),
+    ],
+)
+def test_a_percentile_die_shows_tens_and_its_00_is_a_face(capture, face):
+    assert decode_capture(json.dumps(capture)).to_json() == {"event": "settled", "face": face}
+
+
 def test_decode_answers_every_line_of_an_untidy_file_and_names_the_first_bad_one(tmp_path):
     lines = [
         '{"maker":"GoDice","die":"D10","hex":"0x53 40 00 EA"}',
@@ -55,7 +69,7 @@ def test_decode_answers_every_line_of_an_untidy_file_and_names_the_first_bad_one
     assert (result.returncode, result.stderr[:7], result.stderr.count("\n")) == (1, "Line 4:", 1)
 
 
-@given(st.lists(PACKETS, max_size=8), st.sampled_from(["d6", "d10"]))
+@given(st.lists(PACKETS, max_size=8), st.sampled_from(["d6", "d10", "d00"]))
 def test_no_bytes_crash_a_die_or_give_a_face_that_it_lacks(packets, shell):
     adverts = [Advert("GoDice_8A8272_K_v04"), pixels_advert(1), Advert(services=[homebuilt.SERVICE])]
     dice = [recognise(advert) for advert in adverts]
@@ -65,8 +79,9 @@ def test_no_bytes_crash_a_die_or_give_a_face_that_it_lacks(packets, shell):
         for now, packet in enumerate(packets):
             noise = Advert("Pixel", [], {pixels.COMPANY: packet[:5]}, {pixels.INFO_SERVICE: packet[5:13]})
             recognise(noise)
-            assert all(1 <= face <= int(die.kind[1:]) for face in rolls(die.notified(packet, now)))
-            assert all(1 <= face <= int(die.kind[1:]) for face in rolls(die.advertised(noise, now, is_linked=False)))
+            assert all(face in KINDS[die.kind].outer_faces for face in rolls(die.notified(packet, now)))
+            advertised = rolls(die.advertised(noise, now, is_linked=False))
+            assert all(face in KINDS[die.kind].outer_faces for face in advertised)
             assert pixels.decode_advert(packet, packet).event
             assert homebuilt.decode_line(packet.decode("latin-1")).event == "invalid"
 

@@ -51,7 +51,7 @@ def test_a_damaged_file_is_set_aside_and_a_newer_one_is_refused(tmp_path):
         ({"pairs": ["go1,GO1"]}, "two dice"),
         ({"pairs": ["go,px"]}, "fits go1 and go2"),
         ({"pairs": ["go1,px"]}, "go1 is a d6 and px is a d10"),
-        ({"shells": ["go1=d7"]}, "d6 or d10"),
+        ({"shells": ["go1=d7"]}, "a d6, a d10 or a d%"),
         ({"shells": ["px=d6"]}, "Only GoDice"),
         ({"names": ["px=" + "x" * 99]}, "1 to 64"),
     ],

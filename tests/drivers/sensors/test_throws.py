@@ -159,3 +159,9 @@ def test_whatever_happens_each_roll_of_a_single_die_is_published_once_and_in_ord
     for name in "abcd":
         thrown = [int(step[1]) for step in script if step[0] == name and step[1:].isdigit()]
         assert [die.outer for event in table.sink.events for die in event.dice if die.die_id == name] == thrown
+
+
+def test_a_percentile_shell_lands_on_00_beside_its_d10(table):
+    table.bag.set_shell("a", "d%")
+    table.bag.set_shell("b", "d10")
+    assert table.play("a b a0 b7 1") == ["d%:00 d10:7"]

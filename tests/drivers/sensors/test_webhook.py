@@ -14,6 +14,7 @@ ROLL = {"pixelId": 255, "pixelName": "Lucky", "dieType": "d6", "faceValue": 4, "
     [
         (ROLL | {"dieType": "d6pipped"}, {}, ("Pixel000000ff", "d6", "settled", 4)),
         (ROLL | {"dieType": "d10", "faceValue": 0}, {}, ("Pixel000000ff", "d10", "settled", 10)),
+        (ROLL | {"dieType": "d00", "faceValue": 0}, {}, ("Pixel000000ff", "d00", "settled", 0)),
         (ROLL | {"rollState": "onFace"}, {}, ("Pixel000000ff", "d6", "moved", 4)),
         ({}, {"value1": "Lucky", "value3": "17", "kind": "d20"}, ("Pixel Lucky", "d20", "settled", 17)),
     ],
@@ -25,7 +26,7 @@ def test_the_apps_formats(body, query, expected):
 
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [({"faceValue": 7}, "no outer face 7"), ({"dieType": "d00"}, "cannot be used"), ({"dieType": None}, "kind=d6")],
+    [({"faceValue": 7}, "no outer face 7"), ({"dieType": "d6fudge"}, "cannot be used"), ({"dieType": None}, "kind=d6")],
 )
 def test_what_cannot_be_is_refused_with_the_cause(change, cause):
     with pytest.raises((Refusal, DiceError), match=cause):

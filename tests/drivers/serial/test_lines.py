@@ -101,3 +101,8 @@ def test_dice_with_labels(printed, kind, throws):
 def test_a_board_that_is_not_understood_is_told_why(printed, cause):
     throws, (doubt,) = read(printed)
     assert cause in doubt and not throws
+
+
+@pytest.mark.parametrize(("line", "kind"), [("d%:00", None), ("00", "d00")])
+def test_a_board_may_roll_a_percentile_die(line, kind):
+    assert [(die.kind, die.outer) for die in plain_throw(line, kind)[1]] == [("d00", 0)]

@@ -359,6 +359,8 @@ def _check_the_hand(book: Book) -> None:
         return
     if len(set(book.dice)) > 1 or book.dice[0] not in PLAIN_KINDS or len(book.dice) > MOST_IN_HAND:
         raise Mistake(f'keep needs up to {MOST_IN_HAND} plain dice of one kind, as in dice = "5d6"', ("keep",))
+    if book.dice[0] in ("d00", "d100"):
+        raise Mistake("keep does not go with percentile dice", ("keep",))
     for key in ("dice_thrown", "points_by_hand"):
         if getattr(book, key):
             raise Mistake(f"{key} cannot go together with keep", (key,))

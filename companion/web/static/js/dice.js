@@ -61,14 +61,16 @@ export function dieCaption(die) {
  */
 function facesText({ outer, inner, bearings }, at, between) {
   const inside = inner.map((face, place) => (bearings?.[place] ? `${face}${at}${bearings[place]}` : face));
-  return [outer, inside.join(between)].filter(Boolean).join("/");
+  return [outer === 0 ? "00" : outer, inside.join(between)].filter(Boolean).join("/");
 }
 
 /** @param {Die} die */
 export function dieInWords(die) {
   const inner = die.inner.map((face, place) => `${face} ${die.bearings?.[place] ?? ""}`.trim()).join(", ");
   if (die.kind === "sonar") return `sonar ${inner}`;
-  return inner ? `outer ${die.outer}, inner ${inner}` : `${die.kind} showing ${die.outer}`;
+  return inner
+    ? `outer ${die.outer}, inner ${inner}`
+    : `${die.kind === "d00" ? "percentile die" : die.kind} showing ${dieCaption(die)}`;
 }
 
 /** @param {Die[]} dice */
@@ -116,11 +118,15 @@ function body(die) {
         writing(first, 50, 79, 26, "#fff"),
       ];
     default: {
-      const [outline, facets, baseline] = SOLIDS[die.kind] ?? SOLIDS.d20;
+      const solid = SOLIDS[die.kind === "d00" ? "d10" : die.kind];
+      // A d100, or a sum such as 2d6: neither has one shape, so it says what it is.
+      if (!solid)
+        return [cube(die.colour ? tint : "#fffdf6"), writing(outer, 50, 57, 42), writing(die.kind, 50, 85, 23)];
+      const [outline, facets, baseline] = solid;
       return [
         svg("path", { d: outline, fill: die.colour ? tint : "#fffdf6", ...edge("#56606b") }),
         svg("path", { d: facets, fill: "none", stroke: "#56606b66", "stroke-width": 2 }),
-        writing(outer, 50, baseline, 33),
+        writing(dieCaption(die), 50, baseline, 33),
       ];
     }
   }

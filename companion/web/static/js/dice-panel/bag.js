@@ -74,7 +74,7 @@ function drawSensor(die, role) {
       el(
         "span",
         { class: "dice", style: { visibility: die.face ? "visible" : "hidden" } },
-        drawDie({ kind: die.kind, outer: die.face ?? 1, inner: [] }),
+        drawDie({ kind: die.kind, outer: die.face ?? (die.kind === "d00" ? 0 : 1), inner: [] }),
       ),
     ),
     el(
@@ -129,6 +129,7 @@ function edit(die) {
     const shells = [
       { id: "d6", name: "No shell: a d6" },
       { id: "d10", name: "The d10 shell" },
+      { id: "d00", name: "The percentile shell, 00 to 90" },
     ];
     return el(
       "form",

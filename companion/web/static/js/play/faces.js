@@ -13,6 +13,14 @@ function numbers(sides) {
 }
 
 /**
+ * @param {string} kind one of KINDS, or a sum such as 2d6
+ */
+function shapeOf(kind) {
+  const [count, sides] = kind.split("d").map(Number);
+  return KINDS[kind] ?? { outer_faces: numbers(count * sides).slice(count - 1), inner_dice: 0, inner_sides: 0 };
+}
+
+/**
  * @param {string} kind
  * @returns {Die}
  */
@@ -48,7 +56,8 @@ export function drawAnyDie(die, enter, redraw, kinds = Object.keys(KINDS)) {
  */
 export function drawFaces(die, enter, { outer, marked, redraw = redrawDialogs } = {}) {
   if (die.inner.length > 1) return dieByParts(die, enter, redraw);
-  const { outer_faces, inner_dice, inner_sides } = KINDS[die.kind];
+  const { outer_faces, inner_dice, inner_sides } = shapeOf(die.kind);
+  const isDrawn = die.kind in KINDS && !["double_d10", "d100"].includes(die.kind);
   const inners = inner_dice ? numbers(inner_sides).map((face) => [face]) : [[]];
   const keys = (outer ? [outer] : outer_faces).flatMap((face) =>
     inners.map((inner) => {
@@ -59,12 +68,13 @@ export function drawFaces(die, enter, { outer, marked, redraw = redrawDialogs } 
       return el(
         "button",
         { ...props, onclick: () => enter(key) },
-        die.kind !== "double_d10" && drawDie(key),
+        isDrawn && drawDie(key),
         die.kind !== "action" && caption,
       );
     }),
   );
-  const columns = inner_dice ? inner_sides : outer_faces.length % 5 ? Math.min(6, outer_faces.length) : 5;
+  const count = outer_faces.length;
+  const columns = inner_dice ? inner_sides : count > 40 ? 10 : count % 5 ? Math.min(6, count) : 5;
   return [
     inner_dice > 0 &&
       !outer &&
