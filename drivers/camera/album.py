@@ -10,6 +10,7 @@ from typing import Any
 from drivers.camera.sighting import Label, Sighting, label
 from drivers.correction import Correction
 from drivers.refusal import Refusal
+from vision.files import replacing
 from vision.pictures import Picture, jpeg
 
 VERSION = 1
@@ -30,9 +31,8 @@ class Album:
 
     def keep(self, sighting: Sighting, picture: Picture) -> None:
         try:
-            partial = self._folder / f"{sighting.roll}.part"
-            partial.write_bytes(jpeg(picture, 95))
-            partial.replace(self._folder / f"{sighting.roll}.jpg")
+            with replacing(self._folder / f"{sighting.roll}.jpg") as file:
+                file.write(jpeg(picture, 95))
         except OSError as error:
             log.warning("Cannot save the picture in %s: %s.", self._folder, error.strerror)
             return

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from vision.files import replacing
+
 FILE = "calibration.json"
 FORMAT = 2
 
@@ -31,8 +33,8 @@ class Calibration:
 
     def save(self, folder: Path) -> None:
         stored = {"format": FORMAT, "presence": self.presence, "kinds": self.kinds}
-        (folder / "calibration.part").write_text(json.dumps(stored) + "\n", encoding="utf-8")
-        (folder / "calibration.part").replace(folder / FILE)
+        with replacing(folder / FILE) as file:
+            file.write(f"{json.dumps(stored)}\n".encode())
 
     @classmethod
     def load(cls, folder: Path) -> "Calibration":

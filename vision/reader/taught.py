@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from vision.arrays import Array
+from vision.files import replacing
 from vision.reader import outputs
 
 FILE = "lesson.npz"
@@ -52,9 +53,8 @@ class Lesson:
             for net, memory in self.memories.items()
             for name, value in vars(memory).items()
         }
-        with (scratch := folder / f".{FILE}").open("wb") as file:
+        with replacing(folder / FILE) as file:
             np.savez(file, allow_pickle=False, format=FORMAT, models=self.models, spans=self.spans, **arrays)
-        scratch.replace(folder / FILE)
 
     @classmethod
     def load(cls, folder: Path) -> "Lesson":

@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from vision.files import replacing
 from vision.training.lessons import Lesson
 
 log = logging.getLogger(__name__)
@@ -83,7 +84,7 @@ def train(
             parts = " ".join(f"{name} {total / count:.3f}" for name, total in sums.items())
             log.info("%s, step %d, %.0f%%: %s", checkpoint.stem, step, 100 * progress, parts)
             sums.clear()
-            torch.save({"weights": net.state_dict(), "steps": step}, checkpoint.with_suffix(".part"))
-            checkpoint.with_suffix(".part").replace(checkpoint)
+            with replacing(checkpoint) as file:
+                torch.save({"weights": net.state_dict(), "steps": step}, file)
         if progress >= 1:
             return

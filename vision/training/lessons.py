@@ -174,9 +174,7 @@ def numeral_lesson(examples: Examples) -> Lesson:
         matrices = augment.stretches(random, count, 0.09)
         standing = random.random(count) < 0.68
         askew = np.where(standing, random.uniform(-0.33, 0.33, count), random.uniform(0.6, 2 * np.pi - 0.6, count))
-        matrices = (
-            augment.turns(augment.turn_to_top((matrices @ truth["upright"][..., None])[..., 0]) + askew) @ matrices
-        )
+        matrices = _stood_up(matrices, truth["upright"], askew)
         shifts = augment.jitter(random, (count, 2), 0.066)  # as far as the die net misplaces an inner numeral
         values, maps, _ = _run(net, _views(random, tiles, crops.FACE, matrices, shifts)[0])
         part = {name: values[:, where] for name, where in outputs.NUMERAL.items()}
@@ -201,9 +199,7 @@ def word_lesson(examples: Examples) -> Lesson:
         quarters = random.integers(1, 4, count) * np.pi / 2 + random.normal(0, 0.15, count)
         askew = np.where(random.random(count) < 0.6, quarters, random.uniform(0.5, 2 * np.pi - 0.5, count))
         askew = np.where(standing, random.uniform(-0.2, 0.2, count), askew)
-        matrices = (
-            augment.turns(augment.turn_to_top((matrices @ truth["upright"][..., None])[..., 0]) + askew) @ matrices
-        )
+        matrices = _stood_up(matrices, truth["upright"], askew)
         shifts = augment.jitter(random, (count, 2), 0.035)
         values, *_ = _run(net, _views(random, tiles, crops.WORD, matrices, shifts)[0])
         return {"mark": _classify(values, np.where(standing, truth["word"], len(WORDS)))}

@@ -14,6 +14,7 @@ import numpy as np
 import torch
 
 from vision.arrays import Array
+from vision.files import replacing
 from vision.reader import crops, outputs
 from vision.reader.calibration import Calibration
 from vision.reader.networks import SHIPPED, ModelError, Networks
@@ -105,9 +106,8 @@ def _render_marks(folder: Path, seed: int, number: int) -> None:
     for net in _MARK_NETS:
         part = Examples.of((tile, record) for name, tile, record in made if name == net)
         arrays |= {f"{net}-tiles": np.array(part.tiles), f"{net}-records": part.records}
-    with path.with_suffix(".part").open("wb") as file:
+    with replacing(path) as file:
         np.savez(file, **arrays)
-    path.with_suffix(".part").replace(path)
 
 
 def _marks(path: Path, net: str) -> Examples:

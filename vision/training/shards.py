@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
+from vision.files import replacing
 from vision.training.generator.chance import Chance
 from vision.training.generator.scene import Label
 
@@ -25,8 +26,8 @@ def render(folder: Path, seed: int, number: int, make: Callable[[Chance], tuple[
     scenes = (make(Chance(seed, number, index)) for index in range(SCENES_PER_SHARD))
     packed = [(cv2.imencode(".jpg", picture, _JPEG)[1], labels) for picture, labels in scenes]
     folder.mkdir(parents=True, exist_ok=True)
-    path.with_suffix(".part").write_bytes(pickle.dumps(packed))
-    path.with_suffix(".part").replace(path)
+    with replacing(path) as file:
+        pickle.dump(packed, file)
 
 
 def paths(folder: Path, *, held_out: bool) -> list[Path]:

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import vision
 from vision.arrays import Array
+from vision.files import replacing
 from vision.pictures import PictureError, jpeg, open_picture, shrunk
 from vision.reader import Reader, taught
 from vision.training import learning, locating, saved
@@ -73,8 +74,8 @@ def show(home: Path, name: str, picture: Array, dice: Sequence[Truth], no_dice: 
     label = {"image": path.name, "dice": placed, "no_dice": list(no_dice)}
     path.parent.mkdir(parents=True, exist_ok=True)
     for each, data in ((path, jpeg(small, 92)), (path.with_suffix(".json"), json.dumps(label).encode())):
-        (scratch := each.with_name(f".{each.name}")).write_bytes(data)
-        scratch.replace(each)
+        with replacing(each) as file:
+            file.write(data)
     for old in list(_labels(home))[:-MOST_PICTURES]:
         _remove(old)
 

@@ -10,6 +10,7 @@ import onnx
 import torch
 from torch import nn
 
+from vision.files import replacing
 from vision.reader import crops
 from vision.training import nets
 
@@ -41,8 +42,8 @@ def export(name: str, net: nn.Module, folder: Path) -> None:
     model = onnx.load_from_string(written.getvalue())
     _halve(model.graph)
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / f"{name}.part").write_bytes(model.SerializeToString())
-    (folder / f"{name}.part").replace(folder / f"{name}.onnx")
+    with replacing(folder / f"{name}.onnx") as file:
+        file.write(model.SerializeToString())
 
 
 def _halve(graph: onnx.GraphProto) -> None:
