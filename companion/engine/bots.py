@@ -12,17 +12,20 @@ from companion.engine.prompts import ROLL, Prompt, Roll, Seat, random_die
 
 MAX_INPUTS = 500_000
 """A simulated game that runs this long is given up, and reported as unfinished."""
+EASY_SLIPS_ONE_IN = 4
+"""An easy bot is the game's own, but gives this share of its answers at random."""
 
 
 def random_input(prompt: Prompt, chance: Chance) -> Input:
     return _input(prompt, None, chance)
 
 
-def bot_input(play: Play, seat: Seat, chance: Chance) -> Input:
+def bot_input(play: Play, seat: Seat, chance: Chance, *, easy: bool = False) -> Input:
     """The bot is handed what that seat can see, and nothing else."""
     prompt = play.waiting[seat]
     is_pure_chance = isinstance(prompt, Roll) and "action" not in prompt.kinds
-    if play.rules.bot is None or is_pure_chance:
+    slips = easy and chance.below(EASY_SLIPS_ONE_IN) == 0
+    if play.rules.bot is None or is_pure_chance or slips:
         return random_input(prompt, chance)
     return _input(prompt, play.rules.bot(play.setting, play.sight(seat), prompt, chance), chance)
 

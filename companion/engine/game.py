@@ -20,6 +20,7 @@ V = TypeVar("V")
 M = TypeVar("M", bound="RefereeSetup")
 
 Sound = Literal["storm", "horn", "doom", "splash", "drum", "clash", "chime", "sonar", "shout", "fanfare"]
+Difficulty = Literal["easy", "medium", "hard"]
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,8 @@ class Rules(Generic[C, S, V]):
     draw: Callable[[Setting[C], V], View]
     bot: Callable[[Setting[C], V, Prompt, Chance], Any] | None = None
     """Answers a prompt: with a choice, ROLL, the word to set on an action die, or None for any legal answer."""
+    gives_hints: bool = True
+    """A player may ask what the bot would do. A quiz says no."""
     agreement: Agreement[C, S] | None = None
     seating: Seating[C, S] | None = None
     """How players sit out or join late. Without it, only a bot can take the place of one who leaves."""
@@ -126,6 +129,10 @@ class Game(Generic[C]):
     blurb: str
     players: tuple[int, int]
     minutes: tuple[int, int]
+    age: int | None = None
+    """The youngest player that it suits."""
+    difficulty: Difficulty | None = None
+    """How much there is to learn."""
     dice: Mapping[str, int]
     """How many of each kind it uses."""
     package: str = ""

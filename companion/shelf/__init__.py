@@ -140,7 +140,7 @@ def game_of_play(game_id: str, setup: Setup) -> Game[Any]:
 def box_of(game: Game[Any]) -> Box:
     return game.box or Box(
         content=lambda: content_of(game.package),
-        guide=lambda: _toml(game.package, "guide.toml"),
+        guide=lambda: read_toml(game.package, "guide.toml"),
         art=lambda: game_file(game.package, "art.svg"),
     )
 
@@ -149,7 +149,7 @@ def game_file(package: str, name: str) -> str:
     return (resources.files(package) / name).read_text(encoding="utf-8")
 
 
-def _toml(package: str, name: str) -> dict[str, Any]:
+def read_toml(package: str, name: str) -> dict[str, Any]:
     try:
         return tomllib.loads(game_file(package, name))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
@@ -159,7 +159,7 @@ def _toml(package: str, name: str) -> dict[str, Any]:
 @cache
 def content_of(package: str) -> str:
     """A game's content.toml, as the JSON that a play keeps."""
-    return json.dumps(_toml(package, "content.toml"), separators=(",", ":"))
+    return json.dumps(read_toml(package, "content.toml"), separators=(",", ":"))
 
 
 def new_setup(

@@ -33,9 +33,10 @@ def bot(setting: Setting[Content], sight: Sight, prompt: Prompt, chance: Chance)
         return AT_RANDOM
     if prompt.key == "formation":
         return "heavy and quick"
-    if sight.seat is None or sight.seat not in sight.lists:
+    if sight.seat is None or not (sight.to_act or sight.seat in sight.lists):
         return None
-    forager = Forager(setting.content, sight, sight.seat, sight.colonies[sight.seat], sight.lists[sight.seat])
+    wants = sight.lists.get(sight.seat, setting.content.lists[0])  # A hint for all to see is not shown the list.
+    forager = Forager(setting.content, sight, sight.seat, sight.colonies[sight.seat], wants)
     if isinstance(prompt, Split):
         if prompt.key == "commit":
             return forager.commit()

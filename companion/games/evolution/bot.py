@@ -61,7 +61,7 @@ class Mind:
             card: self.setting.content.requirements[card]
             for card in (*self.sight.hand, self.sight.shown if self.sight.active == self.seat else None)
             if card is not None
-        }
+        } or dict(enumerate(self.setting.content.requirements))  # A hint for all to see is not shown the hand.
         efforts = {gene: self.effort(gene) for genes in cards.values() for gene in genes}
         ways = [(card, some) for card, genes in cards.items() for some in combinations(genes, self.needed(trait))]
         card, genes = min(ways, key=lambda way: sum(efforts[gene] for gene in way[1]))

@@ -59,8 +59,8 @@ class _Mind:
     chance: Chance
 
     def __post_init__(self) -> None:
-        assert self.sight.card is not None
-        self.me, celebrity = self.sight.members[self.seat], self.content.cast[self.sight.card]
+        card = self.sight.card or 0  # A hint for all to see is not shown the card.
+        self.me, celebrity = self.sight.members[self.seat], self.content.cast[card]
         self.missing = celebrity.missing(self.me.parts)
         self.spare = [part for part in self.me.parts if self.me.parts.count(part) > (part in celebrity.parts)]
         rivals = [seat for seat, m in enumerate(self.sight.members) if seat != self.seat and not m.qualified]
