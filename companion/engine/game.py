@@ -21,6 +21,7 @@ M = TypeVar("M", bound="RefereeSetup")
 
 Sound = Literal["storm", "horn", "doom", "splash", "drum", "clash", "chime", "sonar", "shout", "fanfare"]
 Difficulty = Literal["easy", "medium", "hard"]
+ENGLISH = "en"
 
 
 @dataclass(frozen=True)
@@ -149,6 +150,10 @@ class Game(Generic[C]):
     calls: Mapping[str, Call] = field(default_factory=dict)
     printables: Callable[[C], Sequence[Sheet]] = lambda _: ()
     colour: str = "#3b5b92"
+    language: str = ENGLISH
+    """That of its `phrases`, as a tag such as "de" or "pt-BR". All else that is said and shown counts as English."""
+    phrases: Sequence[str] = ()
+    """Its own titles, calls and paragraphs, each whole, with … wherever something is filled in."""
 
     @property
     def triggers(self) -> dict[str, MiniGame[C, Any] | Call]:

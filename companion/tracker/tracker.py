@@ -13,6 +13,7 @@ from companion.engine.history import Work, at_once
 from companion.store import plays, taps
 from companion.store.database import meta, transaction
 from companion.store.opening import GENERATION
+from companion.tracker.aloud import aloud
 from companion.tracker.news import News
 from companion.tracker.slicing import in_slices
 from companion.tracker.sources import Sources
@@ -132,6 +133,7 @@ class Tracker:
         self.set_trouble("disk", None)
         for table in touched.values():
             news = table.collect_news()
+            news.game = table.match.play.game if table.match else None
             self._time_bots(table, news)
             self.tell(news)
 
@@ -229,7 +231,7 @@ class Tracker:
 
     def _time_bots(self, table: LiveTable, news: News) -> None:
         if table.name not in self._bot_timers and table.automatic_seats():
-            letters = sum(len(line.said.text) for line in news.announcements)
+            letters = sum(len(utterance.text) for utterance in aloud(news))
             self._move_later(table.name, BOT_SECONDS and BOT_SECONDS + min(4.0, letters * SECONDS_PER_LETTER))
 
     def _move_later(self, name: str, seconds: float) -> None:

@@ -14,6 +14,7 @@ from companion.store import rolls
 from companion.store.inputs import END
 from companion.store.lines import Line
 from companion.tracker import door
+from companion.tracker.aloud import Utterance, aloud
 from companion.tracker.curtain import Curtain, lone_seat
 from companion.tracker.match import WouldLose
 from companion.tracker.news import News
@@ -46,6 +47,7 @@ class Watcher:
     role: str
     is_phone: bool
     calls: list[Line] = field(default_factory=list)
+    speech: list[Utterance] = field(default_factory=list)
     is_behind: asyncio.Event = field(default_factory=asyncio.Event)
     curtain: Curtain = field(default_factory=Curtain)
 
@@ -57,7 +59,10 @@ class Screens:
         hub.tracker.listeners.append(self._hear)
 
     def _hear(self, news: News) -> None:
-        for watcher in self.watchers.get(news.table, ()):
+        watchers = self.watchers.get(news.table, [])
+        speech = aloud(news) if watchers else []
+        for watcher in watchers:
+            watcher.speech = [*watcher.speech, *speech][-MAX_CALLS_AT_ONCE:]
             watcher.calls = [*watcher.calls, *news.announcements, *news.asides][-MAX_CALLS_AT_ONCE:]
             watcher.is_behind.set()
 
@@ -119,11 +124,13 @@ class Screens:
                 "offers": [],
             }
         calls, watcher.calls = watcher.calls, []
+        speech, watcher.speech = watcher.speech, []
         return {
             "type": "screen",
             "demo": self.hub.demo,
             "role": watcher.role,
             "announce": [line.to_json() for line in calls],
+            "speech": speech,
             "sources": tracker.sources.at(table.name),
             "trouble": " ".join(filter(None, troubles)) or None,
             "lone": lone,

@@ -28,6 +28,8 @@ HISTORY_LINES = 5000
 def _card(game: Game[Any]) -> dict[str, Any]:
     return {
         **{name: getattr(game, name) for name in ("id", "title", "blurb", "colour", "players", "minutes")},
+        "language": game.language,
+        "phrases": game.phrases,
         "full": game.full is not None,
         "dice_only": game.dice_only is not None,
         "own": not game.package,

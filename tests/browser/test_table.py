@@ -100,7 +100,8 @@ def test_a_trigger_shows_without_a_tap_and_is_never_spoken_twice(site, table):
         page.click("h1")
         camera.publish("1/5", table=table)
         eventually(lambda: spoken(page))
-        assert "Pirates" in spoken(page)[0]
+        assert spoken(page)[0] == "Rolled 1 over 5."
+        assert "Pirates" in spoken(page)[-1]
         assert page.evaluate("heard")[0] == "(stop)"
         assert "tone" in page.evaluate("sounded")
 
@@ -109,7 +110,7 @@ def test_a_trigger_shows_without_a_tap_and_is_never_spoken_twice(site, table):
         page.click("h1")
         camera.publish("2/2", table=table)
         eventually(lambda: spoken(page))
-        assert [words.startswith("The pirate sails") for words in spoken(page)] == [True]
+        assert [words.startswith("The pirate sails") for words in spoken(page)] == [False, True]
 
 
 def test_a_roll_is_corrected_or_voided_in_two_taps_and_undo_shows_in_the_history(site, table):
@@ -123,7 +124,8 @@ def test_a_roll_is_corrected_or_voided_in_two_taps_and_undo_shows_in_the_history
     page.click(".thrown")
     key(page, "6/2").click()
     expect(page.locator(".call")).to_contain_text("Look at 6, keep up to 2.")
-    assert spoken(page) == ["Look at 5, keep up to 2.", "Look at 6, keep up to 2."]
+    calls = ["Rolled 5 over 2.", "Look at 5, keep up to 2.", "Corrected to 6 over 2.", "Look at 6, keep up to 2."]
+    assert spoken(page) == calls
 
     press(page, "Undo")
     expect(page.locator(".thrown")).to_contain_text("5/2")
@@ -135,7 +137,7 @@ def test_a_roll_is_corrected_or_voided_in_two_taps_and_undo_shows_in_the_history
     press(page, "What has happened")
     for line in ("The table corrected 5/2 to 6/2", "The table undid", "The table redid", "The table voided"):
         expect(page.locator("dialog .log")).to_contain_text(line)
-    assert len(spoken(page)) == 2
+    assert spoken(page) == [*calls, "Corrected to 5 over 2.", "Corrected to 6 over 2.", "Roll voided."]
 
 
 def test_a_correction_says_what_would_be_lost_before_it_is_made(site, table):
@@ -335,7 +337,8 @@ def test_a_trigger_plays_the_users_own_sound_until_muted(site, table):
     page.get_by_label("Sound on this device").uncheck()
     site.do(table, "roll", text="1/5")
     expect(page.locator(".call")).to_contain_text("Pirates")
-    assert len(page.evaluate("sounded")) == len(spoken(page)) == 1
+    assert len(page.evaluate("sounded")) == 1
+    assert not any("Pirates" in words for words in spoken(page))
 
 
 def test_the_server_reads_back_each_kind_of_die_that_the_page_sends_whatever_it_awaits(site, table):

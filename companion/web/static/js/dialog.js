@@ -2,6 +2,7 @@
 
 import { el, patch } from "./dom.js";
 import { glyphButton } from "./glyphs.js";
+import { handOver, liveRegion } from "./reader.js";
 
 /** @import { Child } from "./dom.js" */
 
@@ -15,7 +16,7 @@ const redraws = new Set();
  */
 export function openDialog(title, content) {
   const body = el("div", { class: "stack" });
-  const dialog = el("dialog", { "aria-label": title }, body);
+  const dialog = el("dialog", { "aria-label": title }, body, liveRegion());
   const close = () => dialog.close();
   const redraw = () => {
     const heading = el(
@@ -39,6 +40,7 @@ export function openDialog(title, content) {
       // A toast that was shown over the dialog outlasts it.
       document.body.append(...dialog.querySelectorAll(".toast"));
       dialog.remove();
+      handOver(dialog);
       resolve();
     };
   });

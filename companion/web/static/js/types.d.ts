@@ -263,6 +263,8 @@ export interface Screen {
   seat: number | null;
   version: string;
   announce: Line[];
+  /** The new rolls and calls, as they are to be spoken. */
+  speech: { text: string; kind: "roll" | "call" | "trigger"; language: string }[];
   history: Line[];
   /** The id of the line that tells of the last change to the past. */
   revised: number;
@@ -292,6 +294,9 @@ export interface Game {
   id: string;
   title: string;
   blurb: string;
+  language: string;
+  /** Its words in that language, with … wherever something is filled in. */
+  phrases: string[];
   colour: string;
   players: [number, number];
   minutes: [number, number];

@@ -12,6 +12,7 @@ import { toast } from "../toast.js";
 import { seatMark } from "../view/seats.js";
 import { act } from "./act.js";
 import { openKeypad } from "./keypad.js";
+import { openReadings } from "./keys.js";
 import { currentScreen, redraw, session } from "./session.js";
 
 /** @import { Play } from "../types.js" */
@@ -101,6 +102,7 @@ export function openMenu() {
         play &&
           !play.result &&
           entry([glyph("bars"), `${recall("sums", false) ? "Hide" : "Show"} the sums`], switchSums),
+        entry([glyph("sound"), "Read out, and keys"], openReadings),
         entry([glyph("theme"), "Light or dark"], switchTheme),
         document.fullscreenEnabled && entry("Full screen", switchFullScreen),
         !isTable && el("a", { class: "button", href: link("/phone-camera") }, glyph("camera"), "Be the camera"),

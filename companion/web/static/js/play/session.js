@@ -3,6 +3,7 @@
 import { get, link } from "../api.js";
 import { redrawDialogs } from "../dialog.js";
 import { byId, el, patch } from "../dom.js";
+import { markLanguage } from "../language.js";
 import { loadArt } from "../view/art.js";
 import { Socket } from "./socket.js";
 
@@ -89,6 +90,7 @@ export function redraw() {
   if (!latest) return;
   draw(latest);
   redrawDialogs();
+  markLanguage(latest.play ? [session.game] : session.games);
 }
 
 /**

@@ -1,4 +1,4 @@
-/** The dialog for sound, speech, volume and a group's own recordings. */
+/** The dialog for sound, speech, the voice, volume and a group's own recordings. */
 
 import { causeOf } from "../api.js";
 import { openDialog } from "../dialog.js";
@@ -7,21 +7,41 @@ import { glyphButton } from "../glyphs.js";
 import { toast } from "../toast.js";
 import { redraw, session } from "./session.js";
 import { hasOwnSound, playSound, setOwnSound } from "./sounds.js";
-import { loudness, setLoudness } from "./voice.js";
+import { loudness, setLoudness, speak, voicesFor } from "./voice.js";
+
+const LANGUAGES = new Intl.DisplayNames("en", { type: "language" });
 
 export function openSoundSettings() {
   openDialog("Sound", () => {
-    const { on, speech, volume } = loudness();
+    const { on, speech, rolls, volume, speed } = loudness();
     const { game } = session;
     const triggers = Object.entries(game?.minigames ?? {});
     /** @param {Event} event */
     const setVolume = (event) => setLoudness({ volume: Number(typed(event)) });
     const tryOut = () => playSound("chime", loudness().volume);
+    /** @param {Event} event */
+    const setSpeed = (event) => setLoudness({ speed: Number(typed(event)) });
+    const pace = {
+      type: "range",
+      min: 0.5,
+      max: 2.5,
+      step: 0.1,
+      value: String(speed),
+      "aria-valuetext": `${speed} times`,
+    };
     const slider = { type: "range", min: 0.05, max: 1, step: 0.05, value: String(volume) };
     return [
       tick("Sound on this device", on, () => setLoudness({ on: !on })),
       tick("Speak the announcements", speech, () => setLoudness({ speech: !speech })),
+      tick("Speak every roll too", rolls, () => setLoudness({ rolls: !rolls })),
       el("label", { class: "field" }, "Volume", el("input", { ...slider, oninput: setVolume, onchange: tryOut })),
+      el(
+        "label",
+        { class: "field" },
+        "Speed",
+        el("input", { ...pace, oninput: setSpeed, onchange: () => tryVoice("en") }),
+      ),
+      [...new Set(["en", game?.language ?? "en"])].map(chooseVoice),
       triggers.length > 0 &&
         el(
           "details",
@@ -33,12 +53,35 @@ export function openSoundSettings() {
   });
 }
 
+/** @param {string} language */
+function tryVoice(language) {
+  speak([{ text: language === "en" ? "Ann rolls 5 over 2." : "1, 2, 3", language }]);
+}
+
+/** @param {string} language */
+function chooseVoice(language) {
+  const [voices, chosen] = [voicesFor(language), loudness().voices];
+  const name = LANGUAGES.of(language);
+  if (!voices.length) return el("p", { class: "muted small" }, `This browser lists no voice for ${name}.`);
+  /** @param {Event} event */
+  const onchange = (event) => {
+    setLoudness({ voices: { ...chosen, [language]: typed(event) } });
+    tryVoice(language);
+  };
+  const value = voices.some(({ voiceURI }) => voiceURI === chosen[language]) ? chosen[language] : "";
+  const options = voices.map(({ voiceURI, name, localService }) =>
+    el("option", { value: voiceURI }, localService ? name : `${name} (needs the internet)`),
+  );
+  const select = el("select", { value, onchange }, el("option", { value: "" }, "The usual one"), options);
+  return el("label", { class: "field" }, `Voice for ${name}`, select);
+}
+
 /**
  * @param {string} label
  * @param {boolean} checked
  * @param {() => void} onchange
  */
-function tick(label, checked, onchange) {
+export function tick(label, checked, onchange) {
   return el("label", { class: "check" }, el("input", { type: "checkbox", checked, onchange }), label);
 }
 

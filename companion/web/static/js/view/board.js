@@ -91,7 +91,7 @@ export function drawBoard(board, look, title, leastSpan = 0) {
     { class: ["board", onDark && "on-dark"], style: { "--shape": (box.width / box.height).toFixed(3) } },
     drawing,
     board.compass && compass(),
-    el("p", { class: "visually-hidden" }, inWords(board, spaces)),
+    el("p", { class: "visually-hidden" }, piecesInWords(board).join(" ")),
   );
 }
 
@@ -216,14 +216,17 @@ function compass() {
 }
 
 /**
- * Where each piece stands, for a screen reader.
+ * Where the pieces stand, in a sentence for each space. The players' own come first.
  * @param {Board} board
- * @param {Map<string, Space>} spaces
  */
-function inWords(board, spaces) {
-  const sentences = board.tokens.map((token) => {
-    const space = spaces.get(token.space);
-    return `${token.name}: ${space?.name || space?.label || "on the board"}.`;
+export function piecesInWords({ spaces, tokens }) {
+  const ownedFirst = [...tokens].sort((one, other) => Number(one.seat === null) - Number(other.seat === null));
+  return [...new Set(ownedFirst.map(({ space }) => space))].map((id) => {
+    const names = ownedFirst.filter(({ space }) => space === id).map(({ name }) => name);
+    const pieces = [...new Set(names)].map((name) => {
+      const count = names.filter((other) => other === name).length;
+      return count > 1 ? `${name} (${count})` : name;
+    });
+    return `${pieces.join(", ")}: ${spaces.find((space) => space.id === id)?.name || "on the board"}.`;
   });
-  return sentences.join(" ");
 }

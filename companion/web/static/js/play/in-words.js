@@ -1,0 +1,100 @@
+/** How the table stands, in sentences, for someone who asks to hear it. */
+
+import { counted } from "../dom.js";
+import { piecesInWords } from "../view/board.js";
+import { ownQuestion } from "./prompt.js";
+import { lastSpoken } from "./voice.js";
+
+/** @import { Fact, Panel, Play, Screen, View } from "../types.js" */
+/** @typedef {import("../reader.js").Words & { secret?: boolean }} Sentence A secret one is never spoken aloud. */
+
+const MOST_OPTIONS = 8;
+
+/**
+ * @param {(string | false | null | undefined)[]} texts
+ * @returns {Sentence[]}
+ */
+function sentences(texts, secret = false) {
+  return texts.flatMap((text) => (text ? [{ text: /[.!?]$/.test(text) ? text : `${text}.`, secret }] : []));
+}
+
+/** @param {Screen} screen */
+export function lastCall({ history, revised }) {
+  if (lastSpoken().length) return lastSpoken();
+  const line = history.findLast(({ id, spoken, struck }) => id === revised || (spoken && !struck));
+  return sentences([line?.text ?? "Nothing has been called yet", line?.then]);
+}
+
+/** @param {Play} play */
+export function scores({ players }) {
+  const ranked = [...players].sort((one, other) => (other.score.total ?? 0) - (one.score.total ?? 0));
+  return sentences(ranked.map(({ name, score }) => `${name}: ${score.total ?? "secret"}`));
+}
+
+/** @param {Fact} fact */
+function factInWords({ label, value }) {
+  return `${label} ${value}`.trim();
+}
+
+/**
+ * @param {Panel} panel
+ * @param {string[]} names
+ */
+function panelInWords({ title, seat, cards, facts, private: isSecret }, names) {
+  const things = [...facts.map(factInWords), ...cards.map(({ title, badge }) => `${title} ${badge}`.trim())];
+  const heading = [seat !== null && names[seat], title].filter(Boolean).join(", ");
+  return sentences([things.length > 0 && [heading, things.join(", ")].filter(Boolean).join(": ")], isSecret);
+}
+
+/**
+ * @param {View} view
+ * @param {string[]} names
+ */
+function viewInWords({ headline, board, panels }, names) {
+  // The rest is open water or bare track.
+  const sights = board?.spaces.filter(({ label, icon, badge, shape }) => shape !== "point" && (label || icon || badge));
+  return [
+    ...sentences([headline, ...(board ? piecesInWords(board) : [])]),
+    ...panels.flatMap((panel) => panelInWords(panel, names)),
+    ...sentences(sights?.map(({ name }) => name) ?? []),
+  ];
+}
+
+/**
+ * The mini-game if one is on, then the pieces, what each player holds, and the places.
+ * @param {Play} play
+ * @param {Screen} screen
+ */
+export function board(play, { covered }) {
+  const names = play.players.map(({ name }) => name);
+  /** @param {Play} seen */
+  const told = ({ stage, view }) => [stage?.scene, view].flatMap((each) => (each ? viewInWords(each, names) : []));
+  // Behind the curtain, a sentence that the table at large would not be told is a secret.
+  const known = covered?.play && new Set(told(covered.play).map(({ text }) => text));
+  const all = told(play).map((each) => (known && !known.has(each.text) ? { ...each, secret: true } : each));
+  return all.length ? all : sentences(["This game has no board on the screen"]);
+}
+
+/**
+ * @param {Play} play
+ * @param {Screen} screen
+ */
+export function whatNow(play, screen) {
+  if (play.result) return sentences(["The game is over"]);
+  const names = play.prompts.flatMap(({ seat }) => (seat === null ? [] : [play.players[seat].name])).join(", ");
+  const question = ownQuestion(screen, play);
+  const asked = question ?? play.prompts.find((prompt) => prompt.type !== "hidden");
+  const options = question && "options" in question ? question.options.filter((each) => !each.tucked_away) : [];
+  const labels = [...new Set(options.map(({ label }) => label))];
+  const dice = question?.type === "roll" ? question : question?.type === "pick_one" && question.roll;
+  const rest = labels.length > MOST_OPTIONS ? `, and ${counted(labels.length - MOST_OPTIONS, "other")}` : "";
+  return [
+    ...sentences([`Waiting for ${names || "the table"}`, play.together]),
+    ...sentences([asked?.text, dice && `Dice: ${dice.wanted.replaceAll(" ×", "")}`], asked?.secret),
+    // A seat's own options may give its hand away.
+    ...sentences(
+      [labels.length > 0 && `Choices: ${labels.slice(0, MOST_OPTIONS).join(", ")}${rest}`],
+      screen.seat !== null,
+    ),
+  ];
+}
