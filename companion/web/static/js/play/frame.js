@@ -2,12 +2,13 @@
 
 import { byId, patch } from "../dom.js";
 import { fit } from "../fit.js";
+import { dress } from "../view/scenery.js";
 import { drawBar, drawNotices } from "./bar.js";
 import { makeEntrance, noteCall } from "./call.js";
 import { throwing } from "./keypad.js";
 import { ownQuestion } from "./prompt.js";
 import { followScoreSheet } from "./score-sheet.js";
-import { redraw } from "./session.js";
+import { redraw, session } from "./session.js";
 import { drawTyping } from "./typing.js";
 import { announce } from "./voice.js";
 
@@ -45,6 +46,7 @@ export function show(screen, content) {
   const askedBefore = asked();
   const hadFocus = app.contains(document.activeElement);
   document.documentElement.classList.toggle("in-play", screen.play !== null);
+  dress(screen.play ? session.game : undefined);
   app.dataset.version = screen.version;
   const question = screen.play ? ownQuestion(screen, screen.play) : undefined;
   patch(app, drawBar(screen), drawNotices(screen), content, drawTyping(question?.ask, throwing(question)));

@@ -33,8 +33,8 @@ async function install(game) {
  * @param {string} game
  * @param {string} name
  */
-function hasSymbol(game, name) {
-  return document.getElementById(prefix(game) + name) !== null;
+export function findSymbol(game, name) {
+  return document.getElementById(prefix(game) + name);
 }
 
 /**
@@ -55,7 +55,7 @@ export function symbol(game, name, x, y, size) {
  * @param {string | null} name
  */
 export function icon(game, name) {
-  if (!name || !hasSymbol(game, name)) return null;
+  if (!name || !findSymbol(game, name)) return null;
   return svg("svg", { class: "icon", viewBox: "0 0 100 100", "aria-hidden": true }, symbol(game, name, 50, 50, 100));
 }
 
@@ -69,7 +69,7 @@ export function cover(game, colour) {
     "svg",
     { class: "cover", viewBox: "0 0 160 100", preserveAspectRatio: "xMidYMid slice", "aria-hidden": true },
     svg("rect", { ...frame, fill: colour }),
-    hasSymbol(game, "cover")
+    findSymbol(game, "cover")
       ? svg("use", { href: `#${prefix(game)}cover`, ...frame })
       : svg("image", { href: "/static/icon.svg", x: 55, y: 25, width: 50, height: 50 }),
   );

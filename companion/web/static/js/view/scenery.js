@@ -1,0 +1,56 @@
+/** Dresses the page in a game's colours and type, and stands its scenery behind. */
+
+import { patch, svg } from "../dom.js";
+import { findSymbol } from "./art.js";
+
+/** @import { Game } from "../types.js" */
+
+const WHOLE = { width: 1600, height: 900 };
+const root = document.documentElement;
+const scenery = svg("svg", {
+  class: "scenery",
+  viewBox: `0 0 ${WHOLE.width} ${WHOLE.height}`,
+  preserveAspectRatio: "xMidYMid slice",
+  "aria-hidden": true,
+});
+
+/**
+ * Changes nothing that is so already, and so can be called for every screen.
+ * @param {Game | undefined} game undefined for the plain look
+ */
+export function dress(game) {
+  const backdrop = game && findSymbol(game.id, "backdrop");
+  root.classList.toggle("has-backdrop", Boolean(backdrop));
+  if (!game) {
+    delete root.dataset.type;
+    scenery.remove();
+    return;
+  }
+  const { paper = game.colour, accent = game.colour, type = "book" } = backdrop?.dataset ?? {};
+  root.style.setProperty("--game-paper", paper);
+  root.style.setProperty("--game-accent", accent);
+  if (root.dataset.type !== type) root.dataset.type = type;
+  const lights = findSymbol(game.id, "night");
+  patch(
+    scenery,
+    backdrop ? svg("use", { href: `#${backdrop.id}`, ...WHOLE }) : felt(),
+    svg("rect", { class: "night", ...WHOLE }),
+    lights && svg("use", { class: "night", href: `#${lights.id}`, ...WHOLE }),
+  );
+  if (!scenery.isConnected) document.body.prepend(scenery);
+}
+
+/** A cloth with dice on it, for a game that has no scenery. */
+function felt() {
+  const dice = "M30 30h60v60H30zM45 45h0M60 60h0M75 75h0M180 138l42 42-42 42-42-42zM180 160h0M180 200h0";
+  return svg(
+    "g",
+    null,
+    svg(
+      "pattern",
+      { id: "felt", width: 240, height: 240, patternUnits: "userSpaceOnUse" },
+      svg("path", { class: "felt", d: dice, "stroke-linejoin": "round" }),
+    ),
+    svg("rect", { ...WHOLE, fill: "url(#felt)" }),
+  );
+}
