@@ -42,7 +42,9 @@ def main():
     parser.add_argument("--dark", action="store_true")
     parser.add_argument("--seed", type=int, default=1)
     asked = parser.parse_args()
-    games = [find_game(name).id for name in asked.games] or [game.id for game in all_games().values() if game.dice_only]
+    games = [find_game(name).id for name in asked.games] or [
+        game.id for game in all_games().values() if game.full and game.dice_only
+    ]
     ways, scheme = asked.way or MOVES, "dark" if asked.dark else "light"
 
     def put_on_table(game, way):
@@ -60,7 +62,9 @@ def main():
                     for game in games:
                         play, table = plays[game, way], f"{game}-{way}"
                         if size == "phone":
-                            page = site.phone(table, play.table.names[next(iter(play.waiting), 0) or 0], color_scheme=scheme)
+                            page = site.phone(
+                                table, play.table.names[next(iter(play.waiting), 0) or 0], color_scheme=scheme
+                            )
                         else:
                             page = site.open("/", table, viewport=SIZES[size], color_scheme=scheme)
                         photograph(page, folder / f"{game}.png")

@@ -35,7 +35,7 @@ def draw(setting: Setting[Content], sight: Sight) -> View:
         if ship.owed:
             facts.append(Fact("Action points owed", ship.owed))
         panels.append(Panel("", _quests(content, ship.quests), facts, seat=seat))
-    board = Board(_spaces(content, sight.islands, len(sight.ships)), tokens=tokens, compass=True)
+    board = Board(_spaces(content, sight.islands, len(sight.ships)), tokens=tokens, backdrop="none", compass=True)
     return View(board, panels, f"{counted(sight.points, 'action point')} left")
 
 

@@ -46,7 +46,7 @@ def draw(setting: Setting[Content], sight: Sight) -> View:
         for seat, pirate in enumerate(sight.pirates)
         if pirate.place is not None
     ]
-    board = Board([_space(content, sight, place) for place in PLACES], tokens=tokens, backdrop="water", compass=True)
+    board = Board([_space(content, sight, place) for place in PLACES], tokens=tokens, backdrop="none", compass=True)
     if not sight.islands:
         return View(board, headline="Choose where to start")
     size = LIST_SIZES[len(names)]

@@ -90,7 +90,7 @@ def draw(setting: Setting[Content], sight: Sight) -> View:
     spaces = _spaces(content, sight.piles, [place for place in content.waters if not sight.board[place]])
     for place in sorted({place for step in steps for place in step}):
         spaces.append(Space(f"way {place}", *hex_centre(content.territories[place].hex, HEX_SIZE), "point", 0.1))
-    return View(Board(spaces, links, tokens), panels, f"{sight.phase} phase, {left} left")
+    return View(Board(spaces, links, tokens, "none"), panels, f"{sight.phase} phase, {left} left")
 
 
 def _spaces(content: Content, piles: Mapping[int, int], unlabelled: Container[int]) -> list[Space]:
