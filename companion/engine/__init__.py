@@ -9,9 +9,11 @@ from companion.engine.asking import (
     put_in_order,
     split,
     together,
+    with_chips,
     yes_or_no,
 )
 from companion.engine.chance import Chance
+from companion.engine.chips import Chip, ChipRow
 from companion.engine.game import Agreement, Call, Game, HouseRule, MiniGame, RefereeSetup, Rules
 from companion.engine.hand import Hand
 from companion.engine.hexes import HEX_DIRECTIONS, Hex, hex_centre, hex_distance, hex_neighbours, hexagon, ways_from
@@ -65,6 +67,8 @@ __all__ = [
     "Call",
     "Card",
     "Chance",
+    "Chip",
+    "ChipRow",
     "Die",
     "Entry",
     "Fact",
@@ -124,5 +128,6 @@ __all__ = [
     "split",
     "together",
     "ways_from",
+    "with_chips",
     "yes_or_no",
 ]

@@ -26,17 +26,21 @@ class Upcoming:
 
 
 def upcoming(play: Play, drafted: Mapping[str, Any], last_answer: Callable[[Prompt], Any]) -> list[Upcoming]:
-    """The open question and those after it, up to the first thing that is thrown, said, drawn or kept secret."""
-    if not play.rules.one_screen or _plain_question(play) is None:
+    """The open question and those after it, up to the first thing that is thrown, said, drawn or kept secret.
+
+    They may begin with the menu, where an entry is `opened`, and end with the first blind choice of a battle.
+    """
+    prompt = _plain_question(play) or _menu_with_preset(play)
+    if not play.rules.one_screen or prompt is None:
         return []
     copy = RecordedPlay(play.game, play.setup, play.snapshot)
     for given in play.since_snapshot:
         copy.submit(replace(given))
     found: list[Upcoming] = []
     times: Counter[str] = Counter()
-    while len(found) < MOST_AHEAD and (prompt := _plain_question(copy)):
-        times[prompt.text] += 1
-        name = f"{prompt.text} {times[prompt.text]}"
+    while prompt and len(found) < MOST_AHEAD:
+        times[name := f"{prompt.key} {prompt.seat}"] += 1
+        name += f" {times[name]}"
         last = last_answer(prompt) if prompt.key in play.rules.remembered else None
         answer = _for_its_parts(prompt, drafted[name]) if name in drafted else _usual(prompt, last)
         found.append(asked := Upcoming(name, prompt, answer))
@@ -48,9 +52,22 @@ def upcoming(play: Play, drafted: Mapping[str, Any], last_answer: Callable[[Prom
         except (Refused, RulesFault) as refusal:
             asked.objection = str(refusal)
             break
-        if step.said or step.snapshot or copy.table.chance.state != chance:
+        if step.snapshot or copy.table.chance.state != chance:
             break
+        if copy.together and copy.together.blind and play.setup.dice_only:
+            found.append(Upcoming("blind", next(iter(copy.waiting.values()))))
+        prompt = None if step.said else _plain_question(copy)
     return found
+
+
+def _menu_with_preset(play: Play) -> Prompt | None:
+    menu = next(iter(play.waiting.values()), None)
+    return menu if menu and menu.key == MENU and _preset(menu) is not None else None
+
+
+def _preset(prompt: Prompt) -> Any:
+    options = prompt.options if isinstance(prompt, PickOne) else ()
+    return next((option.value for option in options if option.preset), None)
 
 
 def _plain_question(play: Play) -> Prompt | None:
@@ -62,7 +79,7 @@ def _plain_question(play: Play) -> Prompt | None:
 
 def _usual(prompt: Prompt, last: Any) -> Any:
     """The last answer, where it is still allowed."""
-    fresh = _for_its_parts(prompt, {}) if isinstance(prompt, Split) else None
+    fresh = _for_its_parts(prompt, {}) if isinstance(prompt, Split) else _preset(prompt)
     try:
         return fresh if last is None or isinstance(prompt, PickSeveral) else prompt.accept(_for_its_parts(prompt, last))
     except Refused:

@@ -6,7 +6,20 @@ Every question is asked, even where only one answer is legal. A game that wants 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from companion.engine.prompts import Flow, Option, Order, Part, PickOne, PickSeveral, Seat, Split, Text, Together
+from companion.engine.chips import ChipRow
+from companion.engine.prompts import (
+    Flow,
+    Option,
+    Order,
+    Part,
+    PickOne,
+    PickSeveral,
+    Prompt,
+    Seat,
+    Split,
+    Text,
+    Together,
+)
 
 T = TypeVar("T")
 
@@ -98,6 +111,20 @@ def ask_lines(
     """Any number of lines, even none. The screen offers room for `lines` of them."""
     answer: tuple[str, ...] = yield Text(seat, key, text, secret, lines, seconds)
     return answer
+
+
+def with_chips(question: Flow[T], rows: Iterable[ChipRow]) -> Flow[T]:
+    """One public question, whose usual answers a screen offers as chips. Its own form waits under "More"."""
+    prompt = next(question)
+    if isinstance(prompt, Prompt):
+        prompt.chips = [row for row in rows if row.chips]
+    answer = yield prompt
+    try:
+        question.send(answer)
+    except StopIteration as finished:
+        answered: T = finished.value
+        return answered
+    raise ValueError("chips belong to a single question")
 
 
 def together(

@@ -22,8 +22,11 @@ MENU = "menu"
 PASS = "pass"
 WHOSE_TURN = "turn"
 
-Chips: TypeAlias = Mapping[str, Mapping[str, Any]]
-"""For each chip's label, the answers that it gives, in order, by their questions' keys. No label means the entry's."""
+Chips: TypeAlias = Mapping[str, Mapping[str, Any]] | Mapping[tuple[str, str], Mapping[str, Any]]
+"""For each chip's label, the answers that it gives, in order, by their questions' keys. No label means the entry's.
+
+A label may come after the title of its row, as a pair. Otherwise the entry's label is that title.
+"""
 
 
 @dataclass(frozen=True)
@@ -41,21 +44,31 @@ class Entry(Generic[C, S]):
     """Its chips in the menu itself."""
     ends_turn: bool = False
     """It is what a "next player" button picks, in a menu that does not offer to pass the turn."""
+    opened: bool = False
+    """While it is offered, the menu shows its questions already. It needs `Rules.one_screen`."""
 
     def option(self, table: Table[C], state: S) -> Option[str]:
         if self.on_card or self.chips:
             return Option(self.id, self.label, icon=self.icon, tucked_away=True, chips=partial(self._all, table, state))
         fits = self.fits(table, state) if callable(self.fits) else self.fits
-        return Option(self.id, self.label, icon=self.icon, ends_turn=self.ends_turn, tucked_away=not fits)
+        return Option(
+            self.id,
+            self.label,
+            icon=self.icon,
+            ends_turn=self.ends_turn,
+            tucked_away=self.opened or not fits,
+            preset=self.opened,
+        )
 
     def _all(self, table: Table[C], state: S) -> list[dict[str, Any]]:
         by_seat: dict[Seat, Chips] = {None: self.chips(table, state)} if self.chips else {}
         if self.on_card:
             by_seat |= {seat: self.on_card(table, state, seat) for seat in table.present}
         return [
-            {"seat": seat, "label": label, "answers": {MENU: self.id, **answers}}
+            {"seat": seat, "title": title, "label": label, "answers": {MENU: self.id, **answers}}
             for seat, chips in by_seat.items()
-            for label, answers in chips.items()
+            for named, answers in chips.items()
+            for title, label in [named if isinstance(named, tuple) else (None, named)]
         ]
 
 

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Generator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Final, Generic, TypeAlias, TypeVar
 
 from companion.engine.chance import Chance
+from companion.engine.chips import ChipRow
 from drivers.dice import BEARINGS, KINDS, Die, dice_text
 from drivers.refusal import Reason, Refusal
 from drivers.text import is_storable, shown
@@ -62,6 +63,8 @@ class Option(Generic[T_co]):
     """It does not fit the moment, so the screen keeps it under "More"."""
     chips: Callable[[], list[dict[str, Any]]] | None = None
     """Set by `Menu`: the ways to pick it and answer its first questions, each in one tap."""
+    preset: bool = False
+    """A screen of several questions starts with it picked."""
 
     def describe(self) -> dict[str, Any]:
         told = {"value": self.value, "label": self.label, "spot": self.spot, "icon": self.icon, "badge": self.badge}
@@ -78,6 +81,7 @@ class Prompt:
     text: str
     secret: bool
     """Only the seat itself may see the text and the choices."""
+    chips: Sequence[ChipRow] = field(default=(), kw_only=True)
 
     def accept(self, answer: Any) -> Any:
         """The answer as the flow receives it. Raises Refused, and then nothing has changed."""

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections import ChainMap
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from typing import Any, TypeAlias
@@ -10,13 +11,14 @@ from companion.engine.history import Record, Work, at_once
 from companion.engine.inputs import Context, Input
 from companion.engine.menu import MENU, PASS
 from companion.engine.play import Snapshot
-from companion.engine.prompts import Prompt
+from companion.engine.prompts import Prompt, Split
 from drivers.dice import die_from_json
 
 Values: TypeAlias = tuple[Any, ...]
 """An input or a snapshot as it is written, which is also how two are compared."""
 
 END = 2**62
+_ANSWERS_REMEMBERED = 30
 _ROWS_AT_ONCE = 100
 _IN_PLAY = "play = ? AND NOT dropped"
 _STANDING = f"{_IN_PLAY} AND struck_by IS NULL"
@@ -118,10 +120,11 @@ def last_fact(db: sqlite3.Connection, play: int, before: int) -> list[tuple[int,
 
 
 def last_answer(db: sqlite3.Connection, play: int, prompt: Prompt) -> Any:
-    """What its seat last chose when it was asked this in the same words, if it ever was."""
+    """What its seat last chose when it was asked this in the same words, if it ever was. Numbers go part by part."""
     is_same = " AND ".join(f"json_extract(body, '$.{path}') IS ?" for path in ("key", "seat", "context.question"))
-    found = _last(db, f"{_STANDING} AND {is_same}", play, prompt.key, prompt.seat, prompt.text)
-    return found[1].choice if found else None
+    query = f"{_STANDING} AND {is_same} ORDER BY position DESC LIMIT {_ANSWERS_REMEMBERED}"
+    choices = [given.choice for _, given in _select(db, query, play, prompt.key, prompt.seat, prompt.text)]
+    return dict(ChainMap(*choices)) if choices and isinstance(prompt, Split) else next(iter(choices), None)
 
 
 def lacks_context(db: sqlite3.Connection, play: int) -> bool:

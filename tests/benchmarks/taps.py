@@ -9,7 +9,7 @@
 import argparse
 import tempfile
 from dataclasses import replace
-from itertools import product
+from itertools import product, takewhile
 from pathlib import Path
 
 from companion.engine import PickOne
@@ -22,8 +22,9 @@ from tests.browser.clicking import Hand, as_the_page_writes, having
 from tests.browser.parts import Site
 from tests.support import chromium
 
-MOST_NUMBER_KEYS, KEYS_IN_A_ROW, MOST_WAYS = 16, 7, 35
-DONE = ".prompt .confirm"
+MOST_NUMBER_KEYS, MOST_QUICK_KEYS, KEYS_IN_A_ROW, KEYS_IN_A_LINE, MOST_WAYS = 16, 60, 7, 10, 35
+DONE, MORE = ".prompt .confirm", ".prompt .more summary"
+TABLET = {"width": 1024, "height": 768}
 
 
 def asked(play):
@@ -45,7 +46,8 @@ def _earlier_form(prompt, choice):
     if isinstance(prompt, PickSeveral):
         return 1 if list(choice) == list(prompt.suggested or ()) else len(choice) + 1
     if not isinstance(prompt, Split):
-        return len(choice) + 1
+        # The first line has the focus once the curtain is open.
+        return len(choice)
 
     def steps(held):
         return sum(min(abs(amount - held[key]), 1 + len(str(amount))) for key, amount in choice.items())
@@ -55,8 +57,8 @@ def _earlier_form(prompt, choice):
     return 1 + min([steps(cleared | dict(prompt.suggested or {})), *after_clear])
 
 
-def _has_number_keys(prompt):
-    return isinstance(prompt, Split) and len(prompt.parts) == 1 and prompt.most - prompt.least < MOST_NUMBER_KEYS
+def _has_number_keys(prompt, most=MOST_NUMBER_KEYS):
+    return isinstance(prompt, Split) and len(prompt.parts) == 1 and prompt.most - prompt.least < most
 
 
 def _has_ways(prompt):
@@ -75,49 +77,71 @@ def screens(game, seed, inputs):
         return last_answers.get((prompt.seat, prompt.key, prompt.text))
 
     while rest := inputs[play.position :]:
-        prompt = asked(play)
-        if rest[0].action == "roll":
-            taps, taken = [], 1
-        elif prompt.key == MENU:
-            taps, taken = _from_the_menu(prompt, rest)
-        else:
-            taps, taken = _on_one_screen(play, rest, last_answer) or (_form(play, prompt, rest[0].choice), 1)
+        taps, taken = ([], 1) if rest[0].action == "roll" else _screen(play, rest, last_answer)
         yield taps, rest[:taken]
         for given in rest[:taken]:
-            last_answers[given.seat, given.key, asked(play).text] = given.choice
+            prompt = asked(play)
+            answer = (last_answer(prompt) or {}) | given.choice if isinstance(prompt, Split) else given.choice
+            last_answers[prompt.seat, prompt.key, prompt.text] = answer
             play.submit(replace(given))
+
+
+def _screen(play, rest, last_answer):
+    prompt, ahead = asked(play), upcoming(play, {}, last_answer)
+    if prompt.key == MENU and not (ahead and ahead[0].answer == rest[0].choice):
+        return _from_the_menu(prompt, rest)
+    if prompt.chips and not prompt.chips[0].tallies:
+        if chip := _chip([chip.answers for row in prompt.chips for chip in row.chips], rest):
+            return chip
+        if not (ahead and isinstance(prompt, Split)):
+            return [MORE, *_form(play, prompt, rest[0].choice)], 1
+        return [MORE, *_amounts(prompt, ahead[0].answer, rest[0].choice), DONE], 1
+    is_one_tap = not isinstance(prompt, Split) or len(prompt.parts) == 1 or _has_ways(prompt)
+    if len(ahead) > 1 or (ahead and not is_one_tap):
+        return _on_one_screen(play, rest, last_answer)
+    return _form(play, prompt, rest[0].choice), 1
 
 
 def _from_the_menu(menu, rest):
     option = next(option for option in menu.options if option.value == rest[0].choice)
+    chips = [chip["answers"] for chip in option.chips()] if option.chips else []
+    return _chip(chips, rest) or ([*([MORE] if option.tucked_away else []), _button(option.value)], 1)
+
+
+def _chip(chips, rest):
+    """The one that gives the most of the next answers, and no other."""
     entry = rest[: next((n for n, given in enumerate(rest) if n and given.key == MENU), len(rest))]
-    for chip in option.chips() if option.chips else ():
-        answered = [given for given in entry if given.key in chip["answers"]][: len(chip["answers"])]
-        if answered == entry[: len(answered)] and all(_is_same(chip["answers"][g.key], g.choice) for g in answered):
-            return [having("data-chip", as_the_page_writes(chip["answers"]))], len(answered)
-    return [*([".more summary"] if option.tucked_away else []), _button(option.value)], 1
+    for answers in sorted(chips, key=len, reverse=True):
+        answered = list(takewhile(lambda given, answers=answers: given.key in answers, entry[: len(answers)]))
+        is_whole = len(answered) == len(answers) or not any(given.key in answers for given in entry[len(answered) :])
+        if answered and is_whole and all(_is_same(answers[given.key], given) for given in answered):
+            return [having("data-chip", as_the_page_writes(answers))], len(answered)
+    return None
 
 
-def _is_same(offered, choice):
-    return sorted(offered) == sorted(choice) if isinstance(offered, list) else offered == choice
+def _is_same(offered, given):
+    if not isinstance(offered, list):
+        return offered == given.choice
+    return offered == list(given.choice) if given.key == "list" else sorted(offered) == sorted(given.choice)
 
 
 def _on_one_screen(play, rest, last_answer):
-    ahead, drafted, taps = upcoming(play, {}, last_answer), {}, []
-    if not ahead or (
-        len(ahead) == 1
-        and (not isinstance(ahead[0].prompt, Split) or len(ahead[0].prompt.parts) == 1 or _has_ways(ahead[0].prompt))
-    ):
-        return None
-    while len(drafted) < len(ahead):
-        each, choice = ahead[len(drafted)], rest[len(drafted)].choice
-        within = f".one-screen > :nth-child({len(drafted) + 1}) "
+    ahead, drafted, taps, tallied = upcoming(play, {}, last_answer), {}, [], set()
+    while (place := len(drafted)) < len(ahead):
+        each, choice = ahead[place], rest[place].choice
+        prompt, within = each.prompt, having("data-question", each.name) + " "
         if each.answer is None:
-            return [*taps, *(within + tap.removeprefix(".prompt ") for tap in _form(play, each.prompt, choice))], len(
-                drafted
-            ) + 1
-        if isinstance(each.prompt, Split):
-            taps += [tap if tap[0] == "=" else within + tap for tap in _amounts(each.prompt, each.answer, choice)]
+            chips = [chip.answers for row in prompt.chips for chip in row.chips]
+            more = [MORE] if chips else []
+            last, taken = _chip(chips, rest[place:]) or ([*more, *_form(play, prompt, choice)], 1)
+            return [*taps, *(within + tap.removeprefix(".prompt ") for tap in last)], place + taken
+        if prompt.chips and prompt.chips[0].tallies:
+            tallied = set(prompt.chips[0].chips[0].answers)
+            taps += [within + tap for tap in _tallies(prompt, rest[place:])]
+        elif prompt.key in tallied:
+            pass
+        elif isinstance(prompt, Split):
+            taps += [tap if tap[0] == "=" else within + tap for tap in _amounts(prompt, each.answer, choice)]
         elif choice != each.answer:
             taps.append(within + _button(choice))
         drafted[each.name] = choice
@@ -125,18 +149,28 @@ def _on_one_screen(play, rest, last_answer):
     return [*taps, DONE], len(drafted)
 
 
+def _tallies(prompt, rest):
+    wanted = {given.key: given.choice for given in takewhile(lambda given: given.seat == prompt.seat, rest)}
+    for row in prompt.chips:
+        for chip in row.chips[1:]:
+            if all(
+                wanted.get(key, {}).get(part, 0) == n for key, some in chip.answers.items() for part, n in some.items()
+            ):
+                yield having("data-chip", as_the_page_writes(chip.answers))
+
+
 def _form(play, prompt, choice):
-    is_blind = play.together is not None and play.together.blind
+    is_blind = play.together.blind if play.together else True
     curtain = [f'[data-look="{prompt.seat}"]'] if prompt.secret and not is_blind else []
     if isinstance(prompt, PickOne):
         return [*curtain, _button(choice)]
     if isinstance(prompt, Order):
         return [_button(value) for value in choice[:-1]]
     if isinstance(prompt, PickSeveral):
-        return [*map(_button, choice), DONE]
+        return [*map(_button, sorted(set(choice) ^ set(prompt.suggested or ()))), DONE]
     if not isinstance(prompt, Split):
-        return [*curtain, *(f".lines input:nth-child({n}) = {line}" for n, line in enumerate(choice, 1)), DONE]
-    if _has_number_keys(prompt):
+        return [*curtain, f"= {choice[0]}", DONE]
+    if _has_number_keys(prompt, MOST_QUICK_KEYS):
         return [having("data-number", str(*choice.values()))]
     if _has_ways(prompt):
         return [*curtain, having("data-way", ",".join(map(str, choice.values())))]
@@ -145,9 +179,10 @@ def _form(play, prompt, choice):
 
 
 def _amounts(prompt, held, choice):
+    has_room = len(prompt.parts) == 2 and all(part.most - part.least < KEYS_IN_A_LINE for part in prompt.parts)
     for part in prompt.parts:
         amount, wanted, row = held[part.key], choice[part.key], f".stepper:has({having('data-part', part.key)})"
-        nearest_key = min(wanted, part.least + KEYS_IN_A_ROW - 1)
+        nearest_key = min(wanted, part.least + (KEYS_IN_A_LINE if has_room else KEYS_IN_A_ROW) - 1)
         if abs(wanted - amount) > 1 + len(str(wanted)) and wanted - nearest_key > len(str(wanted)):
             yield having("data-part", part.key)
             yield from (f"= {digit}" for digit in str(wanted))
@@ -157,14 +192,19 @@ def _amounts(prompt, held, choice):
         yield from [f'{row} [aria-label$="one {"more" if wanted > amount else "fewer"}"]'] * abs(wanted - amount)
 
 
+def counted(taps):
+    """A digit counts as a tap. Words are typed alike on both pages, and do not."""
+    return sum(not tap.startswith("= ") or tap[2:].isdigit() for tap in taps)
+
+
 def _button(value):
     return having("data-choice", as_the_page_writes(value))
 
 
-def tap_through(site, table, game, seed, inputs):
+def tap_through(site, table, game, seed, inputs, size=TABLET):
     """Play these inputs on the page. Returns the number of taps."""
     site.do(table, "start", game=game, players=[{"name": name} for name in NAMES], dice_only=True)
-    hand, count = Hand(site.open("/", table, viewport={"width": 1024, "height": 768})), 0
+    hand, count = Hand(site.open("/", table, viewport=size)), 0
     for taps, given in screens(game, seed, inputs):
         before = site.play(table)
         hand.page.wait_for_selector(having("data-version", before.version), state="attached")
@@ -176,7 +216,7 @@ def tap_through(site, table, game, seed, inputs):
                 hand.page.wait_for_selector(selector)
                 hand.tap(selector)
             hand.page.keyboard.type(line)
-            count += 1
+        count += counted(taps)
         hand.has_acted()
         hand.page.wait_for_selector(having("data-version", before.version), state="detached")
         assert site.play(table).play.position == before.play.position + len(given), (taps, given)
@@ -193,7 +233,7 @@ def main():
     for game in options.games:
         scripts = {seed: scripted(game, seed) for seed in range(options.seeds)}
         earlier = sum(earlier_taps(game, seed, inputs) for seed, inputs in scripts.items())
-        now = sum(len(taps) for seed, inputs in scripts.items() for taps, _ in screens(game, seed, inputs))
+        now = sum(counted(taps) for seed, inputs in scripts.items() for taps, _ in screens(game, seed, inputs))
         print(f"| `{game}` | {earlier / len(scripts):.0f} | {now / len(scripts):.0f} | {now / earlier:.0%} |")
     if options.browser:
         with tempfile.TemporaryDirectory() as data, chromium() as browser, Site(browser, Path(data)) as site:

@@ -5,6 +5,7 @@ import time
 
 from companion.engine import Chance
 from companion.engine.bots import bot_input
+from companion.engine.menu import MENU
 from companion.engine.play import roll_awaited
 from companion.engine.prompts import Order, PickOne, PickSeveral, Split
 
@@ -63,9 +64,11 @@ class Hand:
         return self.page.locator(selector).count() > 0
 
     def give(self, prompt, given):
+        if prompt.chips and not prompt.chips[0].tallies:
+            self.tap(".prompt .more summary")  # Any answer can be given on the form that lies under the chips.
         if given.action == "roll":
             self._type_roll(prompt, given.dice)
-        elif self.has(".one-screen"):
+        elif self.has(".one-screen") and prompt.key != MENU:
             self._first_on_one_screen(prompt, prompt.accept(given.choice))
         elif isinstance(prompt, PickOne):
             self._pick_one(next(option for option in prompt.options if option.value == prompt.accept(given.choice)))
@@ -89,7 +92,11 @@ class Hand:
     def _first_on_one_screen(self, prompt, answer):
         """The later questions keep the answers that they start with, or get the first that is offered."""
         first = ".one-screen > :first-child "
-        if isinstance(prompt, Split):
+        if prompt.chips and prompt.chips[0].tallies:
+            for row, part in zip(prompt.chips, prompt.parts, strict=True):
+                chip = next(chip for chip in row.chips if chip.answers[prompt.key] == {part.key: answer[part.key]})
+                self.tap(first + having("data-chip", as_the_page_writes(chip.answers)))
+        elif isinstance(prompt, Split):
             self._set_amounts(answer, first)
         else:
             self.tap(first + having("data-choice", as_the_page_writes(answer)))
@@ -114,6 +121,9 @@ class Hand:
 
     def _pick_several(self, prompt, values):
         sends_itself = isinstance(prompt, Order) and self.dice_only and len(values) > 1
+        if self.dice_only and not isinstance(prompt, Order):
+            ticked = prompt.suggested or ()
+            values = [value for value in (*ticked, *values) if (value in ticked) != (value in values)]
         for value in values[:-1] if sends_itself else values:
             button = having("data-choice", as_the_page_writes(value))
             spot = next(option.spot for option in prompt.options if option.value == value)

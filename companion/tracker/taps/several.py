@@ -54,8 +54,11 @@ def questions_ahead(match: Match | None, drafted: Mapping[str, Any]) -> list[dic
     """For a screen, given the answers that it has changed so far."""
     if match is None:
         return []
+    ahead = upcoming(match.play, drafted, partial(inputs.last_answer, match.db, match.stored.id))
     return [
         {"name": each.name, "key": each.prompt.key, "answer": each.answer, "objection": each.objection}
-        | {"seat": each.prompt.seat, **each.prompt.describe(private=False)}
-        for each in upcoming(match.play, drafted, partial(inputs.last_answer, match.db, match.stored.id))
+        | {"seat": each.prompt.seat, "blind": each.prompt.secret, "chips": each.prompt.chips}
+        | each.prompt.describe(private=False)
+        for each in ahead
+        if not (each.prompt.secret and each.prompt.seat is not None and match.chairs[each.prompt.seat].device)
     ]

@@ -8,7 +8,7 @@ from companion.tracker.taps.base import Stale
 from companion.tracker.taps.facts import facts
 from companion.tracker.taps.several import questions_ahead
 from tests.benchmarks.tap_scripts import SCRIPTS, new_play, scripted
-from tests.benchmarks.taps import earlier_taps, screens
+from tests.benchmarks.taps import counted, earlier_taps, screens
 from tests.companion.tracker.evening import Evening, phone
 
 
@@ -74,4 +74,4 @@ def test_every_chip_is_legal_and_a_scripted_game_takes_fewer_taps(game):
         for key, choice in chip["answers"].items():
             play.submit(Input(next(iter(play.waiting)), "choose", choice, key=key))
     inputs = scripted(game, 0)
-    assert sum(len(taps) for taps, _ in screens(game, 0, inputs)) < earlier_taps(game, 0, inputs)
+    assert sum(counted(taps) for taps, _ in screens(game, 0, inputs)) < earlier_taps(game, 0, inputs)

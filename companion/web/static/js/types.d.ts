@@ -64,7 +64,26 @@ export interface Option {
   icon: string | null;
   badge: string;
   tucked_away?: boolean;
-  chips?: { seat: number | null; label: string; answers: Record<string, unknown> }[];
+  chips?: (Chip & { seat: number | null; title: string | null })[];
+}
+
+export interface Chip {
+  label: string;
+  answers: Record<string, unknown>;
+  icons?: string[];
+}
+
+export interface ChipRow {
+  title: string;
+  chips: Chip[];
+  icon: string | null;
+  tallies?: boolean;
+}
+
+export interface KeyedAnswer {
+  key: string;
+  choice: unknown;
+  text?: string;
 }
 
 export interface Part {
@@ -111,8 +130,9 @@ interface Asked {
   blind?: boolean;
   /** It and the questions that follow it, where one screen asks them all. */
   ahead?: Upcoming[];
-  /** Takes the answer, where the question is asked again for an edit. */
-  submit?: (choice: unknown) => Promise<boolean>;
+  chips?: ChipRow[];
+  /** Takes the answer, where the question is asked again for an edit or ends a screen of several. */
+  submit?: (choice: unknown, following?: KeyedAnswer[]) => Promise<boolean>;
 }
 
 export interface RollPrompt extends Asked, Throwing {
@@ -155,6 +175,7 @@ export type Upcoming = (PickOne | PickSeveral | Split) & {
   name: string;
   key: string;
   answer: unknown;
+  chips: ChipRow[];
   objection: string | null;
 };
 

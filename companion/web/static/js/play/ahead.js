@@ -2,13 +2,15 @@
 
 import { causeOf, post } from "../api.js";
 import { el } from "../dom.js";
+import { glyph } from "../glyphs.js";
 import { toast } from "../toast.js";
 import { act } from "./act.js";
-import { amountsIn, drawWrongFields, stepper } from "./amounts.js";
+import { amountsIn, drawSteppers, drawWrongFields } from "./amounts.js";
+import { drawRows } from "./chips.js";
 import { buttonGrid, draftOf, optionButton } from "./form.js";
 import { redraw } from "./session.js";
 
-/** @import { Question, Upcoming } from "../types.js" */
+/** @import { Chip, KeyedAnswer, Question, Upcoming } from "../types.js" */
 /** @import { Form, Surroundings } from "./form.js" */
 
 /**
@@ -23,74 +25,134 @@ export function oneScreen(question, surroundings, formOfOne) {
     /** @type {Record<string, any>} By each question's name: an option's value, or what its fields hold. */
     changed: {},
     changes: 0,
+    /** How many of those changes `ahead` allows for. */
+    heard: 0,
   }));
   /** @param {Upcoming} asked */
-  const held = (asked) => draft.changed[asked.name] ?? asked.answer;
+  const held = (asked) =>
+    asked.type === "split"
+      ? { .../** @type {object} */ (asked.answer), ...draft.changed[asked.name] }
+      : (draft.changed[asked.name] ?? asked.answer);
   /** @param {Upcoming} asked */
   const choice = (asked) => (asked.type === "split" ? amountsIn(asked.parts, held(asked)) : held(asked));
-  /**
-   * @param {Upcoming} asked
-   * @param {unknown} value
-   */
-  const change = async (asked, value) => {
-    draft.changed[asked.name] = value;
+  /** @param {Record<string, unknown>} values by their questions' names */
+  const change = async (values) => {
+    Object.assign(draft.changed, values);
     const number = ++draft.changes;
     redraw();
-    if (choice(asked) === null) return;
-    const drafted = draft.ahead.filter((each) => each.name in draft.changed && choice(each) !== null);
-    const body = { ...draft.changed, ...Object.fromEntries(drafted.map((each) => [each.name, choice(each)])) };
-    const ahead = await post("/api/ahead", body).catch((error) => toast(causeOf(error)));
-    if (ahead?.[0]?.name === draft.ahead[0].name && number === draft.changes) draft.ahead = ahead;
+    if (draft.ahead.some((each) => each.name in values && !tallied.includes(each.key) && isWrong(each))) return;
+    const body = Object.entries(draft.changed).map(([name, value]) => [name, inNumbers(value)]);
+    const ahead = await post("/api/ahead", Object.fromEntries(body)).catch((error) => toast(causeOf(error)));
+    if (ahead?.[0]?.name !== draft.ahead[0].name || number !== draft.changes) return;
+    Object.assign(draft, { ahead, heard: number });
     redraw();
   };
-  const filled = draft.ahead.filter((asked) => asked.answer !== null);
+  const tallied = draft.ahead.filter(isTally).flatMap(({ chips }) => Object.keys(chips[0].chips[0].answers).slice(1));
+  /** @param {Upcoming} asked */
+  const isWrong = (asked) => asked.answer !== null && choice(asked) === null;
   const last = draft.ahead.find((asked) => asked.answer === null);
-  const isLegal = filled.every((asked) => choice(asked) !== null);
-  /** @param {unknown} [lastChoice] */
-  const submit = (lastChoice) => {
-    const given = filled.map((asked) => ({ key: asked.key, text: asked.text, choice: choice(asked) }));
-    const answers = last ? [...given, { key: last.key, text: last.text, choice: lastChoice }] : given;
-    return act("answers", { ask: question.ask, answers });
+  const isLegal = !draft.ahead.some(isWrong);
+  /**
+   * @param {unknown} [lastChoice]
+   * @param {KeyedAnswer[]} [following]
+   */
+  const submit = async (lastChoice, following = []) => {
+    const filled = draft.ahead.filter((asked) => asked.answer !== null);
+    const answers = filled.map((asked) => ({ key: asked.key, text: asked.text, choice: choice(asked) }));
+    if (last && !last.blind) answers.push({ key: last.key, text: last.text, choice: lastChoice });
+    const isDone = await act("answers", { ask: question.ask, answers: [...answers, ...following] });
+    const player = surroundings.names?.[last?.seat ?? -1];
+    return isDone && last?.blind ? act("answer", { player, choice: lastChoice }) : isDone;
+  };
+  /** The last change may have brought up a part that this screen has not heard of yet. */
+  const finish = async () => {
+    if (draft.heard !== draft.changes) await change({});
+    if (draft.heard === draft.changes && draft.ahead.every((asked) => choice(asked) !== null)) submit();
   };
 
   /** @param {Upcoming} asked */
+  const tallies = (asked) => {
+    /** @param {Chip} chip */
+    const propsOf = ({ answers }) => {
+      const amounts = Object.entries(answers).map(([key, set]) => ({
+        name: asked.name.replace(asked.key, key),
+        set: /** @type {Record<string, number>} */ (set),
+      }));
+      const after = amounts.map(({ name, set }) => [name, { ...draft.changed[name], ...set }]);
+      const isHeld = amounts.every(({ name, set }) =>
+        Object.entries(set).every(([part, amount]) => (draft.changed[name]?.[part] ?? 0) === amount),
+      );
+      return { "aria-pressed": isHeld, onclick: () => change(Object.fromEntries(after)) };
+    };
+    return drawRows(asked.chips, surroundings.game, propsOf);
+  };
+  /** @param {Upcoming} asked */
   const controls = (asked) => {
-    if (asked === last)
-      return formOfOne({ ...asked, ask: `${question.ask} ${asked.name}`, submit }, surroundings).controls;
+    if (asked === last) {
+      const ask = `${question.ask} ${asked.name} ${asked.blind ? draft.heard : ""}`;
+      return formOfOne({ ...asked, ask, submit }, surroundings).controls;
+    }
+    if (isTally(asked)) return tallies(asked);
     if (asked.type === "split") {
       const fields = held(asked);
-      const steppers = asked.parts.map((part) =>
-        stepper(part, surroundings, fields[part.key] ?? 0, (amount) =>
-          change(asked, { ...fields, [part.key]: amount }),
-        ),
-      );
       return [
-        el("div", { class: "steppers" }, steppers),
-        choice(asked) === null && drawWrongFields(asked.parts, fields),
+        drawSteppers(asked.parts, surroundings, fields, (set) => change({ [asked.name]: { ...fields, ...set } })),
+        drawWrongFields(asked.parts, fields),
       ];
     }
     const buttons = asked.options.map((option) => {
       const isChosen = JSON.stringify(option.value) === JSON.stringify(held(asked));
-      const props = { "aria-pressed": isChosen, onclick: () => change(asked, option.value) };
+      const props = { "aria-pressed": isChosen, onclick: () => change({ [asked.name]: option.value }) };
       return optionButton(option, surroundings, props);
     });
     return buttonGrid(buttons);
   };
-  const sections = draft.ahead.map((asked) =>
+  const shown = draft.ahead.filter(({ key, objection }) => key !== "menu" && (objection || !tallied.includes(key)));
+  const sections = shown.map((asked) =>
     el(
       "fieldset",
-      { key: asked.name, class: asked === last && "last", disabled: asked === last && !isLegal },
-      el("legend", null, asked.text),
+      {
+        key: asked.name,
+        "data-question": asked.name,
+        class: asked === last && "last",
+        disabled: asked === last && !(isLegal && (!asked.blind || draft.heard === draft.changes)),
+      },
+      el("legend", null, asked.blind && `${surroundings.names?.[asked.seat ?? -1]}: `, asked.text),
+      asked.blind && el("p", { class: "hint" }, glyph("lock"), "Everyone else, look away."),
       controls(asked),
       asked.objection && el("p", { class: "notice warn", role: "status" }, asked.objection),
     ),
   );
-  const done = { class: "primary confirm", disabled: !isLegal, onclick: () => submit() };
+  const done = { class: "primary confirm", disabled: !isLegal, onclick: finish };
+  const isInMenu = draft.ahead[0].key === "menu";
   return {
-    hasHeadings: true,
+    hasHeadings: !isInMenu,
     controls: [
-      el("div", { class: "one-screen" }, sections),
-      !last && el("div", { class: "choices" }, el("button", done, "Done")),
+      el("div", { class: ["one-screen", !isInMenu && shown.length > 1 && "wide"] }, sections),
+      !last && el("div", { class: "choices" }, el("button", done, isInMenu ? entryOf(draft.ahead[0]) : "Done")),
+      isInMenu && el("div", { class: "stack" }, formOfOne({ ...question, ahead: [] }, surroundings).controls),
     ],
   };
+}
+
+/**
+ * Fields hold text.
+ * @param {unknown} value
+ */
+function inNumbers(value) {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([part, field]) => [part, Number(field)]));
+}
+
+/** @param {Question} asked */
+export function isTally({ chips }) {
+  return chips?.[0]?.tallies ?? false;
+}
+
+/**
+ * The label of the entry whose questions the menu shows.
+ * @param {Upcoming} menu
+ */
+function entryOf(menu) {
+  return menu.type === "pick_one" && menu.options.find(({ value }) => value === menu.answer)?.label;
 }

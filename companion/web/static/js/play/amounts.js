@@ -10,8 +10,10 @@ import { redraw } from "./session.js";
 /** @import { Form, Surroundings } from "./form.js" */
 
 const MOST_NUMBER_KEYS = 16;
+const MOST_QUICK_KEYS = 60;
 const SHORT_LIST = 5;
 const KEYS_IN_A_ROW = 7;
+const KEYS_IN_A_LINE = 10;
 const MOST_WAYS = 35;
 
 /**
@@ -22,7 +24,8 @@ const MOST_WAYS = 35;
 export function split(question, surroundings) {
   const { game, shown } = surroundings;
   const { parts, least, most } = question;
-  if (parts.length === 1 && most - least < MOST_NUMBER_KEYS) return { controls: numberKeys(question) };
+  const mostKeys = surroundings.isQuick ? MOST_QUICK_KEYS : MOST_NUMBER_KEYS;
+  if (parts.length === 1 && most - least < mostKeys) return { controls: numberKeys(question) };
 
   const ways = surroundings.isQuick ? waysToShare(question) : [];
   if (ways.length > 0) return { controls: drawWays(question, ways, game) };
@@ -58,11 +61,7 @@ export function split(question, surroundings) {
     disabled: gap !== "" || amountsIn(parts, fields) === null,
     onclick: () => answer(question, amounts),
   };
-  const steppers = el(
-    "div",
-    { class: "steppers" },
-    parts.map((part) => stepper(part, surroundings, fields[part.key], (amount) => set({ [part.key]: amount }))),
-  );
+  const steppers = drawSteppers(parts, surroundings, fields, set);
   const isOnBoard =
     parts.length > SHORT_LIST && parts.every((part) => placed.includes(part) || part.most === part.least);
   return {
@@ -195,16 +194,39 @@ function numberKeys(question) {
       question.least + step,
     );
   });
-  return el("div", { class: "number-keys" }, keys);
+  return el("div", { class: ["number-keys", keys.length > MOST_NUMBER_KEYS && "in-tens"] }, keys);
+}
+
+/**
+ * Enter in a field presses the form's last button.
+ * @param {Part[]} parts
+ * @param {Surroundings} surroundings
+ * @param {Record<string, number | string>} fields
+ * @param {(change: Record<string, number | string>) => void} set
+ */
+export function drawSteppers(parts, surroundings, fields, set) {
+  /** @param {KeyboardEvent} event */
+  const onkeydown = ({ key, repeat, target }) => {
+    if (key !== "Enter" || repeat || !(target instanceof HTMLInputElement)) return;
+    const confirm = target.closest(".prompt, dialog")?.querySelector(".confirm");
+    if (confirm instanceof HTMLElement) confirm.click();
+  };
+  const hasRoom = parts.length === 2 && parts.every(({ least, most }) => most - least < KEYS_IN_A_LINE);
+  const mostKeys = hasRoom ? KEYS_IN_A_LINE : KEYS_IN_A_ROW;
+  const steppers = parts.map((part) =>
+    stepper(part, surroundings, mostKeys, fields[part.key] ?? 0, (amount) => set({ [part.key]: amount })),
+  );
+  return el("div", { class: "steppers", onkeydown }, steppers);
 }
 
 /**
  * @param {Part} part
  * @param {Surroundings} surroundings
+ * @param {number} mostKeys
  * @param {number | string} held
  * @param {(held: number | string) => void} set
  */
-export function stepper(part, { game, isQuick }, held, set) {
+function stepper(part, { game, isQuick }, mostKeys, held, set) {
   const amount = Math.trunc(Number(held));
   /** @param {number} by */
   const step = (by) => set(Math.min(part.most, Math.max(part.least, amount + by)));
@@ -230,7 +252,7 @@ export function stepper(part, { game, isQuick }, held, set) {
   });
   // Amounts that may be negative are seldom changed, or else too far apart for a row of keys.
   const isKeyed = isQuick && part.least >= 0;
-  const length = isKeyed ? Math.min(KEYS_IN_A_ROW, part.most - part.least + 1) : 0;
+  const length = isKeyed ? Math.min(mostKeys, part.most - part.least + 1) : 0;
   const keys = Array.from({ length }, (_, place) => {
     const number = part.least + place;
     const props = { "aria-label": `${part.label}: ${number}`, "aria-pressed": String(held) === String(number) };
@@ -238,7 +260,7 @@ export function stepper(part, { game, isQuick }, held, set) {
   });
   return el(
     "div",
-    { key: part.key, class: ["stepper", isQuick && "keyed"] },
+    { key: part.key, class: ["stepper", isQuick && "keyed", length > KEYS_IN_A_ROW && "long"] },
     icon(game, part.icon),
     el("span", { class: "grow" }, part.label),
     isKeyed ? keys : fewer,

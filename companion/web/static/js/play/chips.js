@@ -2,11 +2,13 @@
 
 import { el } from "../dom.js";
 import { icon } from "../view/art.js";
+import { seatMark } from "../view/seats.js";
 import { act } from "./act.js";
 
-/** @import { Option, Play, Question } from "../types.js" */
+/** @import { Chip, ChipRow, Play, Question } from "../types.js" */
 
 const POINTS = [-1, 1, 2, 5, 10];
+const MOST_NAMED = 4;
 
 /** @param {Question | undefined} question */
 function optionsOf(question) {
@@ -14,32 +16,57 @@ function optionsOf(question) {
 }
 
 /**
+ * The chips of a menu's entries.
  * @param {Question | undefined} question
  * @param {string} game
  * @param {number | null} seat whose card they are for, or null for those of the menu itself
+ * @param {string[]} [names] at a large table, a chip that names a player shrinks to the player's mark and initial
  */
-export function drawChips(question, game, seat) {
-  const groups = optionsOf(question).map((option) => drawGroup(option, game, seat, question?.ask));
-  return groups.some(Boolean) && el("div", { key: "chips", class: "quick" }, groups);
+export function drawChips(question, game, seat, names = []) {
+  const rows = optionsOf(question).flatMap(({ label, icon, chips = [] }) =>
+    [...new Set(chips.map(({ title }) => title))].map((title) => ({
+      title: title ?? label,
+      icon,
+      chips: chips.filter((chip) => chip.seat === seat && chip.title === title),
+    })),
+  );
+  const marked = names.length > MOST_NAMED ? names : [];
+  return drawRows(rows, game, (chip) => ({ onclick: () => giveAll(question, chip) }), marked);
 }
 
 /**
- * @param {Option} option
- * @param {string} game
- * @param {number | null} seat
- * @param {string | undefined} ask
+ * @param {Question | undefined} question
+ * @param {Chip} chip
  */
-function drawGroup(option, game, seat, ask) {
-  const chips = (option.chips ?? []).filter((chip) => chip.seat === seat);
-  const title = [icon(game, option.icon), option.label];
-  const buttons = chips.map(({ label, answers }) => {
-    const keyed = Object.entries(answers).map(([key, choice]) => ({ key, choice }));
-    const onclick = () => act("answers", { ask, answers: keyed });
-    const [key, name] = [JSON.stringify(answers), label ? `${option.label}: ${label}` : null];
-    return el("button", { key, "data-chip": key, "aria-label": name, onclick }, label || title);
+export function giveAll(question, { answers }) {
+  const keyed = Object.entries(answers).map(([key, choice]) => ({ key, choice }));
+  return question?.submit?.(keyed[0].choice, keyed.slice(1)) ?? act("answers", { ask: question?.ask, answers: keyed });
+}
+
+/**
+ * @param {ChipRow[]} rows
+ * @param {string} game
+ * @param {(chip: Chip) => import("../dom.js").Props} propsOf
+ * @param {string[]} [marked] the players' names, to draw as their marks
+ */
+export function drawRows(rows, game, propsOf, marked = []) {
+  const drawn = rows.map((row) => {
+    const title = [icon(game, row.icon), row.title];
+    const buttons = row.chips.map((chip) => {
+      const { label, answers, icons = [] } = chip;
+      const [key, seat] = [JSON.stringify(answers), marked.indexOf(label)];
+      const name = row.title && label ? `${row.title}: ${label}` : label || null;
+      let face = icons.length ? icons.map((id) => icon(game, id)) : label || title;
+      if (seat >= 0) face = [seatMark(seat), [...label][0]];
+      const isShort = seat >= 0 || icons.length > 0;
+      const props = { key, "data-chip": key, "aria-label": name, title: isShort && label, class: isShort && "short" };
+      return el("button", { ...props, ...propsOf(chip) }, face);
+    });
+    if (!row.chips[0]?.label) return buttons[0];
+    const heading = row.title && el("span", { class: "named" }, title);
+    return el("div", { key: row.title, class: ["quick-group", row.tallies && "tally"] }, heading, buttons);
   });
-  if (!chips[0]?.label) return buttons[0];
-  return el("div", { key: option.label, class: "quick-group" }, el("span", { class: "named" }, title), buttons);
+  return drawn.some(Boolean) && el("div", { key: "chips", class: "quick" }, drawn);
 }
 
 /**

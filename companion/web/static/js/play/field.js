@@ -36,9 +36,10 @@ export function drawField(screen, play) {
   const boxes =
     typeof question?.seat === "number" && question.type === "pick_one" ? play.sheet.map(({ id }) => id) : [];
   const shown = new Set([...idsIn(view), ...(scene ? idsIn(scene) : []), ...boxes]);
-  const form = question && formFor(question, { game: play.game, shown, isQuick: play.dice_only });
+  const names = play.players.map(({ name }) => name);
+  const form = question && formFor(question, { game: play.game, shown, names, isQuick: play.dice_only });
   /** @type {Look} */
-  const look = { game: play.game, names: play.players.map(({ name }) => name), spots: form?.spots ?? new Map() };
+  const look = { game: play.game, names, spots: form?.spots ?? new Map() };
 
   /** @param {Event} event */
   const tap = (event) => {

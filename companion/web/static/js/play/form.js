@@ -16,6 +16,7 @@ import { act } from "./act.js";
  * @typedef {object} Surroundings
  * @property {string} game
  * @property {Set<string>} shown the ids of the spaces, tokens and cards in view
+ * @property {string[]} [names] the players'
  * @property {boolean} [isQuick] at a dice-only table, where facts are entered in as few taps as can be
  */
 
@@ -44,6 +45,14 @@ export function draftOf(question, begin) {
  */
 export function answer(question, choice) {
   return question.submit?.(choice) ?? act("answer", { ask: question.ask, choice });
+}
+
+/**
+ * Buttons that do not fit the moment.
+ * @param {import("../dom.js").Child} controls
+ */
+export function underMore(controls) {
+  return el("details", { class: "more" }, el("summary", null, "More"), el("div", { class: "stack" }, controls));
 }
 
 /**

@@ -55,8 +55,9 @@ export function show(screen, content) {
   if (asked() !== askedBefore && !app.querySelector(".arena [data-spot]")) {
     app.querySelector("[data-spot]")?.scrollIntoView({ block: "nearest" });
   }
-  // What had the focus is gone with its question: go on from the new one.
-  if (hadFocus && document.activeElement === document.body) {
+  // What had the focus is gone with its question, or words are now asked for: go on from the new one.
+  const asksForWords = asked() !== askedBefore && app.querySelector(".prompt .lines input");
+  if (asksForWords || (hadFocus && document.activeElement === document.body)) {
     const next = app.querySelector(".prompt .lines input") ?? document.getElementById("question");
     if (next instanceof HTMLElement) next.focus({ preventScroll: true });
   }

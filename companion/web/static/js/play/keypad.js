@@ -27,6 +27,8 @@ export function throwing(prompt) {
  * @property {Die} die
  * @property {Die[]} gathered A hand's plain dice are sent together, since their number tells how many were kept.
  * @property {boolean} [isSending]
+ * @property {boolean} [isDocked]
+ * @property {{ outer?: number, inner?: number }} [half] a double d10 of which only one face has been tapped
  */
 
 /** @returns {Keypad} */
@@ -80,7 +82,7 @@ export function dockKeypad(isDocked) {
 export function drawDockedKeypad(question) {
   const awaited = throwing(question);
   if (!awaited || !recall("keypad", false)) return null;
-  const begin = () => ({ ...emptyKeypad(), die: plainest(awaited.kinds[0] ?? "double_d6") });
+  const begin = () => ({ ...emptyKeypad(), die: plainest(awaited.kinds[0] ?? "double_d6"), isDocked: true });
   const keypad = draftOf({ ...question, ask: `${question.ask} keypad` }, begin);
   return el(
     "div",
@@ -129,7 +131,9 @@ function drawKeys(keypad, awaited, enter) {
   const options = kinds.map((kind) => el("option", { value: kind }, KINDS[kind].label));
   return [
     kinds.length > 1 && el("select", { "aria-label": "Kind of die", value: keypad.die.kind, onchange }, options),
-    drawFaces(keypad.die, add, { outer: awaited?.outer, redraw }),
+    keypad.isDocked && keypad.die.kind === "double_d10"
+      ? drawTens(keypad, add)
+      : drawFaces(keypad.die, add, { outer: awaited?.outer, redraw }),
     awaited?.at_once &&
       el(
         "div",
@@ -139,6 +143,30 @@ function drawKeys(keypad, awaited, enter) {
         awaited.any_number && el("button", { class: "primary", disabled: !gathered.length, onclick: whole }, "Done"),
       ),
   ];
+}
+
+/**
+ * A hundred keys would be too small beside the game, so the outer and the inner face take a tap each.
+ * @param {Keypad} keypad
+ * @param {(die: Die) => unknown} add
+ */
+function drawTens(keypad, add) {
+  return /** @type {const} */ (["outer", "inner"]).map((which) => {
+    const keys = Array.from({ length: KINDS.double_d10.inner_sides }, (_, place) => {
+      const onclick = () => {
+        keypad.half = { ...keypad.half, [which]: place + 1 };
+        const { outer, inner } = keypad.half;
+        if (outer && inner) {
+          keypad.half = {};
+          add({ kind: "double_d10", outer, inner: [inner] });
+        }
+        redraw();
+      };
+      return el("button", { "aria-pressed": keypad.half?.[which] === place + 1, onclick }, place + 1);
+    });
+    const name = which === "outer" ? "Outer die" : "Inner die";
+    return el("div", { class: "tens", role: "group", "aria-label": name }, el("span", null, name), keys);
+  });
 }
 
 /**
@@ -210,7 +238,9 @@ export function openCorrection(roll, first = 0) {
       el("div", { class: "row" }, crop(roll, place), el("span", { class: "row grow" }, dice), noDie, voiding),
       likely.length > 0 && el("div", { class: "row" }, "Was it one of these?", likely),
       drawFaces(die, enter, { marked: true }),
-      writtenThrow(`Or write the whole throw, which is now ${roll.text}`, correct),
+      writtenThrow(`Or write the whole throw, which is now ${roll.text}`, (text) =>
+        correct(inFull(text, { kinds: roll.dice.map(({ kind }) => kind) })),
+      ),
     ];
   });
 }

@@ -2,7 +2,7 @@
 
 import { el } from "../dom.js";
 import { drawChips } from "./chips.js";
-import { answer, buttonGrid, bySpot, draftOf, hint, optionButton, span } from "./form.js";
+import { answer, buttonGrid, bySpot, draftOf, hint, optionButton, span, underMore } from "./form.js";
 import { redraw } from "./session.js";
 
 /** @import { Option, PickOne, PickSeveral } from "../types.js" */
@@ -60,7 +60,7 @@ export function pickOne(question, surroundings) {
       buttonGrid(opened.map((option) => button(option, true))),
       buttonGrid(loose.filter((option) => !option.tucked_away).map((option) => button(option, isOnlyWay))),
       drawChips(question, surroundings.game, null),
-      more.length > 0 && el("details", { class: "more" }, el("summary", null, "More"), buttonGrid(more)),
+      more.length > 0 && underMore(buttonGrid(more)),
     ],
   };
 }
@@ -72,11 +72,12 @@ export function pickOne(question, surroundings) {
  */
 export function pickSeveral(question, surroundings) {
   const { options, least, most, suggested } = question;
-  const draft = draftOf(question, () => ({ picked: /** @type {string[]} */ ([]) }));
+  const isOrder = question.type === "order";
+  const ticked = surroundings.isQuick && !isOrder ? (suggested ?? []) : [];
+  const draft = draftOf(question, () => ({ picked: ticked.map((value) => JSON.stringify(value)) }));
   const byValue = new Map(options.map((option) => [JSON.stringify(option.value), option]));
   const picked = draft.picked.flatMap((value) => byValue.get(value) ?? []);
   const { placed, loose } = bySpot(options, surroundings);
-  const isOrder = question.type === "order";
 
   /** @param {Option[]} next */
   const pick = (next) => {

@@ -55,7 +55,7 @@ export function drawPlayers(screen, play, look, question) {
         el("button", score, total),
       ),
       play.view.panels.filter((panel) => panel.seat === seat).map((panel) => drawPanel(panel, look)),
-      drawChips(question, play.game, seat),
+      drawChips(question, play.game, seat, look.names),
       drawPoints(question, player.name),
     );
   });

@@ -5,9 +5,11 @@ import { el } from "../dom.js";
 import { glyph } from "../glyphs.js";
 import { seatColour, seatMark } from "../view/seats.js";
 import { act } from "./act.js";
-import { oneScreen } from "./ahead.js";
+import { isTally, oneScreen } from "./ahead.js";
 import { split, waysToShare } from "./amounts.js";
+import { drawRows, giveAll } from "./chips.js";
 import { drawCurtain, drawUncovered, drawUnread, lookingSeat, playsHere, showHand } from "./curtain.js";
+import { underMore } from "./form.js";
 import { drawHand } from "./hand.js";
 import { dockKeypad, drawDockedKeypad, openKeypad, throwing } from "./keypad.js";
 import { pickOne, pickSeveral } from "./picks.js";
@@ -38,8 +40,9 @@ export function ownQuestion(screen, play) {
  */
 export function formFor(question, surroundings) {
   const [first, second] = question.ahead ?? [];
+  if (question.chips?.length && !isTally(question)) return chipsFirst(question, surroundings);
   const isOneTap = question.type !== "split" || question.parts.length === 1 || waysToShare(question).length > 0;
-  if (first && (second || !isOneTap)) return oneScreen(question, surroundings, formFor);
+  if (first && (second || !isOneTap || isTally(question))) return oneScreen(question, surroundings, formFor);
   switch (question.type) {
     case "pick_one":
       return pickOne(question, surroundings);
@@ -53,6 +56,22 @@ export function formFor(question, surroundings) {
     default:
       return { controls: null };
   }
+}
+
+/**
+ * The usual answers as chips, with the remembered one marked. Any other is given under "More".
+ * @param {Question} question
+ * @param {Surroundings} surroundings
+ * @returns {Form}
+ */
+function chipsFirst(question, surroundings) {
+  const ahead = question.type === "split" ? question.ahead?.slice(0, 1) : undefined;
+  const usual = JSON.stringify(ahead?.[0]?.answer);
+  const chips = drawRows(question.chips ?? [], surroundings.game, (chip) => ({
+    class: JSON.stringify(Object.values(chip.answers)[0]) === usual ? "primary" : chip.icons?.length && "short",
+    onclick: () => giveAll(question, chip),
+  }));
+  return { controls: [chips, underMore(formFor({ ...question, chips: [], ahead }, surroundings).controls)] };
 }
 
 /**

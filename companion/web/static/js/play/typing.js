@@ -2,12 +2,14 @@
 
 import { el } from "../dom.js";
 import { KINDS } from "../kinds.js";
+import { toast } from "../toast.js";
 import { act } from "./act.js";
 import { redraw } from "./session.js";
 
 /** @import { Throwing } from "../types.js" */
 
 const LONGEST = 60;
+const FIELDS = "textarea, input:not([type=checkbox], [type=radio], [type=range], [type=file])";
 
 let text = "";
 /** @type {{ ask?: string, dice?: Throwing | null }} The roll that this screen asks for. */
@@ -16,7 +18,7 @@ let awaited = {};
 /**
  * Bare digits are cut up into the dice that are awaited. Anything else is left for the server to read.
  * @param {string} written
- * @param {Throwing | null | undefined} dice
+ * @param {{ kinds: string[], others?: string[] } | null | undefined} dice
  */
 export function inFull(written, dice) {
   const kinds = [...(dice?.kinds ?? []), ...(dice?.others ?? [])];
@@ -31,13 +33,40 @@ export function inFull(written, dice) {
   });
 }
 
+/** The field that digits are meant for: a dialog's written throw, or the one number that a question asks. */
+function fieldForDigits() {
+  const dialog = [...document.querySelectorAll("dialog[open]")].at(-1);
+  if (dialog) return dialog.querySelector("[name=throw]");
+  const numbers = document.querySelectorAll(".prompt [data-part]");
+  return !awaited.dice && numbers.length === 1 ? numbers[0] : null;
+}
+
+function asksForNumberKey() {
+  return !awaited.dice && document.querySelector(".prompt [data-number]") !== null;
+}
+
+function enter() {
+  if (!asksForNumberKey())
+    act("roll", { dice: inFull(text, awaited.dice), ask: awaited.dice ? awaited.ask : undefined });
+  else {
+    const key = document.querySelector(`.prompt [data-number="${Number(text)}"]`);
+    if (key instanceof HTMLElement) key.click();
+    else toast(`${text} is not one of the numbers on offer.`);
+  }
+}
+
 /** @param {KeyboardEvent} event */
 function hearKey(event) {
-  const isElsewhere = document.querySelector("dialog[open], :is(input, textarea, select):focus");
-  if (isElsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (document.activeElement?.matches(FIELDS) || event.ctrlKey || event.metaKey || event.altKey) return;
   if (!text && !/^\d$/.test(event.key)) return;
+  const field = !text && fieldForDigits();
+  if (field instanceof HTMLInputElement) {
+    field.focus();
+    field.select();
+  }
+  if (field || document.querySelector("dialog[open]")) return;
   if (event.key === "Enter") {
-    act("roll", { dice: inFull(text, awaited.dice), ask: awaited.dice ? awaited.ask : undefined });
+    enter();
     text = "";
   } else if (event.key === "Escape") text = "";
   else if (event.key === "Backspace") text = text.slice(0, -1);
@@ -49,6 +78,12 @@ function hearKey(event) {
 }
 
 addEventListener("keydown", hearKey, { capture: true });
+// Digits left over from before a tap would otherwise lead the next roll.
+addEventListener("pointerdown", () => {
+  if (!text) return;
+  text = "";
+  redraw();
+});
 
 /**
  * What has been typed so far, as it will be read.
@@ -57,6 +92,7 @@ addEventListener("keydown", hearKey, { capture: true });
  */
 export function drawTyping(ask, dice) {
   awaited = { ask, dice };
-  const shown = text && [el("b", null, inFull(text, dice)), " Enter rolls it, Esc drops it"];
+  const [read, verb] = asksForNumberKey() ? [text, "answers"] : [inFull(text, dice), "rolls"];
+  const shown = text && [el("b", null, read), ` Enter ${verb} it, Esc drops it`];
   return el("p", { key: "typing", class: "typing", role: "status" }, shown);
 }
