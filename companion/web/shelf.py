@@ -1,6 +1,7 @@
 """The games on offer, and the games that have been played."""
 
 import asyncio
+import logging
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Response
@@ -13,6 +14,7 @@ from companion.records.history.bgstats import bgstats_link
 from companion.records.sums import sums_of
 from companion.shelf import box_of, find_game, game_of_play, games_at, groups_at
 from companion.shelf.groups import place_of
+from companion.shelf.guides import lessons_of, worked_turn
 from companion.store import lines, plays, rolls
 from companion.store.plays import StoredPlay
 from companion.tracker.state import public_state
@@ -24,10 +26,15 @@ PLAYS_LISTED = 200
 NAMES_REMEMBERED = 24
 HISTORY_LINES = 5000
 
+log = logging.getLogger(__name__)
+
 
 def _card(game: Game[Any]) -> dict[str, Any]:
     return {
         **{name: getattr(game, name) for name in ("id", "title", "blurb", "colour", "players", "minutes")},
+        "age": game.age,
+        "difficulty": game.difficulty,
+        "has_steps": bool(lessons_of(game).steps),
         "language": game.language,
         "phrases": game.phrases,
         "full": game.full is not None,
@@ -91,6 +98,14 @@ def router(hub: Hub) -> APIRouter:
     @routes.get("/games/{game_id}/guide")
     def guide(game: Annotated[Game[Any], Depends(named_game)]) -> Response:
         return reply(box_of(game).guide())
+
+    @routes.get("/games/{game_id}/example")
+    def example(game: Annotated[Game[Any], Depends(named_game)]) -> Response:
+        try:
+            return reply(worked_turn(game))
+        except Refused as refusal:  # The rest of the guide is still worth reading.
+            log.warning("The worked turn of %s is left out. %s", game.title, refusal)
+            return reply(None)
 
     @routes.get("/games/{game_id}/art.svg")
     def art(game: Annotated[Game[Any], Depends(named_game)]) -> Response:

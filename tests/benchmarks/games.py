@@ -1,6 +1,6 @@
 """The engine's speed beside a baseline, and how each game plays out between bots.
 
-python -m tests.benchmarks.games speed | figures [GAMES [ID...]] | stubborn [GAMES [ID...]]
+python -m tests.benchmarks.games speed | figures [GAMES [ID...]] | stubborn [GAMES [ID...]] | easy [GAMES [ID...]]
 """
 
 import statistics
@@ -11,7 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 from companion.engine import Chance
-from companion.engine.bots import bot_input, play_out, simulate
+from companion.engine.bots import bot_input, play_out, random_input, simulate
 from companion.engine.history import at_once
 from companion.engine.play import Play
 from companion.shelf import all_games, new_setup
@@ -154,8 +154,36 @@ def stubborn(games, ids):
                 row(f"`{game.id}`", kind, players, *cells)
 
 
+def contest(game, seed, first, others):
+    """One seat, a different one each game, plays unlike the rest. Gives its share of the win, and whether it ended."""
+    play, chance = Play(game, new_setup(game, NAMES[: max(2, game.players[0])], seed=seed)), Chance(seed).fork()
+    own = seed % len(play.table.names)
+    while play.waiting and play.position < GIVE_UP_AFTER:
+        seat, prompt = next(iter(play.waiting.items()))
+        level = first if seat == own else others
+        at_random = level == "random" and seat is not None
+        play.submit(random_input(prompt, chance) if at_random else bot_input(play, seat, chance, easy=level == "easy"))
+    return (1 / len(winners(play)) if own in winners(play) else 0), not play.waiting
+
+
+def easy(games, ids):
+    """With the fewest players, and at least two. An even share is the baseline."""
+    wins = ("An even share, %", "Easy among usual bots wins, %", "A random seat among easy bots wins, %")
+    heading("Game", *wins, "Easy bots alone finish", "All finish")
+    for game in chosen(ids):
+        seeds = range(FIRST_SEED, FIRST_SEED + games)
+        pairs = (("easy", "usual"), ("random", "easy"), ("easy", "easy"))
+        weaker, stronger, alone = ([contest(game, seed, *pair) for seed in seeds] for pair in pairs)
+        row(
+            f"`{game.id}`",
+            f"{100 / max(2, game.players[0]):.0f}",
+            *(percent(share for share, _ in results) for results in (weaker, stronger)),
+            *(f"{sum(ended for _, ended in results)}/{len(results)}" for results in (alone, weaker + stronger + alone)),
+        )
+
+
 if __name__ == "__main__":
-    if report := {"figures": figures, "stubborn": stubborn}.get("".join(sys.argv[1:2])):
+    if report := {"figures": figures, "stubborn": stubborn, "easy": easy}.get("".join(sys.argv[1:2])):
         report(int(sys.argv[2]) if sys.argv[2:] else 50, sys.argv[3:])
     else:
         speed()

@@ -5,6 +5,7 @@ import { drawDie } from "../dice.js";
 import { el } from "../dom.js";
 import { glyph } from "../glyphs.js";
 import { drawAbout } from "../shelf/about.js";
+import { drawSetUp, drawWorkedTurn } from "../shelf/example.js";
 import { cover } from "../view/art.js";
 import { aboutGame, namedGame, showPage } from "./page.js";
 
@@ -34,6 +35,12 @@ showPage(async () => {
   const game = await namedGame();
   /** @type {Guide} */
   const { credit, dice, rulings = [], sections = [] } = await aboutGame("/guide");
+  /** @type {import("../shelf/example.js").Example | null} */
+  const example = await aboutGame("/example");
+  const setUp = Math.max(
+    0,
+    sections.findIndex(({ title }) => title === "Setting up"),
+  );
   const standIns = game.dice
     .filter((die) => die.stand_in)
     .map((die) => `No ${die.label}? A double die stands in: ${die.stand_in}.`);
@@ -62,12 +69,14 @@ showPage(async () => {
         el("a", { class: "button", href: link("/print", { game: game.id }) }, glyph("print"), "Print and play"),
     ),
     dice && section("The dice", el("p", null, dice), standIns.length > 0 && bullets(standIns)),
-    sections.map(({ title, text }) =>
+    sections.map(({ title, text }, place) => [
       section(
         title,
         text.map((paragraph) => el("p", null, paragraph)),
+        example && place === setUp && drawSetUp(game.id, example),
       ),
-    ),
+      example && place === setUp && section("A first turn, worked through", drawWorkedTurn(game.id, example)),
+    ]),
     rulings.length > 0 &&
       el(
         "div",

@@ -27,7 +27,7 @@ export async function showPage(build) {
 
 /**
  * What the server has on the game that the page's address names, as its play has it if that is named too.
- * @param {"" | "/guide"} part
+ * @param {"" | "/guide" | "/example"} part
  */
 export function aboutGame(part) {
   const id = query.get("game");

@@ -9,8 +9,11 @@ import { showPage } from "./page.js";
 
 const REFRESH_MS = 4000;
 
-/** @param {Table} table */
-function tableCard({ name, title, players, turn, awaiting, rolls_at }) {
+/**
+ * @param {Table} table
+ * @param {string | undefined} key the phones', since a streaming program has no cookie of this browser's
+ */
+function tableCard({ name, title, players, turn, awaiting, rolls_at }, key) {
   return el(
     "li",
     { key: name, class: "card stack" },
@@ -27,21 +30,25 @@ function tableCard({ name, title, players, turn, awaiting, rolls_at }) {
       "div",
       { class: "row" },
       el("a", { class: "button primary", href: link("/", { table: name }) }, "Open"),
-      el("a", { class: "button", href: link("/overlay", { table: name }) }, "Overlay"),
+      el("a", { class: "button", href: link("/overlay", { table: name, key }) }, "Overlay"),
     ),
   );
 }
 
 async function build() {
-  /** @type {Table[]} */
-  const tables = await get("/api/tables");
+  /** @type {[Table[], { key?: string }]} */
+  const [tables, { key }] = await Promise.all([get("/api/tables"), get("/api/network")]);
   const field = el("input", { name: "table", required: true, autocomplete: "off", autocapitalize: "none" });
   return el(
     "main",
     { class: "page" },
     el("h1", null, "Tables"),
     el("p", null, "Each table has its own game, screen and dice. A table also appears here with its first roll."),
-    el("ul", { class: "grid plain" }, tables.map(tableCard)),
+    el(
+      "ul",
+      { class: "grid plain" },
+      tables.map((table) => tableCard(table, key)),
+    ),
     el(
       "form",
       { class: "row", action: "/" },
