@@ -1,5 +1,6 @@
 """Guided throws by which one double d6 stands in for a rarer die, with the same odds."""
 
+import re
 from typing import Any
 
 from companion.engine.asking import pick_one
@@ -18,12 +19,13 @@ STAND_INS = {
 
 def stand_in(table: Table[Any], seat: Seat, key: str, text: str, kind: str) -> Flow[Die]:
     goes_on = kind == "action"
+    # "Roll the sonar die: throw the double die" would be two orders.
+    names_a_die = re.search(r"\b(roll|shake) the [\w ]*\bdie\b|and the plain die", text, re.IGNORECASE)
+    lead = f"{text}. In its place, throw" if names_a_die else f"{text}. Throw" if ":" in text else f"{text}: throw"
 
     def throw(purpose: str) -> Flow[tuple[int, int]]:
         nonlocal goes_on
-        (die,) = yield Roll(
-            seat, key, f"{text}: throw the double die {purpose}", False, ("double_d6",), goes_on=goes_on
-        )
+        (die,) = yield Roll(seat, key, f"{lead} the double die {purpose}", False, ("double_d6",), goes_on=goes_on)
         goes_on = True
         return die.shell, die.core
 

@@ -1,6 +1,7 @@
 """Antiquarium on screen and on paper."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from companion.engine import Board, Card, Fact, Link, Panel, Setting, Sheet, Space, Terrain, Token, View, counted
 from companion.games.antiquarium.content import Content
@@ -40,12 +41,20 @@ def _board(setting: Setting[Content], sight: Sight) -> Board:
         spaces += [Space(spot(cell), *cell, "point", 0.5, name="Empty seabed") for cell in shore(cells)]
     clear_of_compass = (max(x for x, _ in cells) + 1.5, 0)
     spaces += [Space(f"margin {n}", *at, "point", 0.1) for n, at in enumerate((*SMALLEST_MAP, clear_of_compass))]
+    spaces = [replace(space, name=f"{space.name}, {_where(space)}") if space.name else space for space in spaces]
     links = [Link(spot(a), spot(b)) for a in sorted(cells) for b in around(a) if a < b and b in cells]
     tokens = [
         Token(f"pawn {seat}", spot(explorer.cell), "merfolk", setting.names[seat], seat, size=0.55)
         for seat, explorer in enumerate(sight.explorers)
     ]
     return Board(spaces, links, tokens, compass=True)
+
+
+def _where(space: Space) -> str:
+    """The seabed has no landmarks that last, so a place is told from where the first stack was laid."""
+    ways = ((space.y, "north", "south"), (space.x, "west", "east"))
+    steps = [f"{abs(far):g} {before if far < 0 else after}" for far, before, after in ways if far]
+    return f"{' and '.join(steps)} of the centre" if steps else "at the centre"
 
 
 def _stack(content: Content, cell: Cell, stack: SeenStack) -> Space:

@@ -99,7 +99,8 @@ def _wood_option(place: int, wood: str) -> Option[Action]:
 
 def _arrive(table: Table[Content], river: River, verb: str, space: int) -> None:
     river.beavers[river.seat].space = space
-    table.note(f"{table.names[river.seat]} {verb} to {space_name(table.content, table.names, space)}.")
+    where = "home" if space == LODGES[river.seat] else f"to {space_name(table.content, table.names, space)}"
+    table.note(f"{table.names[river.seat]} {verb} {where}.")
 
 
 def _swim(table: Table[Content], river: River, shore: int) -> None:
@@ -179,7 +180,8 @@ def _drop(table: Table[Content], river: River, amount: str) -> Flow[None]:
     was_bare = beaver.space in ISLANDS and beaver.space not in river.stocked_islands()
     beaver.carried = [wood for position, wood in enumerate(beaver.carried) if position not in chosen]
     river.face_up[beaver.space] += dropped
-    table.note(f"{table.names[river.seat]} {'stores' if beaver.space in LODGES else 'drops'} {listed(dropped)}.")
+    woods = listed([f"{dropped.count(wood)} {wood}" for wood in dict.fromkeys(dropped)])
+    table.note(f"{table.names[river.seat]} {'stores' if beaver.space in LODGES else 'drops'} {woods}.")
     if was_bare:
         island = space_name(table.content, table.names, beaver.space)
         call_islands(table, f"{island} has wood again.", len(river.stocked_islands()))

@@ -96,7 +96,7 @@ def _board(setting: Setting[Content], sight: Sight) -> Board:
         spaces += _home_island(content, island, player.ring, x, y, island)
         for place, (cup, label) in enumerate(CUPS.items()):
             force, where = player.cups.get(cup, Force()), (x * 0.92 + 0.8 * (place - 2), y * 2.1)
-            name, badge = f"{label}: {force}" if player.cups else label, _count(force)
+            name, badge = f"{setting.names[island]}'s {label}{f': {force}' if player.cups else ''}", _count(force)
             spaces.append(
                 Space(f"{cup} of {island}", *where, size=0.62, name=name, icon=ICONS[cup], badge=badge, seat=island)
             )

@@ -1,5 +1,6 @@
 """The units in a cup or a battle, the dice that they give, and how they fall."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -40,7 +41,9 @@ class Force:
         people = [counted(self.soldiers, "soldier")] if self.soldiers else []
         if self.hero:
             people.append("the Hero")
-        return listed(people + [f"the {monster.name}" for monster in self.monsters]) or "nobody"
+        kinds = Counter(monster.name for monster in self.monsters)
+        monsters = [f"the {name}" if count == 1 else counted(count, name) for name, count in kinds.items()]
+        return listed(people + monsters) or "nobody"
 
 
 @dataclass(eq=False)

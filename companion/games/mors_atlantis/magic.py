@@ -136,7 +136,8 @@ def _take_effect(table: Table[Content], atlantis: Atlantis, seat: int, effect: E
         case "convert":
             yield from swap_with_bank(table, atlantis, seat, effect.amount)
         case "recruit":
-            table.note(f"{name} recruits {counted(atlantis.recruit(seat, effect.amount), 'soldier')}.")
+            recruits = atlantis.recruit(seat, effect.amount)
+            table.note(f"{name} recruits {counted(recruits, 'soldier') if recruits else 'nobody'}.")
         case "peek":
             yield from peek(table, atlantis, seat, effect.amount)
         case "attack" | "defence":

@@ -69,7 +69,7 @@ def _deal_lists(table: Table[Content]) -> list[list[str]]:
 def scores(table: Table[Content], hunt: Hunt) -> list[Score]:
     """How much of a list is found is a secret until the end."""
     if table.result:
-        return [Score(pirate.found, [Fact("On the list", len(pirate.wanted))]) for pirate in hunt.pirates]
+        return [Score(p.found, [Fact("Found from the list", f"{p.found} of {len(p.wanted)}")]) for p in hunt.pirates]
     return [Score(None) for _ in hunt.pirates]
 
 
