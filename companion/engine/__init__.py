@@ -17,6 +17,7 @@ from companion.engine.chips import Chip, ChipRow
 from companion.engine.game import Agreement, Call, Game, HouseRule, MiniGame, RefereeSetup, Rules
 from companion.engine.hand import Hand
 from companion.engine.hexes import HEX_DIRECTIONS, Hex, hex_centre, hex_distance, hex_neighbours, hexagon, ways_from
+from companion.engine.luck import Luck, pips
 from companion.engine.menu import Entry, Menu, Next, pick_player, pick_players
 from companion.engine.prompts import (
     ROLL,
@@ -78,6 +79,7 @@ __all__ = [
     "Hex",
     "HouseRule",
     "Link",
+    "Luck",
     "Menu",
     "MiniGame",
     "Next",
@@ -121,6 +123,7 @@ __all__ = [
     "pick_player",
     "pick_players",
     "pick_several",
+    "pips",
     "put_in_order",
     "roll",
     "roll_one",

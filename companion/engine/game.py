@@ -8,6 +8,7 @@ from typing import Any, Generic, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, TypeAdapter
 
 from companion.engine.chance import Chance
+from companion.engine.luck import Luck
 from companion.engine.prompts import Flow, Prompt, Refused, Seat
 from companion.engine.seating import Seating
 from companion.engine.table import Setting, Table
@@ -149,6 +150,8 @@ class Game(Generic[C]):
     minigames: Mapping[str, MiniGame[C, Any]] = field(default_factory=dict)
     calls: Mapping[str, Call] = field(default_factory=dict)
     printables: Callable[[C], Sequence[Sheet]] = lambda _: ()
+    luck: Callable[[Setting[C]], Luck | None] = lambda _: None
+    """Without it, a recap names the highest roller, and calls nobody lucky."""
     colour: str = "#3b5b92"
     language: str = ENGLISH
     """That of its `phrases`, as a tag such as "de" or "pt-BR". All else that is said and shown counts as English."""

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from companion.engine.play import RulesFault
-from companion.web import api, camera, dice, history, importing, kinds, live, own_games, shelf, webhooks
+from companion.web import api, camera, dice, history, importing, kinds, live, own_games, records, shelf, webhooks
 from companion.web.access import Access, host_only, is_host
 from companion.web.hub import Hub
 from companion.web.replies import qr_code, refused, reply
@@ -27,6 +27,7 @@ ROUTERS = (
     camera.router,
     dice.router,
     history.router,
+    records.router,
     importing.router,
     own_games.router,
     webhooks.router,

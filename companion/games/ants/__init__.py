@@ -5,6 +5,7 @@ from companion.games.ants.bot import bot
 from companion.games.ants.content import Content
 from companion.games.ants.dice_only import DICE_ONLY
 from companion.games.ants.drawing import draw, printables
+from companion.games.ants.luck import luck
 from companion.games.ants.muster import opening
 from companion.games.ants.referee import MINIGAMES
 from companion.games.ants.state import Archipelago, see, set_up
@@ -20,6 +21,7 @@ GAME = Game(
     difficulty="medium",
     dice={DOUBLE_D10: 4},
     package=__name__,
+    luck=luck,
     content=Content,
     colour="#4c7a2b",
     house_rules=[

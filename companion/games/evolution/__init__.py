@@ -1,6 +1,6 @@
 """Evolution, by Sebastian: germs race round a petri dish for genes, and fight over them with set dice."""
 
-from companion.engine import DOUBLE_D6, Agreement, Game, HouseRule, Rules
+from companion.engine import DOUBLE_D6, Agreement, Game, HouseRule, Luck, Rules
 from companion.games.evolution.bot import bot
 from companion.games.evolution.content import Content
 from companion.games.evolution.dice_only import DICE_ONLY
@@ -19,6 +19,7 @@ GAME = Game(
     difficulty="medium",
     dice={DOUBLE_D6: 2},
     package=__name__,
+    luck=lambda _: Luck("a high inner die", dict.fromkeys(("shake", "menu"), lambda die: die.core)),
     content=Content,
     colour="#1f7a6d",
     house_rules=[

@@ -1,13 +1,13 @@
 """What the dice of one throw are worth."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations
 from typing import Any
 
-from companion.engine import Setting
+from companion.engine import Die, Luck, Setting
 
 Faces = tuple[int, ...]
 """From low to high."""
@@ -97,3 +97,12 @@ def objection(scoring: Scoring, kept: Faces) -> str | None:
 
 def left_to_throw(throw: Faces, kept: Faces) -> int:
     return len(throw) - len(kept) or DICE
+
+
+def luck(setting: Setting[Scoring]) -> Luck:
+    scoring = scoring_of(setting)
+
+    def points(dice: Sequence[Die]) -> int:
+        return best_worth(scoring, tuple(sorted(die.shell for die in dice)))
+
+    return Luck("a throw that scores well", of_throw={"throw": points, "hand": points}, plain=DICE)

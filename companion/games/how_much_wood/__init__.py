@@ -6,6 +6,7 @@ from companion.games.how_much_wood.building import build_river
 from companion.games.how_much_wood.content import FULL_STACK, Content
 from companion.games.how_much_wood.dice_only import DICE_ONLY
 from companion.games.how_much_wood.drawing import draw, printables
+from companion.games.how_much_wood.luck import luck
 from companion.games.how_much_wood.referee import MINIGAMES
 from companion.games.how_much_wood.state import River, scores, see, set_up
 from companion.games.how_much_wood.turn import score_as_it_stands, turn
@@ -20,6 +21,7 @@ GAME = Game(
     difficulty="easy",
     dice={DOUBLE_D6: 1, TRIPLE_D6: 1},
     package=__name__,
+    luck=luck,
     content=Content,
     colour="#7a5222",
     house_rules=[

@@ -1,6 +1,6 @@
 """Quest for the Lowly Tale, by buthrukaur: sail, explore and run errands, until the dice wake something."""
 
-from companion.engine import DOUBLE_D6, Agreement, Game, HouseRule, Rules
+from companion.engine import DOUBLE_D6, Agreement, Game, HouseRule, Luck, Rules, pips
 from companion.games.lowly_tale.bot import bot
 from companion.games.lowly_tale.content import MOST_QUESTS_HELD, Content
 from companion.games.lowly_tale.dice_only import DICE_ONLY
@@ -19,6 +19,7 @@ GAME = Game(
     difficulty="medium",
     dice={DOUBLE_D6: 1},
     package=__name__,
+    luck=lambda _: Luck("high when exploring", {"action": pips, "menu": pips}),
     content=Content,
     colour="#1d6f8f",
     house_rules=[

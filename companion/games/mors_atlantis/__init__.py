@@ -1,10 +1,13 @@
 """Mors Atlantis, by Kreitler: raid for elements and ring your island with spells, before the gods sink it."""
 
-from companion.engine import D6, DOUBLE_D6, Agreement, Game, HouseRule, Rules
+from functools import partial
+
+from companion.engine import D6, DOUBLE_D6, Agreement, Game, HouseRule, Luck, Rules
 from companion.games.mors_atlantis.bot import bot
 from companion.games.mors_atlantis.content import DOOM_TURN, Content
 from companion.games.mors_atlantis.dice_only import DICE_ONLY
 from companion.games.mors_atlantis.drawing import draw, printables
+from companion.games.mors_atlantis.raid import die_strength
 from companion.games.mors_atlantis.referee import MINIGAMES
 from companion.games.mors_atlantis.state import Atlantis, scores, see, set_up
 from companion.games.mors_atlantis.turn import score_as_it_stands, turn
@@ -19,6 +22,9 @@ GAME = Game(
     difficulty="hard",
     dice={DOUBLE_D6: 6, D6: 1},
     package=__name__,
+    luck=lambda _: Luck(
+        "dice that hit hard", {use: partial(die_strength, use) for use in ("missile", "melee", "volley")}
+    ),
     content=Content,
     colour="#4b3585",
     house_rules=[

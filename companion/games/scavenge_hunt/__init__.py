@@ -1,10 +1,11 @@
 """Island Scavenge Hunt Game, by Nandalf: all move at once, and race or shout for what is left of Bill's ship."""
 
-from companion.engine import DOUBLE_D6, Agreement, Game, HouseRule, Rules
+from companion.engine import DOUBLE_D6, Agreement, Game, HouseRule, Luck, Rules, pips
 from companion.games.scavenge_hunt.bot import bot
 from companion.games.scavenge_hunt.content import Content
 from companion.games.scavenge_hunt.dice_only import DICE_ONLY
 from companion.games.scavenge_hunt.drawing import draw, printables
+from companion.games.scavenge_hunt.minigames import leaves_tea
 from companion.games.scavenge_hunt.referee import MINIGAMES
 from companion.games.scavenge_hunt.state import Hunt, scores, see, set_up
 from companion.games.scavenge_hunt.turn import opening, score_as_it_stands, turn
@@ -19,6 +20,7 @@ GAME = Game(
     difficulty="easy",
     dice={DOUBLE_D6: 1},
     package=__name__,
+    luck=lambda _: Luck("high in a race, and no 1 at tea", {"run": pips, "tea": lambda die: not leaves_tea(die)}),
     content=Content,
     colour="#b5651d",
     house_rules=[

@@ -1,6 +1,6 @@
 """The Secret-Society-of-Deadly-Dead-Celebrities, by Xaqery: a race for doomsday parts, under false names."""
 
-from companion.engine import ACTION, DOUBLE_D6, Agreement, Game, HouseRule, Rules
+from companion.engine import ACTION, DOUBLE_D6, Agreement, Game, HouseRule, Luck, Rules
 from companion.games.secret_society.bot import bot
 from companion.games.secret_society.content import Content
 from companion.games.secret_society.dice_only import DICE_ONLY
@@ -19,6 +19,10 @@ GAME = Game(
     difficulty="medium",
     dice={ACTION: 1, DOUBLE_D6: 10},
     package=__name__,
+    luck=lambda _: Luck(
+        "a high inner die under your word, and doubles in a Showdown",
+        {"word": lambda die: die.core, "showdown": lambda die: die.shell == die.core},
+    ),
     content=Content,
     colour="#5a3d8a",
     house_rules=[

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import quote
 
+from companion.records.winning import is_won_by_lowest
 from companion.store.plays import StoredPlay
 
 ADDRESS = "https://app.bgstatsapp.com/createPlay.html?data="
@@ -16,7 +17,7 @@ def bgstats_link(play: StoredPlay, starting_seat: int | None) -> str | None:
     started, ended = datetime.fromisoformat(play.started), datetime.fromisoformat(play.updated)
     totals = [score.total for score in play.progress.scores]
     known = [total for total in totals if total is not None]
-    lowest_wins = len(set(known)) > 1 and {totals[seat] for seat in result.winners} == {min(known)}
+    lowest_wins = is_won_by_lowest(play)
     players: list[dict[str, Any]] = [
         {"name": name, "sourcePlayerId": name.casefold(), "startPlayer": seat == starting_seat}
         | {"winner": seat in result.winners}

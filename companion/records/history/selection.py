@@ -46,14 +46,14 @@ class Selection:
             values |= {field: f'"{field}":{json.dumps(self.die)}' for field in ("die_id", "colour", "kind")}
         if self.since:
             tests.append("thrown >= :since")
-            values["since"] = _seconds(self.since, days_on=0)
+            values["since"] = seconds_named(self.since, days_on=0)
         if self.until:
             tests.append("thrown < :until")
-            values["until"] = _seconds(self.until, days_on=1)
+            values["until"] = seconds_named(self.until, days_on=1)
         return " AND ".join(tests), values
 
 
-def _seconds(text: str, days_on: int) -> float:
+def seconds_named(text: str, days_on: int) -> float:
     try:
         moment = datetime.fromisoformat(text.strip())
         is_a_day = len(text.strip()) <= len(str(date.max))

@@ -6,7 +6,7 @@ from typing import Any
 
 from companion.engine import Game, counted
 from companion.engine.game import Box, Call, adapter
-from companion.shelf.own_games import free_play
+from companion.shelf.own_games import free_play, luck
 from companion.shelf.own_games.bot import bot_for
 from companion.shelf.own_games.covers import art
 from companion.shelf.own_games.definition import Definition
@@ -65,6 +65,7 @@ def own_game(game_id: str, game: Definition | Book) -> Game[Any]:
         full=None,
         dice_only=free_play.RULES if game_id == FREE_PLAY_ID else replace(RULES, bot=bot_for(game)),
         calls=calls,
+        luck=luck.in_free_play if game_id == FREE_PLAY_ID else luck.by_triggers,
         colour=game.colour,
     )
 

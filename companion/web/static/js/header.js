@@ -10,6 +10,7 @@ const PAGES = {
   "/": "Table",
   "/camera": "Camera",
   "/dice": "Dice",
+  "/standings": "Standings",
   "/history": "History",
   "/stats": "Fairness",
   "/make": "Make a game",

@@ -12,7 +12,7 @@ import { drawLines } from "./lines.js";
 import { drawOffer } from "./offers.js";
 import { drawPlayers } from "./players.js";
 import { drawPrompt, formFor, ownQuestion } from "./prompt.js";
-import { drawAfterwards, drawResult, drawRise } from "./result.js";
+import { drawAfterwards, drawEnding } from "./result.js";
 import { drawScoreSheet } from "./score-sheet.js";
 import { redraw } from "./session.js";
 import { drawSums } from "./sums.js";
@@ -30,6 +30,8 @@ let isZoomed = false;
  */
 export function drawField(screen, play) {
   const { view, result } = play;
+  const ending = result && drawEnding(screen, play, result);
+  if (ending) return ending;
   const staged = play.stage?.scene;
   const scene = staged && (staged.board || staged.headline || staged.panels.length) ? staged : null;
   const question = ownQuestion(screen, play);
@@ -61,7 +63,6 @@ export function drawField(screen, play) {
   );
   const recent = screen.history.slice(-RECENT_LINES).reverse();
   const boardIsNeeded = view.board && idsIn({ ...view, panels: [] }).some((id) => look.spots.has(id));
-  const outcome = result && drawResult(screen, play, result);
   const asked = question ?? play.prompts.find(({ seat }) => seat === play.active);
   const turn = {
     seat: result ? null : (asked?.seat ?? play.active),
@@ -88,17 +89,15 @@ export function drawField(screen, play) {
       drawOffer(screen.offers),
       result ? drawAfterwards(screen, play, result) : drawPrompt(screen, play, question, form),
       view.board && shared,
-      result && sheet && drawRise(screen, play),
-      (result || recall("sums", false)) && drawSums(screen),
+      recall("sums", false) && drawSums(screen),
       el("div", { key: "recent", class: "recent", "aria-hidden": true }, drawLines(recent)),
     ),
     el(
       "div",
       { class: ["arena", scene && (boardIsNeeded ? "board-first" : "scene-first")] },
-      outcome,
-      !outcome && scene && drawScene(scene, look),
-      !outcome && (view.board ? drawMap(view.board, look) : !scene && shared),
-      !outcome && !view.board && scene && shared,
+      scene && drawScene(scene, look),
+      view.board ? drawMap(view.board, look) : !scene && shared,
+      !view.board && scene && shared,
       sheet,
     ),
     drawPlayers(screen, play, look, question),

@@ -57,6 +57,13 @@ export function drawShelf(screen) {
     el("h1", { key: "title" }, "Choose a game"),
     drawGroups(),
     playList("Look back", finished),
+    finished.length > 0 &&
+      el(
+        "a",
+        { key: "standings", class: "button", href: link("/standings") },
+        glyph("trophy"),
+        "Standings and records",
+      ),
   );
 }
 
