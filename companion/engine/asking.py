@@ -66,10 +66,10 @@ def pick_several(
 
 
 def put_in_order(
-    seat: Seat, key: str, text: str, options: Sequence[Option[T]], *, secret: bool = False
+    seat: Seat, key: str, text: str, options: Sequence[Option[T]], *, secret: bool = False, places: Sequence[str] = ()
 ) -> Flow[tuple[T, ...]]:
-    as_listed = [option.value for option in options]
-    answer: tuple[T, ...] = yield Order(seat, key, text, secret, options, len(options), len(options), None, as_listed)
+    as_listed, count = [option.value for option in options], len(options)
+    answer: tuple[T, ...] = yield Order(seat, key, text, secret, options, count, count, None, as_listed, places)
     return answer
 
 

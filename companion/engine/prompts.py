@@ -237,8 +237,11 @@ class PickSeveral(Prompt):
 class Order(PickSeveral):
     """Picking every option, where the order is the answer."""
 
+    places: Sequence[str] = ()
+    """Where the first one goes, the second, and so on. A screen names them one at a time."""
+
     def describe(self, private: bool) -> dict[str, Any]:
-        return PickSeveral.describe(self, private) | {"type": "order"}
+        return PickSeveral.describe(self, private) | {"type": "order", "places": self.places}
 
 
 @dataclass(slots=True)

@@ -22,6 +22,8 @@ def stand_in(table: Table[Any], seat: Seat, key: str, text: str, kind: str) -> F
     # "Roll the sonar die: throw the double die" would be two orders.
     names_a_die = re.search(r"\b(roll|shake) the [\w ]*\bdie\b|and the plain die", text, re.IGNORECASE)
     lead = f"{text}. In its place, throw" if names_a_die else f"{text}. Throw" if ":" in text else f"{text}: throw"
+    if names_a_die and kind == "action":  # Its word has been chosen on the screen by then.
+        lead = "Throw"
 
     def throw(purpose: str) -> Flow[tuple[int, int]]:
         nonlocal goes_on
@@ -37,7 +39,9 @@ def stand_in(table: Table[Any], seat: Seat, key: str, text: str, kind: str) -> F
         return number % count
 
     if kind == "d6":
-        outer, _ = yield from throw("for the plain die; the outer die counts")
+        outer, _ = yield from throw(
+            "and count the outer die" if names_a_die else "for the plain die; the outer die counts"
+        )
         return Die(kind, outer)
     if kind == "action":
         word = yield from pick_one(seat, key, text, [Option(word, word) for word in WORDS], secret=True)

@@ -75,8 +75,9 @@ def _put_back(table: Table[Content], sea: Sea, seat: int) -> Flow[None]:
     piles = [f"{amount} on {name}" for name, amount in zip(names, amounts, strict=True) if amount]
     if len(piles) > 1 and table.options["sort_hurricane"]:
         options = [Option(counter, str(content.counters[counter]), f"counter {counter}") for counter in ship.in_hand]
-        question = f"Which go where? In this order they land: {', then '.join(piles)}"
-        ship.in_hand = list((yield from put_in_order(seat, "sort", question, options, secret=True)))
+        places = [name for name, amount in zip(names, amounts, strict=True) for _ in range(amount)]
+        question = "Which counter goes on which island?"
+        ship.in_hand = list((yield from put_in_order(seat, "sort", question, options, secret=True, places=places)))
     for name, island, amount in zip(names, sea.islands, amounts, strict=True):
         placed = [ship.in_hand.pop(0) for _ in range(amount)]
         island += placed

@@ -152,6 +152,8 @@ export interface PickSeveral extends Asked {
   least: number;
   most: number;
   suggested: unknown[] | null;
+  /** In an order: where the first one goes, the second, and so on. */
+  places?: string[];
 }
 
 export interface Split extends Asked {

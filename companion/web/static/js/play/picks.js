@@ -124,6 +124,8 @@ export function pickSeveral(question, surroundings) {
     disabled: picked.length < least,
     onclick: () => answer(question, values),
   };
+  const next = question.places?.[picked.length];
+  const sofar = picked.map(({ label }, place) => [question.places?.[place], label].filter(Boolean).join(": "));
   const task = isOrder
     ? "Tap them in order"
     : `Tap ${least ? span(least, most) : "those you want"}${placed.size ? ", marked in gold" : ""}`;
@@ -131,7 +133,8 @@ export function pickSeveral(question, surroundings) {
     spots,
     tap: (id) => toggle(placed.get(id) ?? []),
     controls: [
-      most > 0 && hint(picked.length ? picked.map((option) => option.label).join(", ") : `${task}.`),
+      next && el("p", { key: "next", role: "status" }, "Tap the one for ", el("b", null, next), "."),
+      most > 0 && (picked.length > 0 || !next) && hint(picked.length ? sofar.join(", ") : `${task}.`),
       buttonGrid(buttons),
       el(
         "div",

@@ -176,10 +176,16 @@ function drawThrowing(question, { text, kinds, wanted, thrown, outer, shake, any
         ? "Set your word on top, and shake the inner die"
         : `Set the outer die to ${outer}, and shake the inner die`;
   if (shake && /shake/i.test(question.text)) task = "Waiting for the shake";
+  // A stand-in's question is an order to throw already.
+  const isOrdered = /throw the double die/i.test(text);
+  if (isOrdered) task = text === question.text ? "Waiting for the throw" : text;
   if (!mayThrow) task = "Wait for the dice, or type what your own show";
   const progress = thrown.length > 0 && `${thrown.length} of ${thrown.length + kinds.length}`;
   const isChoice =
-    question.type === "pick_one" && text !== question.text && !question.text.toLowerCase().includes(text.toLowerCase());
+    !isOrdered &&
+    question.type === "pick_one" &&
+    text !== question.text &&
+    !question.text.toLowerCase().includes(text.toLowerCase());
   const docked = drawDockedKeypad(question);
   const forMe = question.type === "pick_one" && question.hand ? `Roll ${kinds.length} for me` : "Roll for me";
   return el(
