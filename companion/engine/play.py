@@ -325,13 +325,14 @@ class Play:
                 given.choice = answer
             self._runner.answer(given.seat, answer)
 
-    def is_waiting_on(self, seat: Seat) -> bool:
-        """Whether the turn under way is this seat's, or asks it something."""
-        return seat == self.table.active or seat in self.waiting
-
     def _cuts_the_turn_short(self, given: Input) -> bool:
-        has_begun = any(not earlier.struck_by for earlier in self.since_snapshot)
-        return self.setup.has_entries or not has_begun or (given.action == "leave" and self.is_waiting_on(given.seat))
+        assert self.rules.seating is not None and given.seat is not None
+        if self.setup.has_entries or all(earlier.struck_by for earlier in self.since_snapshot):
+            return True
+        is_needed = given.seat in (self.table.active, *self.waiting)
+        return given.action == "leave" and (
+            is_needed or self.rules.seating.concerns(self.table, self.state, given.seat)
+        )
 
     def _reseat(self, given: Input) -> None:
         assert self.rules.seating is not None

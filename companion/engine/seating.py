@@ -23,7 +23,7 @@ def pass_over(table: Table[Any], _state: object, seat: int) -> None:
 class Seating(Generic[C, S]):
     """Rules that have one let a player sit out. Each hook is called once the table has changed.
 
-    A turn that has not yet had an answer, or that waits for the one who leaves, is dropped, and `turn` is called afresh.
+    `turn` is then called afresh, unless a full game is in the middle of a turn that the change does not concern.
     """
 
     join: Callable[[Table[C], S], object] | None = None
@@ -31,6 +31,8 @@ class Seating(Generic[C, S]):
     too_late: Callable[[Table[C], S], str | None] = lambda _table, _state: None
     """Why nobody can join any more, as in "the last round has begun"."""
     leave: Callable[[Table[C], S, int], object] = pass_over
+    concerns: Callable[[Table[C], S, int], bool] = lambda _table, _state, _seat: False
+    """Whether the turn under way needs this seat, though it is neither active nor awaited."""
     come_back: Callable[[Table[C], S, int], object] = lambda _table, _state, _seat: None
 
 

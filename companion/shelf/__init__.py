@@ -179,7 +179,7 @@ def new_setup(
         raise Refused(f"A double die cannot stand in for {shown(min(strangers))}, only for {', '.join(STAND_INS)}.")
     content = box_of(game).content()
     return Setup(
-        names=_checked_names(names),
+        names=checked_names(names),
         seed=secrets.randbits(63) if seed is None else seed,
         content=content,
         dice_only=game.dice_only is not None and (dice_only or game.full is None),
@@ -195,7 +195,7 @@ def warming_up(game: Game[Any], setup: Setup) -> Work[None]:
         yield from counting_first_odds(book_in(json.loads(setup.content)["text"]), setup.options, len(setup.names))
 
 
-def _checked_names(names: Sequence[str]) -> tuple[str, ...]:
+def checked_names(names: Sequence[str]) -> tuple[str, ...]:
     tidy = tuple(unicodedata.normalize("NFC", " ".join(name.split())) for name in names)
     for place, name in enumerate(tidy):
         has_controls = any(unicodedata.category(letter) == "Cc" for letter in name)

@@ -30,6 +30,8 @@ class Patch:
     """The `seq` of each dropped input that stood in it."""
     rolls: list[dict[str, Any]] = field(default_factory=list)
     """The rolls that were settled since, as `rolls.copy_of` gives them."""
+    bots: list[tuple[int, bool]] = field(default_factory=list)
+    """The seats that have changed hands since, and whether a bot played each."""
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,8 @@ class Chair:
     """The colours or ids of the dice that are this player's own."""
     was_a_person: bool = False
     """A bot has taken it over during the game."""
+    away: bool = False
+    """It sits out. This follows the game, for those who read it without a replay."""
 
 
 @dataclass
@@ -44,6 +46,8 @@ class Progress:
     """While a change to the past is still saving its snapshots, those after this position are out of date."""
     told_winners: tuple[int, ...] | None = None
     """Those of the last `finish` event, which a redo must not repeat."""
+    spare_chairs: dict[str, Chair] = field(default_factory=dict)
+    """By name, those of latecomers whose joining was undone."""
 
 
 @dataclass
@@ -61,11 +65,19 @@ class StoredPlay:
 
 
 def create(db: sqlite3.Connection, table: str, game: str, title: str, setup: Setup, chairs: list[Chair]) -> StoredPlay:
-    choices, uid, now = asdict(setup), new_id(), now_text()
-    content = choices.pop("content")
-    values = (uid, table, game, title, json.dumps(choices), now, content)
+    uid, now = new_id(), now_text()
+    values = (uid, table, game, title, _choices(setup), now, setup.content)
     play_id = db.execute("INSERT INTO plays VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values).lastrowid or 0
     return StoredPlay(play_id, uid, table, game, title, setup, now, now, True, Progress(chairs))
+
+
+def _choices(setup: Setup) -> str:
+    return json.dumps({name: value for name, value in asdict(setup).items() if name != "content"})
+
+
+def save_setup(db: sqlite3.Connection, play: StoredPlay) -> None:
+    """Its names have changed."""
+    db.execute("UPDATE plays SET setup = ? WHERE id = ?", (_choices(play.setup), play.id))
 
 
 def save(db: sqlite3.Connection, play: StoredPlay) -> None:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from companion.store.rolls import Status
 from drivers.event import new_id, now_text
 
-EventType = Literal["roll", "correction", "start", "finish", "turn", "score", "minigame"]
+EventType = Literal["roll", "correction", "start", "finish", "turn", "score", "minigame", "players"]
 EVENT_TYPES: tuple[EventType, ...] = get_args(EventType)
 
 
@@ -86,4 +86,15 @@ class Staged(_Event):
     """On an end: the same move began it."""
 
 
-Event = Annotated[Rolled | Corrected | Started | Finished | TurnBegan | Scored | Staged, Field(discriminator="type")]
+class Reseated(_Event):
+    """Somebody has joined, left, come back or been renamed."""
+
+    type: Literal["players"] = "players"
+    players: list[str]
+    bots: list[str]
+    sitting_out: list[str]
+
+
+Event = Annotated[
+    Rolled | Corrected | Started | Finished | TurnBegan | Scored | Staged | Reseated, Field(discriminator="type")
+]

@@ -10,7 +10,7 @@ from companion.engine.play import roll_awaited
 from companion.engine.table import Said
 from companion.store import told
 from companion.store.rolls import LoggedRoll
-from companion.tracker.events import Corrected, Event, Finished, Rolled, Scored, Staged, Started, TurnBegan
+from companion.tracker.events import Corrected, Event, Finished, Reseated, Rolled, Scored, Staged, Started, TurnBegan
 from companion.tracker.match import Match
 from drivers.dice import dice_text
 
@@ -105,7 +105,7 @@ class _GameAsTold:
         table = match.play.table
         self.match = match
         self._epoch, self._result = match.stored.progress.epoch, table.result
-        self._turn = self._turn_now()
+        self._turn, self._roster = self._turn_now(), match.roster
         self._scores = [total or 0 for total in self._totals()]
         """A score that is secret stays as it was last told."""
         self._stages = self._on_stage()
@@ -131,6 +131,7 @@ class _GameAsTold:
         self._last_line = lines[-1].seq if lines else self._last_line
         over, brief, lasting = self._restage([line.said for line in lines if line.said.trigger])
 
+        yield from self._reseating()
         yield from self._ending(over)
         for said in brief:
             yield self._starting(said)
@@ -164,6 +165,12 @@ class _GameAsTold:
             if self._running[-1:] == [trigger]:
                 self._running.pop()
                 yield Staged(**self._about, **self._naming(trigger), stage="end", at_once=True if at_once else None)
+
+    def _reseating(self) -> Iterator[Event]:
+        was, self._roster = self._roster, self.match.roster
+        if self._roster != was:
+            self._scores = [*self._scores, *[0] * len(self.match.chairs)][: len(self.match.chairs)]
+            yield Reseated(**self._about | self._roster)
 
     def _scoring(self) -> Iterator[Event]:
         for seat, total in enumerate(self._totals()):

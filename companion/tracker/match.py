@@ -74,6 +74,15 @@ class Match:
         return self.stored.progress.chairs
 
     @property
+    def roster(self) -> dict[str, Any]:
+        table = self.play.table
+        return {
+            "players": list(table.names),
+            "bots": [table.names[seat] for seat in table.present if self.chairs[seat].bot],
+            "sitting_out": [table.names[seat] for seat in sorted(table.away)],
+        }
+
+    @property
     def version(self) -> str:
         return f"{self._era}.{self.stored.progress.deeds}.{self.play.position}"
 
@@ -124,7 +133,31 @@ class Match:
         self.stored.progress.scores = list(self.play.scores())
         self._store()
 
+    def seat_bots(self, bots: list[tuple[int, bool]]) -> list[tuple[int, bool]]:
+        """Give each of these seats to a bot or to a person. Returns how they were."""
+        before = [(seat, self.chairs[seat].bot) for seat, _ in bots if seat < len(self.chairs)]
+        for seat, _ in before:
+            self.chairs[seat].bot = self.chairs[seat].was_a_person = dict(bots)[seat]
+        return before
+
+    def _follow_seats(self) -> None:
+        """There is a name and a chair for each seat of the game, as latecomers join and their joining is undone."""
+        names, known, spare = self.play.table.names, self.stored.setup.names, self.stored.progress.spare_chairs
+        if names == known:
+            return
+        spare.update(zip(known[len(names) :], self.chairs[len(names) :], strict=True))
+        del self.chairs[len(names) :]
+        for name in names[len(self.chairs) :]:
+            chair = spare.pop(name, Chair())
+            chair.device = None if any(other.device == chair.device for other in self.chairs) else chair.device
+            self.chairs.append(chair)
+        self.stored.setup = self.play.setup = self.stored.setup.with_names(names)
+        plays.save_setup(self.db, self.stored)
+
     def _store(self) -> None:
+        self._follow_seats()
+        for seat, chair in enumerate(self.chairs):
+            chair.away = seat in self.play.table.away
         progress, self.stored.updated = self.stored.progress, now_text()
         progress.result = self.play.table.result
         progress.sheet = self.sheet() if progress.result else []

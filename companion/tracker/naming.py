@@ -12,7 +12,12 @@ _UNKNOWN = Context(secret=True)
 
 def move_named(given: Input, names: Sequence[str], said: Sequence[Said] = ()) -> str:
     """Such as "Bo's roll of 3/4". A choice is told by what the game `said` of it, or else by its question."""
-    context, whose = given.context or _UNKNOWN, "the" if given.seat is None else f"{names[given.seat]}'s"
+    context = given.context or _UNKNOWN
+    whose = "the" if given.seat is None else f"{names[given.seat] if given.seat < len(names) else 'a latecomer'}'s"
+    if given.action == "join":
+        return f"{given.choice}'s joining"
+    if given.changes_seats:
+        return f"{whose} {'leaving' if given.action == 'leave' else 'coming back'}"
     if given.action == "agree":
         return "the agreement to end the game"
     if given.action == "withdraw":

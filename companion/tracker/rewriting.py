@@ -22,6 +22,8 @@ class Rewrite:
     stored: StoredPlay
     before: Record
     replayed: Replay
+    only_words: bool = False
+    """No input has changed, so every line that reads differently is changed where it stands."""
     named: list[tuple[Input, str]] = field(default_factory=list)
     """Each move or entry that no longer fits, or that turns out differently, by its first input and in words."""
     standing_rolls: set[str] = field(default_factory=set)
@@ -75,7 +77,7 @@ class Rewrite:
 
     def _compare_outcomes(self, new: list[Input]) -> Work[None]:
         """What an input now says goes into the history, and is also how to tell that its meaning has changed."""
-        names, has_entries = self.stored.setup.names, self.stored.setup.has_entries
+        names, has_entries = self.replayed.play.setup.names, self.stored.setup.has_entries
         first = self.before.snapshot.position + 1
         old = {given.id: (position, given) for position, given in enumerate(self.before.inputs, first)}
         present = max((position for position, given in enumerate(new, first) if not given.struck_by), default=0)
@@ -97,16 +99,22 @@ class Rewrite:
             elif was and not (is_own or given.struck_by) and _differs(was, had, given, step.said, has_entries):
                 self.named.append((given, f"{move_named(was, names, had)} stays, but turns out differently"))
             is_present = position == present
-            rewording = not is_own and (has_entries or not is_present)
+            rewording = self.only_words or (not is_own and (has_entries or not is_present))
             self._retelling.tell(was_at, position, step.said, rewording=rewording, aloud=is_present)
             yield
 
 
 def rewriting(
-    db: sqlite3.Connection, game: Game[Any], stored: StoredPlay, before: Record, after: Record
+    db: sqlite3.Connection,
+    game: Game[Any],
+    stored: StoredPlay,
+    before: Record,
+    after: Record,
+    *,
+    only_words: bool = False,
 ) -> Work[Rewrite]:
     """Both records begin at the same snapshot, and `before` is the game as it is stored."""
-    rewrite = Rewrite(stored, before, (yield from replaying(game, stored.setup, after)))
+    rewrite = Rewrite(stored, before, (yield from replaying(game, stored.setup, after)), only_words)
     yield from rewrite.compare(db)
     return rewrite
 

@@ -13,6 +13,7 @@ from companion.tracker import secrecy
 from companion.tracker.match import Match
 from companion.tracker.table import LiveTable
 from companion.tracker.taps.base import Actor
+from companion.tracker.taps.players import no_new_seat, no_sitting_out
 from companion.tracker.taps.several import questions_ahead
 from companion.tracker.taps.undoing import may_redo, may_undo
 from drivers.dice import QUESTION_FOR_DOUBT, dice_text
@@ -120,6 +121,8 @@ def _play(match: Match, actor: Actor, seat: Seat, phones_here: Container[str]) -
         {
             "name": table.names[number],
             "bot": chair.bot,
+            "was_a_person": chair.was_a_person,
+            "sits_out": number in table.away,
             "phone": chair.device and ("here" if chair.device in phones_here else "away"),
             "has_rolled": bool(play.together and secrecy.secret_rolls_of(match, number)),
             "own_dice": bool(chair.dice),
@@ -139,6 +142,8 @@ def _play(match: Match, actor: Actor, seat: Seat, phones_here: Container[str]) -
         "view": play.view(seat),
         "sheet": play.rules.sheet(table, play.state),
         "players": players,
+        "no_new_seat": no_new_seat(match),
+        "no_sitting_out": no_sitting_out(match),
         "stage": _stage(match),
         "together": play.together and play.together.text,
         "agreement": play.rules.agreement.label if play.rules.agreement and play.waiting else None,

@@ -56,6 +56,8 @@ class State(TypedDict):
     title: NotRequired[str]
     dice_only: NotRequired[bool]
     players: list[str]
+    bots: NotRequired[list[str]]
+    sitting_out: NotRequired[list[str]]
     turn: str | None
     awaiting: Awaiting | None
     minigame: NotRequired[str | None]
@@ -67,11 +69,14 @@ def public_state(table: LiveTable) -> State:
     if (match := table.match) is None:
         return {"game": None, "players": [], "turn": None, "awaiting": None, "scores": [], "result": None}
     play, names, result = match.play, match.play.table.names, match.play.table.result
+    roster = match.roster
     return {
         "game": match.stored.game,
         "title": match.stored.title,
         "dice_only": play.setup.dice_only,
-        "players": list(names),
+        "players": roster["players"],
+        "bots": roster["bots"],
+        "sitting_out": roster["sitting_out"],
         "turn": None if play.table.active is None or result else names[play.table.active],
         "awaiting": _awaiting(match),
         "minigame": play.table.stages[-1].minigame if play.table.stages else None,

@@ -250,7 +250,7 @@ class LiveTable:
     def _is_automatic(self, seat: Seat) -> bool:
         assert self.match is not None
         prompt = self.match.play.waiting[seat]
-        chairs = self.match.chairs if seat is None else [self.match.chairs[seat]]
+        chairs = [self.match.chairs[each] for each in (self.match.play.table.present if seat is None else [seat])]
         return (isinstance(prompt, Roll) and prompt.by_companion) or (bool(chairs) and all(c.bot for c in chairs))
 
     def automatic_seats(self) -> list[Seat]:

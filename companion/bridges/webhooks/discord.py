@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, assert_never
 
 from companion.engine.table import listed
-from companion.tracker.events import Corrected, Event, Finished, Rolled, Scored, Staged, Started, TurnBegan
+from companion.tracker.events import Corrected, Event, Finished, Reseated, Rolled, Scored, Staged, Started, TurnBegan
 from drivers.text import tidy
 
 MAX_CONTENT = 2000
@@ -60,6 +60,9 @@ def _words(event: Event) -> str | None:
             return plain(event.text or event.title)
         case Staged():
             return None if event.at_once else f"{plain(event.title)} is over."
+        case Reseated():
+            playing = [name for name in event.players if name not in event.sitting_out]
+            return f"Now playing: {_names([f'{name} (a bot)' if name in event.bots else name for name in playing])}."
         case _:
             assert_never(event)
 

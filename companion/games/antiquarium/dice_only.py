@@ -19,6 +19,7 @@ from companion.engine import (
     Part,
     Rules,
     Score,
+    Seating,
     Setting,
     Table,
     View,
@@ -141,6 +142,7 @@ DICE_ONLY = Rules(
     scores=_scores,
     see=lambda _table, log, _seat: dict(log.echo),
     draw=_draw,
+    seating=Seating(join=lambda _table, _log: None),
     agreement=Agreement("Stop, and score as it stands", _final_scoring),
     one_screen=True,
 )

@@ -17,6 +17,7 @@ from companion.engine import (
     Rules,
     Score,
     Seat,
+    Seating,
     Setting,
     Table,
     View,
@@ -140,7 +141,7 @@ def _haul(table: Table[Content], tally: Tally) -> Flow[Next]:
 def _battle(table: Table[Content], tally: Tally) -> Flow[Next]:
     tally.earned = None
     attacker = table.active if table.active is not None else (yield from pick_player(table, "attacker", "Who attacks?"))
-    others = [seat for seat in table.seats if seat != attacker]
+    others = [seat for seat in table.present if seat != attacker]
     defender = others[0] if len(others) == 1 else (yield from pick_player(table, "defender", "Who defends?", others))
     parts = [Part(str(seat), f"{table.names[seat]}'s ants", SQUAD_LIMIT, 1) for seat in (attacker, defender)]
     counts = yield from split(None, "ants", "How many ants are in each squad?", parts)
@@ -242,6 +243,7 @@ DICE_ONLY = Rules(
     scores=_scores,
     see=_see,
     draw=_draw,
+    seating=Seating(),
     agreement=Agreement("Stop, and score as it stands", _final_scoring),
     one_screen=True,
     remembered=("staying",),

@@ -33,6 +33,7 @@ GAME = Game(
         sheet=drawing.sheet,
         bot=bot,
         agreement=Agreement("End the game, with the battles as they stand", turn.finish),
+        seating=turn.SEATING,
     ),
     dice_only=None,
     calls={

@@ -20,9 +20,9 @@ def bot(setting: Setting[Content], war: War, prompt: Prompt, chance: Chance) -> 
         is_lost = outlook(terms_of(setting), battle.attack.armies, battle.defence.armies)[0] < FAIR_CHANCE
         may_retreat = battle.attack.faces and any(option.value == RETREAT for option in prompt.options)
         return RETREAT if is_lost and may_retreat else ROLL
-    if prompt.key == "attacker":
-        fought, seats = len(war.battles), len(setting.names)
-        return END if fought >= BATTLES_EACH * seats else fought % seats
+    if prompt.key == "attacker" and isinstance(prompt, PickOne):
+        fought, seats = len(war.battles), [option.value for option in prompt.options if option.value != END]
+        return END if fought >= BATTLES_EACH * len(seats) else seats[fought % len(seats)]
     if prompt.key == "armies":
         return {"attackers": chance.between(3, 12), "defenders": chance.between(1, 10)}
     return None

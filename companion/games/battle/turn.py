@@ -2,7 +2,7 @@
 
 from typing import NoReturn
 
-from companion.engine import Flow, Option, Part, Table, counted, leaders, pick_one, pick_player, split
+from companion.engine import Flow, Option, Part, Seating, Table, counted, pick_one, pick_player, split
 from companion.games.battle.odds import attacker_wins, outlook, percent, terms_of
 from companion.games.battle.state import Battle, Content, Side, War
 from companion.games.battle.throwing import Cup, both_throws, spaced
@@ -22,12 +22,12 @@ def armies(count: int) -> str:
 
 
 def _muster(table: Table[Content], war: War) -> Flow[None]:
-    options: list[Option[int | str]] = [Option(seat, f"{table.names[seat]} attacks") for seat in table.seats]
+    options: list[Option[int | str]] = [Option(seat, f"{table.names[seat]} attacks") for seat in table.present]
     options += [Option(END, "End the game")] if war.battles else []
     attacker = yield from pick_one(None, "attacker", "Who attacks?", options)
     if isinstance(attacker, str):
         finish(table, war)
-    others = [seat for seat in table.seats if seat != attacker]
+    others = [seat for seat in table.present if seat != attacker]
     defender = others[0]
     if len(others) > 1:
         defender = yield from pick_player(table, "defender", f"Whom does {table.names[attacker]} attack?", others)
@@ -104,4 +104,20 @@ def _close(table: Table[Content], battle: Battle) -> None:
 
 
 def finish(table: Table[Content], war: War) -> NoReturn:
-    table.finish(leaders([war.wins(seat) for seat in table.seats]), "agreement")
+    table.finish(table.leaders([war.wins(seat) for seat in table.seats]), "agreement")
+
+
+def _may_fight(table: Table[Content], war: War, seat: int) -> bool:
+    battle = war.under_way
+    return battle is None or seat in (battle.attack.seat, battle.defence.seat)
+
+
+def _leave(table: Table[Content], war: War, seat: int) -> None:
+    if war.under_way and _may_fight(table, war, seat):
+        war.battles.pop()
+        table.say("The battle is called off, and counts for nobody.")
+    if seat == table.active:
+        table.begin_turn(None)
+
+
+SEATING = Seating[Content, War](join=lambda _table, _war: None, leave=_leave, concerns=_may_fight)

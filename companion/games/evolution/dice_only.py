@@ -15,6 +15,7 @@ from companion.engine import (
     Rules,
     Score,
     Seat,
+    Seating,
     Setting,
     Table,
     View,
@@ -136,5 +137,6 @@ DICE_ONLY = Rules(
     see=_see,
     draw=_draw,
     one_screen=True,
+    seating=Seating(join=lambda _, tally: tally.levels.append(traits.unevolved())),
     agreement=Agreement("End a stalled game", lambda table, tally: traits.end_by_agreement(table, tally.levels)),
 )

@@ -36,6 +36,7 @@ GAME = Game(
         sheet=drawing.sheet,
         bot=bot,
         agreement=Agreement("End the game, with the scores as they stand", turn.finish),
+        seating=turn.SEATING,
     ),
     dice_only=None,
     calls={

@@ -12,7 +12,7 @@ def sheet(table: Table[Scoring], state: Standing) -> list[Row]:
     rounds: list[list[int | str | None]] = [
         ["Farkle" if points == 0 else points for points in made] for made in zip_longest(*state.turns)
     ]
-    if table.active == 0 and not table.result and (not rounds or None not in rounds[-1]):
+    if table.active is not None and not table.result and len(state.turns[table.active]) == len(rounds):
         rounds.append([None for _ in table.seats])
     rows = [Row(f"Round {number}", cells) for number, cells in enumerate(rounds, 1)]
     return [*rows, Row("Total", state.totals, is_total=True)]

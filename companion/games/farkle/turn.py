@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NoReturn
 
-from companion.engine import Flow, Hand, Option, Table, leaders
+from companion.engine import Flow, Hand, Option, Seating, Table
 from companion.games.farkle.scoring import DICE, Faces, Scoring, best_worth, objection, scoring_of, set_of_six, worth
 
 BANK = "bank"
@@ -70,7 +70,7 @@ def turn(table: Table[Scoring], state: Standing) -> Flow[None]:
     else:
         _farkle(table, state, seat, set_aside(scoring, hand.aside) if hand.is_certain else None)
     state.throw = ()
-    _pass_the_dice(table, state, table.left_of(seat))
+    _pass_the_dice(table, state, seat)
 
 
 def _call_the_throw(table: Table[Scoring], scoring: Scoring, throw: Faces) -> None:
@@ -115,9 +115,10 @@ def _farkle(table: Table[Scoring], state: Standing, seat: int, lost: int | None)
     table.call("farkle", f"Farkle! {name} {loss}.")
 
 
-def _pass_the_dice(table: Table[Scoring], state: Standing, seat: int) -> None:
-    if seat == state.closer:
-        finish(table, state, "the last round")
+def _pass_the_dice(table: Table[Scoring], state: Standing, passer: int) -> None:
+    seat, count = table.left_of(passer), len(table.names)
+    if state.closer is not None and (state.closer - passer - 1) % count <= (seat - passer - 1) % count:
+        finish(table, state, "the last round")  # The dice have come round to the closer's seat, even if it is empty.
     table.begin_turn(seat)
     to_beat = "" if state.closer is None else f" The score to beat is {max(state.totals):,}."
     table.say(f"{table.names[seat]}'s turn.{to_beat}")
@@ -125,4 +126,20 @@ def _pass_the_dice(table: Table[Scoring], state: Standing, seat: int) -> None:
 
 def finish(table: Table[Scoring], state: Standing, cause: str = "agreement") -> NoReturn:
     state.throw = ()
-    table.finish(leaders(state.totals), cause)
+    table.finish(table.leaders(state.totals), cause)
+
+
+def _join(table: Table[Scoring], state: Standing) -> None:
+    state.turns.append([])
+    state.farkles_running.append(0)
+
+
+def _leave(table: Table[Scoring], state: Standing, seat: int) -> None:
+    if seat == table.active:
+        state.throw = ()
+        _pass_the_dice(table, state, seat)
+
+
+SEATING = Seating[Scoring, Standing](
+    join=_join, too_late=lambda _, state: None if state.closer is None else "the last round has begun", leave=_leave
+)

@@ -33,6 +33,7 @@ GAME = Game(
         sheet=drawing.sheet,
         bot=bot,
         agreement=Agreement("End the game, with the scores as they stand", turn.finish),
+        seating=turn.SEATING,
     ),
     calls={
         "harvest": Call("Harvest", "#8a6116", "chime"),

@@ -8,9 +8,9 @@ from companion.engine import (
     Flow,
     Option,
     Part,
+    Seating,
     Table,
     counted,
-    leaders,
     listed,
     pick_one,
     pick_or,
@@ -61,14 +61,18 @@ def turn(table: Table[Content], land: Land) -> Flow[None]:
         hideouts = [*_hideouts(table), Option(NOWHERE, "Nothing is blocked")]
         _block(table, land, (yield from pick_one(None, "block", "What does the raider block?", hideouts)))
     elif heard == "pass":
-        land.has_rolled = land.raider_moves = False
-        table.begin_turn(table.left_of(table.active))
-        table.say(f"{table.names[table.active]}'s turn.")
+        _pass(table, land, table.active)
     elif heard == "end":
         if (yield from yes_or_no(None, "end", "End the game, with the scores as they stand?")):
             finish(table, land)
     else:
         _block(table, land, heard)
+
+
+def _pass(table: Table[Content], land: Land, seat: int) -> None:
+    land.has_rolled = land.raider_moves = False
+    table.begin_turn(table.left_of(seat))
+    table.say(f"{table.names[table.left_of(seat)]}'s turn.")
 
 
 def _rolled(table: Table[Content], land: Land, roller: int, number: int) -> None:
@@ -158,4 +162,18 @@ def _enter_points(table: Table[Content], land: Land) -> Flow[None]:
 
 
 def finish(table: Table[Content], land: Land, cause: str = "agreement") -> NoReturn:
-    table.finish(leaders(land.scores), cause)
+    table.finish(table.leaders(land.scores), cause)
+
+
+def _join(table: Table[Content], land: Land) -> None:
+    land.fields.append({})
+    land.collected.append({})
+    land.scores.append(0)
+
+
+def _leave(table: Table[Content], land: Land, seat: int) -> None:
+    if seat == table.active:
+        _pass(table, land, seat)
+
+
+SEATING = Seating[Content, Land](join=_join, leave=_leave)

@@ -18,6 +18,7 @@ from companion.engine import (
     Rules,
     Score,
     Seat,
+    Seating,
     Setting,
     Table,
     View,
@@ -69,7 +70,7 @@ def _scavenge(table: Table[Content], _: Tally, die: Die) -> None:
 
 def _log_rolling(table: Table[Content], _: Tally) -> Flow[Next]:
     active = yield from pick_player(table, "walker", "Who stepped onto the log?")
-    others = [seat for seat in table.seats if seat != active]
+    others = [seat for seat in table.present if seat != active]
     rival = others[0] if len(others) == 1 else (yield from pick_player(table, "rival", "Who was on it?", others))
     parts = [Part(str(seat), table.names[seat], MOST_CARRIED, icon=ANY_WOOD) for seat in (active, rival)]
     loads = yield from split(None, "carrying", "How much wood does each carry?", parts)
@@ -201,6 +202,7 @@ DICE_ONLY: Rules[Content, Tally, Tally] = Rules(
     scores=_scores,
     see=_see,
     draw=_draw,
+    seating=Seating(join=lambda _, tally: tally.lodges.append(Entered())),
     agreement=Agreement("Stop, and score as it stands", _final_scoring),
     one_screen=True,
 )

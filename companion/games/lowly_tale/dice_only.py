@@ -16,6 +16,7 @@ from companion.engine import (
     Rules,
     Score,
     Seat,
+    Seating,
     Setting,
     Table,
     View,
@@ -47,6 +48,11 @@ class Tally:
 
 def _set_up(table: Table[Content]) -> Tally:
     return Tally([[] for _ in table.seats], [[] for _ in table.seats])
+
+
+def _join(table: Table[Content], tally: Tally) -> None:
+    tally.scored.append([])
+    tally.unfinished.append([])
 
 
 def _scores(_: Table[Content], tally: Tally) -> list[Score]:
@@ -127,7 +133,7 @@ def _work_out_shares(table: Table[Content]) -> Flow[None]:
     counters = yield from ask_number(
         None, "counters", "How many counters were swept up?", most=len(table.content.counters)
     )
-    shares = zip(table.clockwise(roller), deal(counters, len(table.names)), strict=True)
+    shares = zip(table.clockwise(roller), deal(counters, len(table.present)), strict=True)
     table.say(f"The shares: {listed([f'{table.names[seat]} {share}' for seat, share in shares])}.")
 
 
@@ -210,6 +216,7 @@ DICE_ONLY = Rules(
     scores=_scores,
     see=_see,
     draw=_draw,
+    seating=Seating(join=_join),
     agreement=Agreement("Stop, and score as it stands", _final_scoring),
     one_screen=True,
 )

@@ -17,6 +17,7 @@ from companion.engine import (
     Rules,
     Score,
     Seat,
+    Seating,
     Setting,
     Table,
     View,
@@ -104,7 +105,7 @@ def _tea(table: Table[Content], _: Tally) -> Flow[Next]:
 
 
 def _cannon(table: Table[Content], tally: Tally) -> Flow[Next]:
-    gunner = yield from pick_player(table, "gunner", "Who fires?", [s for s in table.seats if s not in tally.spoiled])
+    gunner = yield from pick_player(table, "gunner", "Who fires?", [s for s in table.present if s not in tally.spoiled])
     _, spoiled = yield from minigames.cannon(table, gunner)
     if spoiled:
         tally.spoiled.append(gunner)
@@ -177,7 +178,7 @@ MENU: Menu[Content, Tally] = Menu(
             "Cannon",
             _cannon,
             "cannon",
-            lambda table, tally: len(tally.spoiled) < len(table.names),
+            lambda table, tally: not set(table.present) <= set(tally.spoiled),
             on_card=_gunner,
         ),
         Entry(
@@ -206,5 +207,6 @@ DICE_ONLY = Rules(
     scores=_scores,
     see=_see,
     draw=_draw,
+    seating=Seating(),
     agreement=Agreement("Stop, and count what is found", _agree),
 )

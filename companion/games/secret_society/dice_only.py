@@ -17,6 +17,7 @@ from companion.engine import (
     Rules,
     Score,
     Seat,
+    Seating,
     Setting,
     Table,
     View,
@@ -50,7 +51,7 @@ def _turn(table: Table[Content], tally: Tally) -> Flow[None]:
         text="Slam the action dice. For anything else, tap first",
         rolling="Slam",
         kind=ACTION,
-        most_dice=len(table.names),
+        most_dice=len(table.present),
         other_dice=[DOUBLE_D6] * SHOWDOWN_DICE,
         on_roll=lambda table, tally, die: _heard(table, tally, (die,)),
         on_handful=_heard,
@@ -62,16 +63,16 @@ def _heard(table: Table[Content], tally: Tally, dice: tuple[Die, ...]) -> Flow[N
     if dice[0].kind == DOUBLE_D6:
         _double_dice(table, tally, dice)
     else:
-        missing = [ACTION] * (len(table.names) - len(dice))
+        missing = [ACTION] * (len(table.present) - len(dice))
         _call_slam(table, [*dice, *(yield from roll(table, None, "slam", "Slam the other action dice", missing))])
     return None
 
 
 def _call_slam(table: Table[Content], dice: Sequence[Die]) -> None:
     """The companion knows neither whose die is whose nor where the pawns are, so it says what may clash."""
-    order = [dice[n] for n in in_acting_order(dice, range(len(dice)))]
+    order = [dice[n] for n in in_acting_order(dict(enumerate(dice)), range(len(dice)))]
     table.say(f"Slam! In order: {listed([f'{word_of(die)} {die.core}' for die in order])}.")
-    for clash in clashes(order, [None] * len(order)):
+    for clash in clashes(dict(enumerate(order)), [None] * len(order)):
         inners = [order[n].core for n in clash.seats]
         then = f"At one location, only the {'higher' if len(inners) == 2 else 'highest'} inner die acts."
         if len(set(inners)) < len(inners):
@@ -91,8 +92,8 @@ def _slam_by_name(table: Table[Content], _: Tally) -> Flow[Next]:
     table.begin_turn(None)
     dice = yield from slam(table)
     locations = list(table.seats)
-    for seat in table.seats:
-        for other in range(seat):
+    for place, seat in enumerate(table.present):
+        for other in table.present[:place]:
             if dice[other].outer == dice[seat].outer and locations[other] == other:
                 question = f"Are {table.named((other, seat))} at the same location?"
                 if (yield from yes_or_no(None, "together", question)):
@@ -113,7 +114,7 @@ def _rivals(table: Table[Content], _: Tally, seat: int) -> dict[str, dict[str, l
 
 def _devices(table: Table[Content], tally: Tally) -> Flow[Next]:
     was_last_turn = bool(tally.qualified)
-    others = [seat for seat in table.seats if seat not in tally.qualified]
+    others = [seat for seat in table.present if seat not in tally.qualified]
     text = "Who else has finished a device, if anyone?" if was_last_turn else "Who has every part on their list?"
     newcomers = yield from pick_players(table, "players", text, 0 if was_last_turn else 1, others)
     tally.qualified = sorted(tally.qualified + newcomers)
@@ -123,8 +124,15 @@ def _devices(table: Table[Content], tally: Tally) -> Flow[Next]:
 
 
 def _latecomers(table: Table[Content], tally: Tally) -> dict[str, dict[str, list[int]]]:
-    others = {f"{table.names[s]} finished too": {"players": [s]} for s in table.seats if s not in tally.qualified}
+    others = {f"{table.names[s]} finished too": {"players": [s]} for s in table.present if s not in tally.qualified}
     return {"Nobody else finished": {"players": []}, **others}
+
+
+def _leave(table: Table[Content], tally: Tally, seat: int) -> None:
+    """The challenge cannot wait for an empty seat."""
+    tally.qualified = [other for other in tally.qualified if other != seat]
+    if table.active == seat:
+        table.begin_turn(None)
 
 
 def _challenge(table: Table[Content], tally: Tally) -> Flow[Next]:
@@ -189,7 +197,8 @@ DICE_ONLY: Rules[Content, Tally, list[int]] = Rules(
     scores=_scores,
     see=_see,
     draw=_draw,
+    seating=Seating(join=lambda _table, _tally: None, leave=_leave),
     agreement=Agreement(
-        "Send everyone to the Wiki-Tiki challenge", lambda table, tally: _finale(table, tally, table.seats)
+        "Send everyone to the Wiki-Tiki challenge", lambda table, tally: _finale(table, tally, table.present)
     ),
 )

@@ -1,6 +1,6 @@
 """Everyone slams an action die, and it is settled who acts. The full game, dice only and the referee all run this."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,13 +18,13 @@ class Clash:
         return [seat for seat in self.seats if seat not in self.highest]
 
 
-def slam(table: Table[Any]) -> Flow[list[Die]]:
+def slam(table: Table[Any]) -> Flow[dict[int, Die]]:
     """Everyone sets a word in secret and shakes, and all are revealed at once (SS3)."""
     text = "Set your word in secret, and shake the inner die"
-    dice = yield from together(table.seats, "Choose your actions", lambda s: roll_one(table, s, "word", text, ACTION))
+    dice = yield from together(table.present, "Choose your actions", lambda s: roll_one(table, s, "word", text, ACTION))
     words = ", ".join(f"{table.names[seat]} {word_of(die)} {die.core}" for seat, die in dice.items())
     table.say(f"Everyone is ready. Slam! {words}.")
-    return list(dice.values())
+    return dice
 
 
 def word_of(die: Die) -> str:
@@ -32,26 +32,28 @@ def word_of(die: Die) -> str:
     return str(die.outer).lower()
 
 
-def clashes(dice: Sequence[Die], locations: Sequence[Hashable]) -> list[Clash]:
+def clashes(dice: Mapping[int, Die], locations: Sequence[Hashable]) -> list[Clash]:
     """SS4: those who share a location and a word, by their lowest seat."""
     groups: dict[Hashable, dict[int, int]] = {}
-    for seat, (die, location) in enumerate(zip(dice, locations, strict=True)):
-        groups.setdefault((location, die.outer), {})[seat] = die.core
+    for seat, die in dice.items():
+        groups.setdefault((locations[seat], die.outer), {})[seat] = die.core
     return [Clash(list(group), leaders(group)) for group in groups.values() if len(group) > 1]
 
 
-def unopposed(dice: Sequence[Die], found: Sequence[Clash]) -> list[int]:
+def unopposed(dice: Mapping[int, Die], found: Sequence[Clash]) -> list[int]:
     """Those who act with no Showdown."""
     held_up = {seat for clash in found for seat in clash.seats if clash.highest != [seat]}
-    return in_acting_order(dice, [seat for seat in range(len(dice)) if seat not in held_up])
+    return in_acting_order(dice, [seat for seat in dice if seat not in held_up])
 
 
-def in_acting_order(dice: Sequence[Die], seats: Iterable[int]) -> list[int]:
+def in_acting_order(dice: Mapping[int, Die], seats: Iterable[int]) -> list[int]:
     """By word, then the higher inner die, then the lower seat (SS6, SS-R3)."""
     return sorted(seats, key=lambda seat: (WORDS.index(str(dice[seat].outer)), -dice[seat].core, seat))
 
 
-def settle(table: Table[Any], dice: Sequence[Die], locations: Sequence[Hashable]) -> Flow[tuple[list[int], list[int]]]:
+def settle(
+    table: Table[Any], dice: Mapping[int, Die], locations: Sequence[Hashable]
+) -> Flow[tuple[list[int], list[int]]]:
     """Call each clash and play its Showdown. Returns who acts, in order, and who won a Showdown."""
     found, victors = clashes(dice, locations), []
     for clash in found:

@@ -33,7 +33,7 @@ def turn(table: Table[Content], society: Society) -> Flow[None]:
     table.begin_turn(None)
     table.say("The last turn!" if is_last else f"Turn {table.turn_number}.", "Set your words in secret, and shake.")
     dice = yield from slam(table)
-    for member, die in zip(members, dice, strict=True):
+    for member, die in zip(members, dice.values(), strict=True):
         member.slammed = str(die)
     order, victors = yield from settle(table, dice, [member.location for member in members])
     for seat in order:

@@ -56,7 +56,7 @@ def call_devices(
     """SS13, SS-R8: a turn ends with a device complete. A lone finisher may win here. Returns whether to play now."""
     for seat in newcomers:
         table.say(f"{table.names[seat]}'s doomsday device is complete!")
-    if table.options["last_chance"] and not was_last_turn and len(qualified) < len(table.names):
+    if table.options["last_chance"] and not was_last_turn and not set(table.present) <= set(qualified):
         table.say("The others have one more turn to finish theirs.")
         return False
     if len(qualified) == 1 and not is_challenged:

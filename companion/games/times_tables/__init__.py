@@ -39,6 +39,7 @@ GAME = Game(
         bot=lesson.bot,
         gives_hints=False,
         agreement=Agreement("End the lesson, with the scores as they stand", lesson.finish),
+        seating=lesson.SEATING,
     ),
     dice_only=None,
     calls={"streak": Call("On a streak", "#2c7a52", "chime"), "full-marks": Call("Full marks", "#8a6116", "fanfare")},

@@ -1,7 +1,7 @@
 """A round: throw the die, and say what its two numbers make."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 from companion.engine import (
     D6,
@@ -10,10 +10,10 @@ from companion.engine import (
     Flow,
     Prompt,
     Roll,
+    Seating,
     Setting,
     Table,
     ask_number,
-    leaders,
     listed,
     roll_one,
 )
@@ -102,9 +102,15 @@ def turn(table: Table[Content], lesson: Lesson) -> Flow[None]:
     lesson.asked = None
     lesson.attempts[seat].append(Attempt(asked, answers))
     _mark(table, lesson.attempts[seat], table.names[seat])
+    _pass_the_die(table, lesson, seat)
 
-    following = table.left_of(seat)
-    if len(lesson.attempts[following]) == table.options["rounds"]:
+
+def _pass_the_die(table: Table[Content], lesson: Lesson, seat: int) -> None:
+    """Whoever came late or sat out catches up at the end."""
+    due = (
+        other for other in table.clockwise(table.left_of(seat)) if len(lesson.attempts[other]) < table.options["rounds"]
+    )
+    if (following := next(due, None)) is None:
         finish(table, lesson, "the last round")
     table.begin_turn(following)
     if following != seat:
@@ -135,12 +141,21 @@ def _mark(table: Table[Content], attempts: list[Attempt], name: str) -> None:
         table.say(f"Right! {stated}")
 
 
-def finish(table: Table[Content], lesson: Lesson, cause: str = "agreement") -> None:
+def finish(table: Table[Content], lesson: Lesson, cause: str = "agreement") -> NoReturn:
     lesson.asked = None
     for seat in table.seats:
         if missed := list(dict.fromkeys(lesson.missed(seat))):
             table.note(f"For {table.names[seat]} to practise: {listed(missed)}.")
-    table.finish(leaders(lesson.totals), cause)
+    table.finish(table.leaders(lesson.totals), cause)
+
+
+def _leave(table: Table[Content], lesson: Lesson, seat: int) -> None:
+    if seat == table.active:
+        lesson.asked = None
+        _pass_the_die(table, lesson, seat)
+
+
+SEATING = Seating[Content, Lesson](join=lambda _, lesson: lesson.attempts.append([]), leave=_leave)
 
 
 def bot(setting: Setting[Content], lesson: Lesson, prompt: Prompt, chance: Chance) -> Any:

@@ -63,7 +63,7 @@ def _turn(table: OwnTable, sheet: FreeSheet) -> Flow[None]:
         text = "Roll again" if sheet.has_rolled else "Roll"
         claims = [
             Option(f"claim:{seat}", f"{unclaimed} for {table.names[seat]}", follow_up=True)
-            for seat in (() if unclaimed is None else table.seats)
+            for seat in (() if unclaimed is None else table.present)
         ]
         readings = [Option(value, label, value) for value, label in _readings(sheet).items()]
         options = [*claims, *rules.menu(table, sheet), *readings]
@@ -110,7 +110,7 @@ def _rolled(table: OwnTable, sheet: FreeSheet, dice: tuple[Die, ...]) -> int | N
     total = f": total {sum(faces)}" if len(faces) > 1 else ""
     value, reading = _read(table, sheet)
     words = f"{rolls} {' '.join(map(showing, in_order))}{total}. {reading}".strip()
-    scorer = 0 if len(table.names) == 1 else roller
+    scorer = table.present[0] if len(table.present) == 1 else roller
     if table.options["add_rolls"] and scorer is None:
         table.say(words, "Tap whose it is.")
         return value
@@ -188,4 +188,5 @@ RULES = Rules(
     see=lambda _table, sheet, _seat: sheet,
     draw=_draw,
     sheet=rules.RULES.sheet,
+    seating=rules.SEATING,
 )

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from companion.engine import (
     D6,
@@ -14,11 +14,11 @@ from companion.engine import (
     Rules,
     Score,
     Seat,
+    Seating,
     Setting,
     Table,
     View,
     counted,
-    leaders,
     roll,
     split,
     yes_or_no,
@@ -81,7 +81,7 @@ def set_up(table: OwnTable) -> Sheet:
 
 
 def _turn(table: OwnTable, sheet: Sheet) -> Flow[None]:
-    if sheet.has_just_gone_round and table.active:
+    if sheet.has_just_gone_round and table.active not in (None, table.present[0]):
         # A correction has ended the last seat's turn sooner, and it is handed back for its later rolls.
         sheet.reopen_round()
     sheet.has_just_gone_round = False
@@ -98,7 +98,7 @@ def _turn(table: OwnTable, sheet: Sheet) -> Flow[None]:
 def menu(table: OwnTable, sheet: Sheet) -> list[Option[str]]:
     options = [Option("points", "Add or take points"), Option("end", "End the game")]
     if table.active is not None:
-        passing = f"Pass to {table.names[table.left_of(table.active)]}" if len(table.names) > 1 else "Next round"
+        passing = f"Pass to {table.names[table.left_of(table.active)]}" if len(table.present) > 1 else "Next round"
         options.insert(0, Option("pass", f"Hold {sheet.pot}" if sheet.pot else passing))
     return options
 
@@ -212,14 +212,14 @@ def end_turn(table: OwnTable, sheet: Sheet) -> None:
     assert table.active is not None
     _bank(table, sheet)
     _end_if_reached(table, sheet)
-    following = table.left_of(table.active)
-    if following == 0:
+    passer, following = table.active, table.left_of(table.active)
+    if is_new_round := following <= passer:
         if sheet.round == table.content.end.rounds:
             _finish(table, sheet, "the last round")
         sheet.begin_round()
-    sheet.has_rolled, sheet.has_just_gone_round = False, following == 0
+    sheet.has_rolled, sheet.has_just_gone_round = False, is_new_round
     table.begin_turn(following)
-    if len(table.names) > 1:
+    if following != passer:
         table.say(f"{table.names[following]}'s turn.")
 
 
@@ -230,8 +230,32 @@ def _end_if_reached(table: OwnTable, sheet: Sheet) -> None:
 
 def _finish(table: OwnTable, sheet: Sheet, cause: str) -> NoReturn:
     _bank(table, sheet)
-    sign = -1 if table.options.get("winner", table.content.end.winner) == "lowest" else 1
-    table.finish(leaders([sign * score for score in sheet.scores]), cause)
+    table.finish(table.leaders([-score if _lowest_wins(table) else score for score in sheet.scores]), cause)
+
+
+def _lowest_wins(table: OwnTable) -> bool:
+    return bool(table.options.get("winner", table.content.end.winner) == "lowest")
+
+
+def _join(table: OwnTable, sheet: Sheet) -> None:
+    """Where points are bad, a latecomer must not gain by the rounds missed."""
+    worst = max(total - gained for total, gained in zip(sheet.scores, sheet.rounds[-1], strict=True))
+    sheet.scores.append(worst if _lowest_wins(table) else table.content.start_score)
+    for gained in sheet.rounds:
+        gained.append(0)
+
+
+def _too_late(table: OwnTable, sheet: Sheet) -> str | None:
+    return (
+        "everyone has the same number of turns, and the first round is over"
+        if table.content.end.rounds and sheet.round > 1
+        else None
+    )
+
+
+def _leave(table: OwnTable, sheet: Sheet, seat: int) -> None:
+    if seat == table.active:
+        end_turn(table, sheet)
 
 
 def _see(table: OwnTable, sheet: Sheet, seat: Seat) -> Sheet:
@@ -263,6 +287,8 @@ def _rows(table: OwnTable, sheet: Sheet) -> list[Row]:
     return [*rows, Row("Total", list(sheet.scores), is_total=True)]
 
 
+SEATING: Seating[Definition, Any] = Seating(join=_join, too_late=_too_late, leave=_leave)
+
 RULES = Rules(
     state=Sheet,
     set_up=set_up,
@@ -271,4 +297,5 @@ RULES = Rules(
     see=_see,
     draw=draw,
     sheet=_rows,
+    seating=SEATING,
 )

@@ -66,10 +66,10 @@ class Actor:
         own = self.seat(match)
         if isinstance(match.play.waiting.get(seat), JointPick):
             return self.is_table
+        if seat is not None and match.chairs[seat].bot:
+            return False
         if seat is None or seat == own:
             return self.is_table or own is not None
-        if match.chairs[seat].bot:
-            return False
         if match.play.waiting[seat].secret:
             return self.is_table and match.chairs[seat].device is None
         return self.is_table or (own is not None and match.play.setup.dice_only)

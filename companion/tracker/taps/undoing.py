@@ -43,7 +43,7 @@ class Undo(Tap):
                 match.remark(remark)
             elif rewrite.replayed.lost:
                 match.remark(f"The rules no longer allow: {'; '.join(words for _, words in rewrite.named)}.")
-            way_back.rolls = copies
+            way_back.rolls, way_back.bots = copies, match.seat_bots(patch.bots)
             for then, now in zip(patch.rolls, copies, strict=True):
                 table.put_back(then, now)
             if is_stored:

@@ -38,6 +38,7 @@ RULES: Rules[Source, State, tuple[State, bool]] = Rules(
     sheet=drawing.sheet,
     bot=_bot,
     agreement=Agreement("End the game, with the scores as they stand", playing.end_by_agreement),
+    seating=playing.SEATING,
 )
 
 

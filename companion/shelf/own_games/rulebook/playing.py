@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
-from companion.engine import D6, Die, Flow, Hand, Option, Part, Table, pick_one, roll, split, yes_or_no
+from companion.engine import D6, Die, Flow, Hand, Option, Part, Seating, Table, pick_one, roll, split, yes_or_no
 from companion.engine.rolling import pick_or
 from companion.shelf.own_games.conditions import Throw
 from companion.shelf.own_games.rulebook.book import FORMAT, Book
@@ -40,7 +40,7 @@ def set_up(table: BookTable) -> State:
 
 
 def opening(table: BookTable, state: State) -> None:
-    position = Position(table.content.book, table.options, state)
+    position = _position(table, state)
     with faults_by_line(position.book):
         _move(table, position, position.begin_round, tells_changes=False)
     table.begin_turn(state.seat)
@@ -48,7 +48,7 @@ def opening(table: BookTable, state: State) -> None:
 
 
 def turn(table: BookTable, state: State) -> Flow[None]:
-    position = Position(table.content.book, table.options, state)
+    position = _position(table, state)
     with faults_by_line(position.book):
         if not state.is_mid_turn:
             _move(table, position, position.begin_turn)
@@ -59,15 +59,49 @@ def turn(table: BookTable, state: State) -> Flow[None]:
         state.is_mid_turn = True
         while not position.is_turn_over:
             yield from (_play_a_hand if position.book.keep else _throw_or_choose)(table, position)
-        state.is_mid_turn = False
-        _move(table, position, position.pass_the_turn)
-    table.begin_turn(state.seat)
+        _pass_the_turn(table, position)
+
+
+def _pass_the_turn(table: BookTable, position: Position) -> None:
+    position.state.is_mid_turn = False
+    _move(table, position, position.pass_the_turn)
+    table.begin_turn(position.state.seat)
     if len(table.names) > 1:
-        table.say(f"{table.names[state.seat]}'s turn.")
+        table.say(f"{table.names[position.state.seat]}'s turn.")
+
+
+def _position(table: BookTable, state: State) -> Position:
+    return Position(table.content.book, table.options, state)
+
+
+def _too_late(table: BookTable, state: State) -> str | None:
+    if state.turns_left is not None:
+        return "the last turns have begun"
+    if len(state.totals) > 1 and _position(table, state).rounds:
+        return "everyone has the same number of turns, and the first round is over"
+    return "a player is out already" if len(state.out) > len(state.away) else None
+
+
+def _leave(table: BookTable, state: State, seat: int) -> None:
+    position = _position(table, state)
+    with faults_by_line(position.book):
+        position.sit_out(seat)
+        _end_if_over(table, position)
+        if seat == state.seat:
+            state.has_prepared = False
+            _pass_the_turn(table, position)
+
+
+SEATING = Seating[Source, State](
+    join=lambda table, state: _position(table, state).add_seat(),
+    too_late=_too_late,
+    leave=_leave,
+    come_back=lambda table, state, seat: _position(table, state).come_back(seat),
+)
 
 
 def end_by_agreement(table: BookTable, state: State) -> None:
-    position = Position(table.content.book, table.options, state)
+    position = _position(table, state)
     position.finish("agreement")
     _end_if_over(table, position)
 

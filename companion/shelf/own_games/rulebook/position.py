@@ -53,6 +53,8 @@ class State:
     """A choice has been made before this throw."""
     is_mid_turn: bool = False
     """A replay may take up a turn again, after a throw that a correction has left incomplete."""
+    away: tuple[int, ...] = ()
+    """Those of `out` who only sit out, and may come back."""
 
     @property
     def scores(self) -> tuple[int, ...]:
@@ -336,6 +338,28 @@ class Position:
         if is_new_round:
             state.totals += (self.scores,)
             self._for_everyone("round start")
+
+    def add_seat(self) -> None:
+        """Where points are bad, a latecomer must not gain by the rounds missed."""
+        state, counters = self.state, self._as_they_begin("player")
+        score = max(state.totals[-1]) if self.book.sign < 0 else number(counters["score"])
+        state.counters += (counters | {"score": score},)
+        state.scored += ({},)
+        state.totals = tuple((*totals, score) for totals in state.totals)
+
+    def sit_out(self, seat: int) -> None:
+        state = self.state
+        if seat not in state.out:
+            state.out, state.away = (*state.out, seat), (*state.away, seat)
+            if state.out != state.away and len(self._still_in) <= 1:
+                self.finish("the last player in")
+
+    def come_back(self, seat: int) -> None:
+        state = self.state
+        if seat in state.away:
+            state.out, state.away = (
+                tuple(other for other in seats if other != seat) for seats in (state.out, state.away)
+            )
 
     def finish(self, cause: str) -> None:
         """The scores decide, among those who are still in."""

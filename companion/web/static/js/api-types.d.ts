@@ -42,8 +42,8 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
-        Command: components["schemas"]["Start"] | components["schemas"]["Resume"] | components["schemas"]["Shelve"] | components["schemas"]["SeatABot"] | components["schemas"]["Release"] | components["schemas"]["Sit"] | components["schemas"]["Stand"] | components["schemas"]["Answer"] | components["schemas"]["Answers"] | components["schemas"]["TypeRoll"] | components["schemas"]["RollForMe"] | components["schemas"]["Next"] | components["schemas"]["Points"] | components["schemas"]["Withdraw"] | components["schemas"]["Agree"] | components["schemas"]["Settle"] | components["schemas"]["Edit"] | components["schemas"]["Remove"] | components["schemas"]["Undo"];
-        Event: components["schemas"]["Rolled"] | components["schemas"]["Corrected"] | components["schemas"]["Started"] | components["schemas"]["Finished"] | components["schemas"]["TurnBegan"] | components["schemas"]["Scored"] | components["schemas"]["Staged"];
+        Command: components["schemas"]["Start"] | components["schemas"]["Resume"] | components["schemas"]["Shelve"] | components["schemas"]["SeatABot"] | components["schemas"]["Release"] | components["schemas"]["Sit"] | components["schemas"]["Stand"] | components["schemas"]["Rename"] | components["schemas"]["Leave"] | components["schemas"]["Return"] | components["schemas"]["Join"] | components["schemas"]["Answer"] | components["schemas"]["Answers"] | components["schemas"]["TypeRoll"] | components["schemas"]["RollForMe"] | components["schemas"]["Next"] | components["schemas"]["Points"] | components["schemas"]["Withdraw"] | components["schemas"]["Agree"] | components["schemas"]["Settle"] | components["schemas"]["Edit"] | components["schemas"]["Remove"] | components["schemas"]["Undo"];
+        Event: components["schemas"]["Rolled"] | components["schemas"]["Corrected"] | components["schemas"]["Started"] | components["schemas"]["Finished"] | components["schemas"]["TurnBegan"] | components["schemas"]["Scored"] | components["schemas"]["Staged"] | components["schemas"]["Reseated"];
         /**
          * State
          * @description What everyone may see of a table. `game` is null when there is none, and a score while it is secret.
@@ -59,6 +59,10 @@ export interface components {
             dice_only?: boolean;
             /** Players */
             players: string[];
+            /** Bots */
+            bots?: string[];
+            /** Sitting Out */
+            sitting_out?: string[];
             /** Turn */
             turn: string | null;
             awaiting: components["schemas"]["Awaiting"] | null;
@@ -532,6 +536,30 @@ export interface components {
             /** Winners */
             winners: string[];
         };
+        /**
+         * Join
+         * @description Somebody joins late: in a new seat, which is the last, or in a seat that a bot plays or that sits out.
+         */
+        Join: {
+            /**
+             * Id
+             * @description Comes back in the reply. A command whose id this table has taken before changes nothing.
+             */
+            id?: string | number | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            do: "join";
+            /** Name */
+            name: string;
+            /**
+             * Instead Of
+             * @description The bot or the absent player whose seat, score and things they take over.
+             * @default null
+             */
+            instead_of?: string | null;
+        };
         /** KeyedAnswer */
         KeyedAnswer: {
             /**
@@ -547,6 +575,30 @@ export interface components {
              * @default null
              */
             text?: string | null;
+        };
+        /**
+         * Leave
+         * @description A player leaves. A bot takes over where the game has bots, and otherwise the seat sits out.
+         */
+        Leave: {
+            /**
+             * Id
+             * @description Comes back in the reply. A command whose id this table has taken before changes nothing.
+             */
+            id?: string | number | null;
+            /** Player */
+            player: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            do: "leave";
+            /**
+             * Sit Out
+             * @description Sit out, although a bot could play.
+             * @default false
+             */
+            sit_out?: boolean;
         };
         /** Link */
         Link: {
@@ -733,6 +785,59 @@ export interface components {
             entry: number;
         };
         /**
+         * Rename
+         * @description Give a player another name, in this game and its rolls. It is no move, so Undo leaves it.
+         */
+        Rename: {
+            /**
+             * Id
+             * @description Comes back in the reply. A command whose id this table has taken before changes nothing.
+             */
+            id?: string | number | null;
+            /** Player */
+            player: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            do: "rename";
+            /** Name */
+            name: string;
+        };
+        /**
+         * Reseated
+         * @description Somebody has joined, left, come back or been renamed.
+         */
+        Reseated: {
+            /** Id */
+            id?: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "players";
+            /** Table */
+            table: string;
+            /** At */
+            at?: string;
+            /**
+             * Game
+             * @default null
+             */
+            game?: string | null;
+            /**
+             * Revised
+             * @default null
+             */
+            revised?: true | null;
+            /** Players */
+            players: string[];
+            /** Bots */
+            bots: string[];
+            /** Sitting Out */
+            sitting_out: string[];
+        };
+        /**
          * Resume
          * @description Take up a shelved game of this table.
          */
@@ -749,6 +854,24 @@ export interface components {
             do: "resume";
             /** Play */
             play: number;
+        };
+        /**
+         * Return
+         * @description A player who sits out comes back, or takes their seat back from a bot.
+         */
+        Return: {
+            /**
+             * Id
+             * @description Comes back in the reply. A command whose id this table has taken before changes nothing.
+             */
+            id?: string | number | null;
+            /** Player */
+            player: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            do: "return";
         };
         /**
          * RollForMe
