@@ -2,6 +2,7 @@
 
 import mimetypes
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, FastAPI, Request, Response
@@ -17,6 +18,7 @@ from companion.web.access import Access, host_only, is_host
 from companion.web.hub import Hub
 from companion.web.replies import qr_code, refused, reply
 from drivers.refusal import Refusal
+from drivers.text import shown
 
 STATIC = Path(__file__).parent / "static"
 ROUTERS = (
@@ -53,8 +55,7 @@ async def _explain(_: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return refused(error.detail, error.status_code, error.headers)
     if isinstance(error, RequestValidationError):
-        fault = error.errors()[0]
-        return refused(f"{'.'.join(map(str, fault['loc'][1:])) or 'The request'}: {fault['msg']}.", 400)
+        return refused(_in_plain_words(error.errors()[0]), 400)
     if isinstance(error, ClientDisconnect):
         return refused("The request did not arrive whole.", 400)
     cause = str(error).encode(errors="replace").decode()
@@ -63,6 +64,19 @@ async def _explain(_: Request, error: Exception) -> Response:
     if not isinstance(error, RulesFault):
         cause = "Something failed inside doubledice. Its terminal says what: please report it."
     return reply({"error": cause}, 500)
+
+
+def _in_plain_words(fault: dict[str, Any]) -> str:
+    """A person can mistype a page's address. Only a program sends a wrong body."""
+    part, *path = fault["loc"]
+    name = ".".join(map(str, path))
+    if part not in ("path", "query"):
+        return f"{name or 'The request'}: {fault['msg']}."
+    name = name.replace("_", " ")
+    if fault["type"] == "missing":
+        return f"The address lacks its {name}."
+    wanted = "a whole number" if fault["type"].startswith("int_") else "one that can be used"
+    return f"The address gives {shown(fault['input'])} as its {name}, which is not {wanted}."
 
 
 def _about_the_server(hub: Hub) -> APIRouter:

@@ -5,7 +5,7 @@ import { piecesInWords } from "../view/board.js";
 import { ownQuestion } from "./prompt.js";
 import { lastSpoken } from "./voice.js";
 
-/** @import { Fact, Panel, Play, Screen, View } from "../types.js" */
+/** @import { Board, Fact, Panel, Play, Screen, Space, View } from "../types.js" */
 /** @typedef {import("../reader.js").Words & { secret?: boolean }} Sentence A secret one is never spoken aloud. */
 
 const MOST_OPTIONS = 8;
@@ -47,6 +47,25 @@ function panelInWords({ title, seat, cards, facts, private: isSecret }, names) {
 }
 
 /**
+ * Where a landmark lies, such as "in the north-east". Other spaces are named by their landmarks.
+ * @param {Space} space
+ * @param {Board} board
+ */
+function quarterOf(space, { spaces }) {
+  /**
+   * @param {"x" | "y"} axis
+   * @param {string[]} ends
+   */
+  const third = (axis, [near, far]) => {
+    const [least, most] = [Math.min, Math.max].map((end) => end(...spaces.map((each) => each[axis])));
+    const share = (space[axis] - least) / (most - least);
+    return share < 1 / 3 ? near : share > 2 / 3 ? far : "";
+  };
+  const quarter = [third("y", ["north", "south"]), third("x", ["west", "east"])].filter(Boolean).join("-");
+  return /\p{L}/u.test(space.label) && `in the ${quarter || "middle"}`;
+}
+
+/**
  * @param {View} view
  * @param {string[]} names
  */
@@ -56,7 +75,9 @@ function viewInWords({ headline, board, panels }, names) {
   return [
     ...sentences([headline, ...(board ? piecesInWords(board) : [])]),
     ...panels.flatMap((panel) => panelInWords(panel, names)),
-    ...sentences(sights?.map(({ name }) => name) ?? []),
+    ...sentences(
+      sights?.map((space) => [space.name, board && quarterOf(space, board)].filter(Boolean).join(", ")) ?? [],
+    ),
   ];
 }
 
