@@ -183,5 +183,5 @@ def _prompt(match: Match, actor: Actor, asked: Seat, seat: Seat) -> dict[str, An
         return {"seat": asked, "ask": None, "mine": False, "secret": True, "type": "hidden"}
     about: dict[str, Any] = {"seat": asked, "ask": match.ask_token(asked), "mine": actor.may_answer(match, asked)}
     about["round"] = _round(match) if match.play.together else about["ask"]
-    about |= {"blind": is_blind, "ahead": questions_ahead(match, {})}
+    about |= {"blind": is_blind, "ahead": questions_ahead(match, {}), "chips": prompt.chips}
     return {**about, "secret": prompt.secret, **prompt.describe(is_own)}

@@ -88,7 +88,10 @@ def _attempt(play, prompt, chance, inputs):
             return "victory"
         rare = RARE_CHOICES.get(prompt.key)
         return chance.choice([value for value in values if rare is None or value != rare])
-    if isinstance(prompt, PickSeveral) and not isinstance(prompt, Order):
+    if isinstance(prompt, Order):
+        printed = play.table.content.values(chance.below(len(play.table.content.lists)))
+        return sorted(printed, key=printed.get, reverse=True)
+    if isinstance(prompt, PickSeveral):
         if prompt.key == "empty":
             return [*prompt.suggested, next(name for name in play.table.content.rare if name not in prompt.suggested)]
         return chance.shuffled(values)[: prompt.least or int(chance.below(5) == 0)]

@@ -1,6 +1,6 @@
 """Counts the taps of a scripted dice-only game of each of the nine, with the dice read by a camera.
 
-    python -m tests.benchmarks.taps [GAME...] [--seeds N] [--browser]
+    python -m tests.benchmarks.taps [GAME...] [--seeds N] [--browser [--phone] [--pictures FOLDER]]
 
 "Earlier" is the page of the first release: a question at a time, amounts by steps, a curtain before each secret.
 "Now" lists the very buttons to tap. With --browser they are tapped in Chromium, and must give the scripted game.
@@ -19,11 +19,12 @@ from companion.engine.prompts import Order, PickSeveral, Split
 from drivers.dice import dice_text
 from tests.benchmarks.tap_scripts import NAMES, SCRIPTS, new_play, scripted
 from tests.browser.clicking import Hand, as_the_page_writes, having
-from tests.browser.parts import Site
-from tests.support import chromium
+from tests.browser.parts import PHONE_SIZE, Site, prepare
+from tests.support import chromium, eventually
 
 MOST_NUMBER_KEYS, MOST_QUICK_KEYS, KEYS_IN_A_ROW, KEYS_IN_A_LINE, MOST_WAYS = 16, 60, 7, 10, 35
 DONE, MORE = ".prompt .confirm", ".prompt .more summary"
+BATTLES = ("battle", "absorb", "wipe-out", "log-rolling", "raid", "naval", "race", "shouting", "showdown", "attack")
 TABLET = {"width": 1024, "height": 768}
 
 
@@ -201,9 +202,8 @@ def _button(value):
     return having("data-choice", as_the_page_writes(value))
 
 
-def tap_through(site, table, game, seed, inputs, size=TABLET):
-    """Play these inputs on the page. Returns the number of taps."""
-    site.do(table, "start", game=game, players=[{"name": name} for name in NAMES], dice_only=True)
+def tap_through(site, table, game, seed, inputs, size=TABLET, pictures=None):
+    """Play these inputs on the page of a game that has just begun. Returns the number of taps."""
     hand, count = Hand(site.open("/", table, viewport=size)), 0
     for taps, given in screens(game, seed, inputs):
         before = site.play(table)
@@ -213,14 +213,46 @@ def tap_through(site, table, game, seed, inputs, size=TABLET):
         for tap in taps:
             selector, _, line = tap.partition("= ")
             if selector:
-                hand.page.wait_for_selector(selector)
+                hand.page.wait_for_selector(f"{selector}:not(:disabled)")
+            if pictures and tap is taps[-1] and not (path := pictures / f"{game}-{given[-1].key}.png").exists():
+                hand.page.screenshot(path=path)
+            if selector:
                 hand.tap(selector)
             hand.page.keyboard.type(line)
         count += counted(taps)
         hand.has_acted()
         hand.page.wait_for_selector(having("data-version", before.version), state="detached")
-        assert site.play(table).play.position == before.play.position + len(given), (taps, given)
+        goal = before.play.position + len(given)
+        eventually(lambda goal=goal: site.play(table).play.position == goal)
+    played = site.play(table).play
+    assert played.scores() == replayed(game, seed, inputs).scores()
     return count
+
+
+def replayed(game, seed, inputs):
+    play = new_play(game, seed)
+    for given in inputs:
+        play.submit(replace(given))
+    return play
+
+
+def mean_taps(game, seeds):
+    """On the first release's page, and on this one."""
+    scripts = {seed: scripted(game, seed) for seed in range(seeds)}
+    earlier = sum(earlier_taps(game, seed, inputs) for seed, inputs in scripts.items())
+    now = sum(counted(taps) for seed, inputs in scripts.items() for taps, _ in screens(game, seed, inputs))
+    return earlier / seeds, now / seeds
+
+
+def battle_taps(game, seed):
+    """For each battle or contest, the taps up to its first throw."""
+    count = None
+    for taps, given in screens(game, seed, scripted(game, seed)):
+        if given[0].action == "roll" and count is not None:
+            yield count
+        if given[0].action == "roll" or given[0].key == MENU:
+            count = 0 if given[0].choice in BATTLES else None
+        count = None if count is None else count + counted(taps)
 
 
 def main():
@@ -228,20 +260,26 @@ def main():
     parser.add_argument("games", nargs="*", default=list(SCRIPTS))
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--browser", action="store_true")
+    parser.add_argument("--phone", action="store_true", help="with --browser, at a phone's size")
+    parser.add_argument("--pictures", type=Path, help="with --browser, a folder for a picture of each kind of screen")
     options = parser.parse_args()
-    print("| Game | Earlier | Now | Share |\n|---|---|---|---|")
+    print("| Game | Earlier | Now | Share | Battles in five taps | Most |\n|---|---|---|---|---|---|")
     for game in options.games:
-        scripts = {seed: scripted(game, seed) for seed in range(options.seeds)}
-        earlier = sum(earlier_taps(game, seed, inputs) for seed, inputs in scripts.items())
-        now = sum(counted(taps) for seed, inputs in scripts.items() for taps, _ in screens(game, seed, inputs))
-        print(f"| `{game}` | {earlier / len(scripts):.0f} | {now / len(scripts):.0f} | {now / earlier:.0%} |")
+        earlier, now = mean_taps(game, options.seeds)
+        battles = [count for seed in range(options.seeds) for count in battle_taps(game, seed)]
+        quick = f"{sum(count <= 5 for count in battles) / len(battles):.0%} | {max(battles)}" if battles else "| "
+        print(f"| `{game}` | {earlier:.0f} | {now:.0f} | {now / earlier:.0%} | {quick} |")
     if options.browser:
-        with tempfile.TemporaryDirectory() as data, chromium() as browser, Site(browser, Path(data)) as site:
+        with tempfile.TemporaryDirectory() as data, chromium() as browser:
             for game in options.games:
-                count = tap_through(site, game, game, 0, scripted(game, 0))
-                assert site.play(game).play.table.result and not site.errors
-                print(f"{game}: played to its end on the page, in {count} taps", flush=True)
-                site.close_pages()
+                prepare(data, game, game, lambda _: True, names=NAMES, seed=0, dice_only=True)
+            with Site(browser, Path(data)) as site:
+                for game in options.games:
+                    size = PHONE_SIZE if options.phone else TABLET
+                    count = tap_through(site, game, game, 0, scripted(game, 0), size, options.pictures)
+                    assert site.play(game).play.table.result and not site.errors
+                    print(f"{game}: played to its end on the page, in {count} taps", flush=True)
+                    site.close_pages()
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.benchmarks.tap_scripts import scripted
+from tests.benchmarks.tap_scripts import NAMES, scripted
 from tests.benchmarks.taps import earlier_taps, tap_through
 from tests.browser.parts import serious_findings
 from tests.browser.test_table import dice_only, press
@@ -16,7 +16,6 @@ def test_a_second_raid_starts_from_the_first_ones_forces(site, table):
         for side, change in enumerate(changes):
             page.locator(f'[data-amount="{change}"]').nth(side).press("Enter")
         expect(page.locator("[data-amount^=soldiers][aria-pressed=true]")).to_have_text(["3", "1"])
-        press(page, "No spells")
         press(page, "Missile 3, Melee 0, Defence 0")
         press(page, "Missile 0, Melee 1, Defence 1")
         expect(page.locator(".prompt")).to_contain_text("Missile: roll 3 double dice")
@@ -47,7 +46,19 @@ def test_a_name_gives_the_turn_and_the_docked_keypad_stays(site, table):
     assert site.play(table).play.position == 4
 
 
+def test_digits_go_to_an_open_keypad_and_to_a_question_for_one_number(site, table):
+    site.start(table, "times-tables")
+    page = site.open("/", table)
+    press(page, "Type a roll")
+    page.keyboard.type("34\n")
+    expect(page.locator(".prompt")).to_contain_text("What is 3 × 4?")
+    expect(page.locator("dialog")).to_have_count(0)
+    page.keyboard.type("12\n")
+    expect(page.locator(".call")).to_contain_text("Right!")
+
+
 def test_the_benchmark_counts_the_taps_that_the_page_takes(site, table):
     inputs = scripted("antiquarium", 0)
+    site.start(table, "antiquarium", NAMES, dice_only=True)
     taps = tap_through(site, table, "antiquarium", 0, inputs)
     assert site.play(table).play.table.result and taps < earlier_taps("antiquarium", 0, inputs)

@@ -1,14 +1,17 @@
 """For a group with its own chips: reads the sonar, referees the hazards, and scores the chips entered at the end."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import product
 
 from companion.engine import (
     SONAR,
     Agreement,
     Card,
+    Chip,
+    ChipRow,
     Die,
     Entry,
     Flow,
@@ -27,6 +30,7 @@ from companion.engine import (
     pick_player,
     pick_several,
     split,
+    with_chips,
     yes_or_no,
 )
 from companion.games.antiquarium.content import CLASSES, Content
@@ -34,6 +38,11 @@ from companion.games.antiquarium.drawing import CHARTS
 from companion.games.antiquarium.hazards import meet
 from companion.games.antiquarium.scoring import end_game, score
 from companion.games.antiquarium.sonar import WAYS, reading, scout, spoken
+
+GUESSES = [
+    ChipRow(title, [Chip(kind.capitalize(), {"guess": kind, "look": is_right}) for kind in CLASSES])
+    for title, is_right in (("Guessed right", True), ("Guessed wrong", False))
+]
 
 
 @dataclass
@@ -69,6 +78,11 @@ def _work_out_stacks(table: Table[Content], log: Logbook) -> Flow[Next]:
     return None
 
 
+def _no_room(_: Table[Content], log: Logbook) -> dict[tuple[str, str], dict[str, list[str]]]:
+    ways = {("No room", WAYS[bearing].capitalize()): {"blocked": [bearing]} for bearing in log.echo}
+    return ways | {("Short of chips", ""): {"blocked": []}}
+
+
 def _hazard(hazard: str, table: Table[Content], _: Logbook) -> Flow[Next]:
     seat = yield from pick_player(table, "explorer", f"Who meets the {hazard}?")
     has_chips = yield from yes_or_no(None, "hand", f"Has {table.names[seat]} any chips in hand?")
@@ -77,7 +91,7 @@ def _hazard(hazard: str, table: Table[Content], _: Logbook) -> Flow[Next]:
         if not has_chips:
             yield from encounter.play([])
         elif hazard == "shark":
-            guess = yield from encounter.guess()
+            guess = yield from with_chips(encounter.guess(), GUESSES)
             is_right = yield from yes_or_no(encounter.opponent, "look", f"Look at the chip. Is it {CLASSES[guess]}?")
             encounter.judge_guess(guess, is_right)
         else:
@@ -95,7 +109,10 @@ def _final_scoring(table: Table[Content], log: Logbook) -> Flow[Next]:
     artifacts_left = Counter({artifact.id: artifact.copies for artifact in content.artifacts})
     lore_left = Counter(dict.fromkeys(artifacts_left, content.lore_per_artifact))
     for seat in table.seats:
-        artifacts = yield from _count_chips(table, seat, "artifacts", artifacts_left)
+        rows = [
+            _finds_of(each.id, each.name, artifacts_left[each.id], lore_left[each.id]) for each in content.artifacts
+        ]
+        artifacts = yield from _count_chips(table, seat, "artifacts", artifacts_left, rows)
         lore = yield from _count_chips(table, seat, "lore", {subject: lore_left[subject] for subject in artifacts})
         artifacts_left.subtract(artifacts)
         lore_left.subtract(lore)
@@ -104,7 +121,19 @@ def _final_scoring(table: Table[Content], log: Logbook) -> Flow[Next]:
     end_game(table, _scores(table, log), "seabed searched")
 
 
-def _count_chips(table: Table[Content], seat: int, what: str, unclaimed: Mapping[str, int]) -> Flow[list[str]]:
+def _finds_of(subject: str, name: str, copies: int, lore: int) -> ChipRow:
+    """An artifact and its lore take one tap together."""
+    ways = [(0, 0), *product(range(1, copies + 1), range(lore + 1))] if copies else []
+    chips = [
+        Chip(f"{own}+{read}" if read else str(own), {"artifacts": {subject: own}, "lore": {subject: read}})
+        for own, read in ways
+    ]
+    return ChipRow(name, chips, subject, tallies=True)
+
+
+def _count_chips(
+    table: Table[Content], seat: int, what: str, unclaimed: Mapping[str, int], rows: Sequence[ChipRow] = ()
+) -> Flow[list[str]]:
     parts = [
         Part(artifact.id, artifact.name, most, icon=f"{artifact.id}-lore" if what == "lore" else artifact.id)
         for artifact in table.content.artifacts
@@ -112,7 +141,7 @@ def _count_chips(table: Table[Content], seat: int, what: str, unclaimed: Mapping
     ]
     if not parts:
         return []
-    counts = yield from split(seat, what, f"Which {what} does {table.names[seat]} have?", parts)
+    counts = yield from with_chips(split(seat, what, f"Which {what} does {table.names[seat]} have?", parts), rows)
     return list(Counter(counts).elements())
 
 
@@ -128,7 +157,14 @@ MENU: Menu[Content, Logbook] = Menu(
     on_roll=_sonar,
     takes_turns=False,  # Most turns have no roll, so the companion cannot follow them.
     entries=[
-        Entry("stacks", "No room, or short of chips", _work_out_stacks, "scout", lambda _, log: bool(log.echo)),
+        Entry(
+            "stacks",
+            "No room, or short of chips",
+            _work_out_stacks,
+            "scout",
+            lambda _, log: bool(log.echo),
+            chips=_no_room,
+        ),
         Entry("shark", "Shark", partial(_hazard, "shark"), "shark", on_card=_met_by),
         Entry("octopus", "Octopus", partial(_hazard, "octopus"), "octopus", on_card=_met_by),
         Entry("end", "End and score", _final_scoring, "score"),

@@ -227,7 +227,7 @@ MENU: Menu[Content, Tally] = Menu(
     most_dice=CHALLENGE_LIMIT,
     on_handful=_read_several,
     entries=[
-        Entry("haul", "Work out the haul", _haul, "weight", lambda _, tally: tally.earned is not None),
+        Entry("haul", "Work out the haul", _haul, "weight", lambda _, tally: tally.earned is not None, opened=True),
         Entry("challenge", "Challenge", _challenge, "challenge", chips=_challenges),
         Entry("battle", "Battle", _battle, "battle", on_card=_battles),
         Entry("empty", "An island has run out", _island_empty, "leaf"),
@@ -246,5 +246,5 @@ DICE_ONLY = Rules(
     seating=Seating(),
     agreement=Agreement("Stop, and score as it stands", _final_scoring),
     one_screen=True,
-    remembered=("staying",),
+    remembered=("staying", "ants"),
 )

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from companion.engine import (
     Agreement,
+    Chip,
+    ChipRow,
     Die,
     Entry,
     Flow,
@@ -22,12 +24,16 @@ from companion.engine import (
     pick_one,
     pick_player,
     split,
+    with_chips,
 )
 from companion.games.evolution import traits
 from companion.games.evolution.content import Content
 from companion.games.evolution.drawing import chart, level_facts
 from companion.games.evolution.fights import Fighter, absorb, wipe_out
 from companion.games.evolution.traits import Levels
+
+FEW = range(1, 6)
+"""As many germs as most fights have on a side."""
 
 
 @dataclass
@@ -61,9 +67,17 @@ def _fighters(table: Table[Content], tally: Tally, who: str, *, genes: bool) -> 
         return f"There are only {in_play} genes." if too_many else None
 
     usual = {part.key: part.least for part in parts} | {f"germs {seat}": traits.GERMS[0] for seat in pair}
-    facts = yield from split(None, "forces", "What does each side have?", parts, objection=objection, suggested=usual)
+    question = split(None, "forces", "What does each side have?", parts, objection=objection, suggested=usual)
+    facts = yield from with_chips(question, () if genes else _germs(table, first, second))
     outer = {seat: table.fixed(traits.OUTER[tally.levels[seat]["strength"]]) for seat in pair}
     return [Fighter(seat, facts[f"germs {seat}"], outer[seat], facts.get(f"genes {seat}", 0)) for seat in pair]
+
+
+def _germs(table: Table[Content], first: int, second: int) -> list[ChipRow]:
+    def chip(own: int, other: int) -> Chip:
+        return Chip(f"{table.names[second]} {other}", {"forces": {f"germs {first}": own, f"germs {second}": other}})
+
+    return [ChipRow(f"{table.names[first]} {own}", [chip(own, other) for other in FEW], "germs") for own in FEW]
 
 
 def _targets(table: Table[Content], _: Tally, seat: int) -> dict[str, dict[str, int]]:
@@ -138,5 +152,6 @@ DICE_ONLY = Rules(
     draw=_draw,
     one_screen=True,
     seating=Seating(join=lambda _, tally: tally.levels.append(traits.unevolved())),
+    remembered=("forces",),
     agreement=Agreement("End a stalled game", lambda table, tally: traits.end_by_agreement(table, tally.levels)),
 )

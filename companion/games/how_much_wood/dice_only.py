@@ -6,6 +6,8 @@ from companion.engine import (
     DOUBLE_D6,
     TRIPLE_D6,
     Agreement,
+    Chip,
+    ChipRow,
     Die,
     Entry,
     Fact,
@@ -25,6 +27,7 @@ from companion.engine import (
     pick_player,
     put_in_order,
     split,
+    with_chips,
 )
 from companion.games.how_much_wood.content import (
     FULL_STACK,
@@ -73,7 +76,7 @@ def _log_rolling(table: Table[Content], _: Tally) -> Flow[Next]:
     others = [seat for seat in table.present if seat != active]
     rival = others[0] if len(others) == 1 else (yield from pick_player(table, "rival", "Who was on it?", others))
     parts = [Part(str(seat), table.names[seat], MOST_CARRIED, icon=ANY_WOOD) for seat in (active, rival)]
-    loads = yield from split(None, "carrying", "How much wood does each carry?", parts)
+    loads = yield from with_chips(split(None, "carrying", "How much wood does each carry?", parts), _loads(*parts))
     duel = Duel({int(seat): [ANY_WOOD] * load for seat, load in loads.items()}, table.options["real_coins"])
     winner, faller = yield from log_rolling(table, duel)
     then = f"Put {table.names[faller]}'s beaver in its lodge."
@@ -82,6 +85,25 @@ def _log_rolling(table: Table[Content], _: Tally) -> Flow[Next]:
         then += " The rest washes up."
     table.say(f"{table.names[winner]} keeps the log.", then)
     return None
+
+
+def _loads(walker: Part, rival: Part) -> list[ChipRow]:
+    def chip(own: int, other: int) -> Chip:
+        return Chip(f"{rival.label} {other}", {"carrying": {walker.key: own, rival.key: other}})
+
+    loads = range(MOST_CARRIED + 1)
+    return [ChipRow(f"{walker.label} {own}", [chip(own, other) for other in loads], ANY_WOOD) for own in loads]
+
+
+def _printed_lists(content: Content) -> list[ChipRow]:
+    """A row for each wood that can head a list."""
+    values = [content.values(number) for number in range(len(content.lists))]
+    orders = sorted(sorted(each, key=each.__getitem__, reverse=True) for each in values)
+    chips = [Chip(", ".join(order[1:]), {"list": order}, order[1:]) for order in orders]
+    return [
+        ChipRow(f"{wood.capitalize()}, then", [chip for chip in chips if chip.answers["list"][0] == wood], wood)
+        for wood in content.woods
+    ]
 
 
 def _rivals(table: Table[Content], _: Tally, seat: int) -> dict[str, dict[str, int]]:
@@ -113,7 +135,8 @@ def _count(table: Table[Content], tally: Tally, seat: int, last_time: bool = Fal
     lodge, name, woods = tally.lodges[seat], table.names[seat], table.content.woods
     if not lodge.values:
         options = [Option(wood, wood.capitalize(), icon=wood) for wood in woods]
-        ranked = yield from put_in_order(seat, "list", f"{name}'s list, the most valuable wood first", options)
+        ordering = put_in_order(seat, "list", f"{name}'s list, the most valuable wood first", options)
+        ranked = yield from with_chips(ordering, _printed_lists(table.content))
         lodge.values = {wood: len(woods) - place for place, wood in enumerate(ranked)}
     parts = [Part(wood, wood.capitalize(), STACKS_PER_WOOD * FULL_STACK, icon=wood) for wood in lodge.values]
     parts.append(Part("wilds", "Wilds", WILDS, icon="wild"))
@@ -205,4 +228,5 @@ DICE_ONLY: Rules[Content, Tally, Tally] = Rules(
     seating=Seating(join=lambda _, tally: tally.lodges.append(Entered())),
     agreement=Agreement("Stop, and score as it stands", _final_scoring),
     one_screen=True,
+    remembered=("carrying",),
 )

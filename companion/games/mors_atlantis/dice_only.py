@@ -130,7 +130,8 @@ def _spell_pause(sides: list[Side], ashore: bool) -> Flow[Callable[[], Flow[None
                 return
             yield from _muster(sides[place], f"now, in place of {sides[place].force}", ashore, may_be_empty=True)
 
-    wanted = yield from yes_or_no(None, "pause", "Pause for spells before each round?", "Pause", "No spells")
+    options = [Option(True, "Pause"), Option(False, "No spells", preset=True)]
+    wanted = yield from pick_one(None, "pause", "Pause for spells before each round?", options)
     return pause if wanted else None
 
 
@@ -258,5 +259,5 @@ DICE_ONLY = Rules(
     seating=Seating(),
     agreement=Agreement("Stop, and score as it stands", _agree),
     one_screen=True,
-    remembered=("force", "monster"),
+    remembered=("force", "monster", "pause"),
 )

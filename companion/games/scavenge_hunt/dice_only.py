@@ -6,6 +6,8 @@ from functools import partial
 
 from companion.engine import (
     Agreement,
+    Chip,
+    ChipRow,
     Die,
     Entry,
     Fact,
@@ -25,6 +27,7 @@ from companion.engine import (
     pick_one,
     pick_player,
     pick_players,
+    with_chips,
 )
 from companion.games.scavenge_hunt import minigames
 from companion.games.scavenge_hunt.content import LIST_SIZES, TIDE_AFTER, Content
@@ -76,7 +79,12 @@ def _race(table: Table[Content], tally: Tally) -> Flow[Next]:
     seats = yield from pick_players(table, "runners", "Who races?", 2)
     tracks = sorted((tile.track, tile.name) for tile in table.content.tiles if tile.track)
     options = [*(Option(length, f"{length}: {name}") for length, name in tracks), Option(0, "Another length")]
-    length = yield from pick_one(None, "track", "How long is the track?", options)
+    wearers = {"No Sneakers": NOBODY} | {f"{table.names[seat]} has the Sneakers": seat for seat in seats}
+    rows = [
+        ChipRow(title, [Chip(str(length), {"track": length, "sneakers": wearer}) for length in dict(tracks)])
+        for title, wearer in wearers.items()
+    ]
+    length = yield from with_chips(pick_one(None, "track", "How long is the track?", options), rows)
     length = length or (yield from ask_number(None, "length", "Circles to the finish", least=1, most=LONGEST_TRACK))
     winner, _ = yield from minigames.race(table, seats, length, (yield from _holder(table, "sneakers", seats)))
     _award(table, tally, winner)
@@ -90,8 +98,16 @@ def _shouting(table: Table[Content], tally: Tally) -> Flow[Next]:
     return None
 
 
-def _rivals(key: str, table: Table[Content], _: Tally, seat: int) -> dict[str, dict[str, list[int]]]:
-    return {table.names[other]: {key: [seat, other]} for other in table.clockwise(seat)[1:]}
+def _runners(table: Table[Content], _: Tally, seat: int) -> dict[str, dict[str, list[int]]]:
+    return {table.names[other]: {"runners": [seat, other]} for other in table.clockwise(seat)[1:]}
+
+
+def _shouters(table: Table[Content], _: Tally, seat: int) -> dict[tuple[str, str], dict[str, object]]:
+    return {
+        (title, table.names[other]): {"shouters": [seat, other], "megaphone": holder}
+        for title, holder in (("Shout, no Megaphone", NOBODY), ("Shout, my Megaphone", seat))
+        for other in table.clockwise(seat)[1:]
+    }
 
 
 def _award(table: Table[Content], tally: Tally, winner: int) -> None:
@@ -164,8 +180,8 @@ MENU: Menu[Content, Tally] = Menu(
     on_roll=_read,
     takes_turns=False,
     entries=[
-        Entry("race", "Race", _race, "race", on_card=partial(_rivals, "runners")),
-        Entry("shouting", "Shouting", _shouting, "shouting", on_card=partial(_rivals, "shouters")),
+        Entry("race", "Race", _race, "race", on_card=_runners),
+        Entry("shouting", "Shouting", _shouting, "shouting", on_card=_shouters),
         Entry(
             "pink-steve",
             "Tea with Pink Steve",

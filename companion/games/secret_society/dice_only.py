@@ -23,6 +23,7 @@ from companion.engine import (
     View,
     counted,
     listed,
+    pick_player,
     pick_players,
     roll,
     yes_or_no,
@@ -135,6 +136,14 @@ def _leave(table: Table[Content], tally: Tally, seat: int) -> None:
         table.begin_turn(None)
 
 
+def _own_tower(table: Table[Content], tally: Tally) -> Flow[Next]:
+    """The players have stacked real dice and judged the lines themselves, so no die needs a tap."""
+    winner = yield from pick_player(table, "winner", "Who won the Wiki-Tiki challenge?")
+    tally.qualified = sorted({*tally.qualified, winner})
+    table.count("wiki-tiki")
+    table.finish([winner], "Wiki-Tiki at the table")
+
+
 def _challenge(table: Table[Content], tally: Tally) -> Flow[Next]:
     yield from _finale(table, tally, (yield from pick_players(table, "players", "Who takes the challenge?", 2)))
     return None
@@ -187,6 +196,13 @@ MENU: Menu[Content, Tally] = Menu(
             chips=_latecomers,
         ),
         Entry("wiki-tiki", "Wiki-Tiki, for the game", _challenge, "wiki-tiki", fits=False),
+        Entry(
+            "won",
+            "Won on our own tower",
+            _own_tower,
+            "wiki-tiki",
+            on_card=lambda _t, tally, seat: {"": {"winner": seat}} if tally.qualified else {},
+        ),
     ],
 )
 

@@ -1,11 +1,14 @@
 """For a group with its own board: the die stands in for deck and bag, and the score comes from the cubes entered."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
 
 from companion.engine import (
     Agreement,
+    Chip,
+    ChipRow,
     Die,
     Entry,
     Fact,
@@ -23,8 +26,10 @@ from companion.engine import (
     View,
     ask_number,
     counted,
+    listed,
     pick_player,
     split,
+    with_chips,
     yes_or_no,
 )
 from companion.games.zombie_merfolk.attack import CARDS_PER_PIECE, Stop, call_losses, destroy, draw_cards, is_afloat
@@ -32,6 +37,15 @@ from companion.games.zombie_merfolk.content import BOATS, CARDS, PIECES, Content
 from companion.games.zombie_merfolk.drawing import CARD_TEXTS, order_of_loss, price_list
 from companion.games.zombie_merfolk.luck import ByDice, ByHand, Luck, lined_up, position
 from companion.games.zombie_merfolk.scoring import call_cube, call_scores, cubes_left, end_game, score
+
+USUAL_PIECES = (
+    {"mercenary": 1},
+    {"mercenary": 2},
+    {"outpost": 1},
+    {"mercenary": 1, "outpost": 1},
+    {"small_boat": 1},
+    {"large_boat": 1},
+)
 
 
 @dataclass
@@ -43,6 +57,8 @@ class Tally:
     """What the attack in progress has left of it."""
     buyers: list[int] = field(default_factory=list)
     """Who bought each victory cube, in order."""
+    routes: dict[int, list[dict[str, int]]] = field(default_factory=dict)
+    """Each seat's own pieces, territory by territory, at its last attack."""
 
 
 def _set_up(table: Table[Content]) -> Tally:
@@ -92,8 +108,11 @@ def _attack(table: Table[Content], tally: Tally, *, by_dice: bool) -> Flow[Next]
     unplaced = {kind: table.content.supply[kind] for kind in CARDS_PER_PIECE}
     then = "Follow the longest route, starting at its resource."
     with table.minigame("attack", f"Zombies attack {table.names[seat]}'s route.", then):
+        before, route = tally.routes.get(seat, []), []
         for number in count(1):
-            stop = yield from _own_pieces(seat, f"Territory {number}", unplaced)
+            rows = _territories(before[number - 1 : number], unplaced, {})
+            stop = yield from with_chips(_own_pieces(seat, f"Territory {number}", unplaced), rows)
+            route.append({kind: len(pieces) for kind, pieces in stop.pieces.items()})
             yield from draw_cards(table, seat, stop, luck)
             if stop.erupts:
                 table.say("The volcano erupts!", "Remove every outpost and mercenary next to it.")
@@ -101,11 +120,36 @@ def _attack(table: Table[Content], tally: Tally, *, by_dice: bool) -> Flow[Next]
             if not any(unplaced.values()):
                 break
             text = f"Was territory {number} the end of the route?"
-            if (yield from yes_or_no(seat, "over", text, "Yes, the end", "Next territory")):
+            rows = _territories(before[number : number + 1], unplaced, {"over": False}, f"No, territory {number + 1}")
+            rows.insert(0, ChipRow("", [Chip("Yes, the end", {"over": True})]))
+            if (yield from with_chips(yes_or_no(seat, "over", text, "Yes, the end", "Next territory"), rows)):
                 break
+    tally.routes[seat] = route
     tally.deck = lined_up(table.content.deck)
     table.say(f"The attack on {table.names[seat]} is over.", None if by_dice else "Shuffle every card back in.")
     return None
+
+
+def _territories(
+    before: list[dict[str, int]], unplaced: dict[str, int], first: dict[str, bool], title: str = "It"
+) -> list[ChipRow]:
+    """What it held at the last attack, if it was on the route then, and the usual pieces."""
+
+    def chips(among: Iterable[dict[str, int]]) -> list[Chip]:
+        return [
+            Chip(
+                listed([f"{number} {piece_name(kind, number)}" for kind, number in own.items()]) or "Nothing",
+                {**first, "own": dict.fromkeys(unplaced, 0) | own},
+            )
+            for own in among
+            if all(number <= unplaced[kind] for kind, number in own.items())
+        ]
+
+    others = chips(own for own in USUAL_PIECES if own not in before)
+    return [
+        ChipRow(f"{title} holds, as last time", chips(before)),
+        ChipRow("Or" if before else f"{title} holds", others),
+    ]
 
 
 def _attacked(_table: Table[Content], _: Tally, seat: int) -> dict[str, dict[str, int]]:
@@ -223,5 +267,5 @@ DICE_ONLY = Rules(
     seating=Seating(),
     agreement=Agreement("Stop, and score as it stands", _scoring_round),
     one_screen=True,
-    remembered=("own", "over"),
+    remembered=("own",),
 )

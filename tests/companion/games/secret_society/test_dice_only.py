@@ -49,3 +49,8 @@ def test_a_handful_of_double_dice_has_its_doubles_counted_without_a_tap():
 
 def test_a_lone_finisher_tops_the_scoreboard():
     assert table().choose("device", [1]).totals == [0, 1, 0]
+
+
+def test_a_challenge_on_the_players_own_tower_needs_only_its_winner():
+    game = table(last_chance=True).choose("device", [2], "won", 0)
+    assert (game.totals, game.result.winners) == ([1, 0, 1], (0,))

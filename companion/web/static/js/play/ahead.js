@@ -84,7 +84,12 @@ export function oneScreen(question, surroundings, formOfOne) {
       );
       return { "aria-pressed": isHeld, onclick: () => change(Object.fromEntries(after)) };
     };
-    return drawRows(asked.chips, surroundings.game, propsOf);
+    const legend = el(
+      "p",
+      { class: "muted small" },
+      `Tap ${Object.keys(asked.chips[0].chips[0].answers).join(" + ")}.`,
+    );
+    return [legend, drawRows(asked.chips, surroundings.game, propsOf)];
   };
   /** @param {Upcoming} asked */
   const controls = (asked) => {
@@ -128,7 +133,7 @@ export function oneScreen(question, surroundings, formOfOne) {
   return {
     hasHeadings: !isInMenu,
     controls: [
-      el("div", { class: ["one-screen", !isInMenu && shown.length > 1 && "wide"] }, sections),
+      el("div", { class: ["one-screen", isInMenu ? "in-menu" : shown.length > 1 && "wide"] }, sections),
       !last && el("div", { class: "choices" }, el("button", done, isInMenu ? entryOf(draft.ahead[0]) : "Done")),
       isInMenu && el("div", { class: "stack" }, formOfOne({ ...question, ahead: [] }, surroundings).controls),
     ],

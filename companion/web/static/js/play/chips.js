@@ -2,13 +2,16 @@
 
 import { el } from "../dom.js";
 import { icon } from "../view/art.js";
-import { seatMark } from "../view/seats.js";
-import { act } from "./act.js";
+import { act, spendTap } from "./act.js";
+import { redraw } from "./session.js";
 
 /** @import { Chip, ChipRow, Play, Question } from "../types.js" */
 
 const POINTS = [-1, 1, 2, 5, 10];
-const MOST_NAMED = 4;
+const MOST_PLAYERS_UNFOLDED = 4;
+
+/** Names the one row of rivals that is open at a large table. */
+let unfolded = "";
 
 /** @param {Question | undefined} question */
 function optionsOf(question) {
@@ -20,7 +23,7 @@ function optionsOf(question) {
  * @param {Question | undefined} question
  * @param {string} game
  * @param {number | null} seat whose card they are for, or null for those of the menu itself
- * @param {string[]} [names] at a large table, a chip that names a player shrinks to the player's mark and initial
+ * @param {string[]} [names] at a large table, a row that names players is folded until it is tapped
  */
 export function drawChips(question, game, seat, names = []) {
   const rows = optionsOf(question).flatMap(({ label, icon, chips = [] }) =>
@@ -30,8 +33,20 @@ export function drawChips(question, game, seat, names = []) {
       chips: chips.filter((chip) => chip.seat === seat && chip.title === title),
     })),
   );
-  const marked = names.length > MOST_NAMED ? names : [];
-  return drawRows(rows, game, (chip) => ({ onclick: () => giveAll(question, chip) }), marked);
+  /** @param {ChipRow} row */
+  const folded = (row) => {
+    const id = `${question?.ask} ${seat} ${row.title}`;
+    const onclick = () => {
+      spendTap();
+      unfolded = id;
+      redraw();
+    };
+    const isLong = names.length > MOST_PLAYERS_UNFOLDED && row.chips.some(({ label }) => names.includes(label));
+    return (
+      isLong && id !== unfolded && el("button", { key: row.title, onclick }, icon(game, row.icon), `${row.title}…`)
+    );
+  };
+  return drawRows(rows, game, (chip) => ({ onclick: () => giveAll(question, chip) }), folded);
 }
 
 /**
@@ -47,24 +62,25 @@ export function giveAll(question, { answers }) {
  * @param {ChipRow[]} rows
  * @param {string} game
  * @param {(chip: Chip) => import("../dom.js").Props} propsOf
- * @param {string[]} [marked] the players' names, to draw as their marks
+ * @param {(row: ChipRow) => HTMLElement | false} [inPlaceOf]
  */
-export function drawRows(rows, game, propsOf, marked = []) {
+export function drawRows(rows, game, propsOf, inPlaceOf = () => false) {
   const drawn = rows.map((row) => {
     const title = [icon(game, row.icon), row.title];
     const buttons = row.chips.map((chip) => {
       const { label, answers, icons = [] } = chip;
-      const [key, seat] = [JSON.stringify(answers), marked.indexOf(label)];
+      const key = JSON.stringify(answers);
       const name = row.title && label ? `${row.title}: ${label}` : label || null;
-      let face = icons.length ? icons.map((id) => icon(game, id)) : label || title;
-      if (seat >= 0) face = [seatMark(seat), [...label][0]];
-      const isShort = seat >= 0 || icons.length > 0;
+      const face = icons.length ? icons.map((id) => icon(game, id)) : label || title;
+      const isShort = icons.length > 0;
       const props = { key, "data-chip": key, "aria-label": name, title: isShort && label, class: isShort && "short" };
       return el("button", { ...props, ...propsOf(chip) }, face);
     });
     if (!row.chips[0]?.label) return buttons[0];
     const heading = row.title && el("span", { class: "named" }, title);
-    return el("div", { key: row.title, class: ["quick-group", row.tallies && "tally"] }, heading, buttons);
+    return (
+      inPlaceOf(row) || el("div", { key: row.title, class: ["quick-group", row.tallies && "tally"] }, heading, buttons)
+    );
   });
   return drawn.some(Boolean) && el("div", { key: "chips", class: "quick" }, drawn);
 }
