@@ -19,6 +19,7 @@ from companion.engine.hand import Hand
 from companion.engine.hexes import HEX_DIRECTIONS, Hex, hex_centre, hex_distance, hex_neighbours, hexagon, ways_from
 from companion.engine.luck import Luck, pips
 from companion.engine.menu import Entry, Menu, Next, pick_player, pick_players
+from companion.engine.picture import Mark, Needle, Picture, Strip, both_faces, whole_dice
 from companion.engine.prompts import (
     ROLL,
     Flow,
@@ -80,8 +81,10 @@ __all__ = [
     "HouseRule",
     "Link",
     "Luck",
+    "Mark",
     "Menu",
     "MiniGame",
+    "Needle",
     "Next",
     "Option",
     "Order",
@@ -89,6 +92,7 @@ __all__ = [
     "Part",
     "PickOne",
     "PickSeveral",
+    "Picture",
     "Prompt",
     "RefereeSetup",
     "Refused",
@@ -102,6 +106,7 @@ __all__ = [
     "Sheet",
     "Space",
     "Split",
+    "Strip",
     "Table",
     "Terrain",
     "Text",
@@ -110,6 +115,7 @@ __all__ = [
     "ask_lines",
     "ask_number",
     "ask_text",
+    "both_faces",
     "counted",
     "hex_centre",
     "hex_distance",
@@ -131,6 +137,7 @@ __all__ = [
     "split",
     "together",
     "ways_from",
+    "whole_dice",
     "with_chips",
     "yes_or_no",
 ]

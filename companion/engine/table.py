@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Generic, NoReturn, TypeVar
 
 from companion.engine.chance import Chance
+from companion.engine.picture import Picture
 from companion.engine.view import View
 
 C = TypeVar("C")
@@ -32,6 +33,7 @@ class Said:
     roll: str | None = None
     to: int | None = None
     """The one seat that may read it."""
+    picture: Picture | None = None
 
 
 @dataclass(frozen=True)
@@ -106,9 +108,9 @@ class Table(Generic[C]):
         self.active = seat
         self.turn_number += 1
 
-    def say(self, text: str, then: str | None = None) -> None:
-        """Announce something to everyone, aloud. `then` says what to do next."""
-        self.said.append(Said(text, True, then, None, self.roll_now))
+    def say(self, text: str, then: str | None = None, picture: Picture | None = None) -> None:
+        """Announce something to everyone, aloud. `then` says what to do next, and `picture` shows it."""
+        self.said.append(Said(text, True, then, None, self.roll_now, picture=picture))
 
     def note(self, text: str) -> None:
         """Write a line in everyone's history, without speaking it."""
@@ -145,6 +147,7 @@ class Table(Generic[C]):
         *,
         by_roll: bool = False,
         scene: Callable[[], View] | None = None,
+        picture: Picture | None = None,
     ) -> Iterator[None]:
         """Announce a mini-game as a trigger, and give it the stage meanwhile.
 
@@ -152,7 +155,9 @@ class Table(Generic[C]):
         everyone to see: a race track, say.
         """
         self.count(minigame)
-        self.said.append(Said(text, True, then, minigame, self.roll_last if by_roll else self.roll_now))
+        self.said.append(
+            Said(text, True, then, minigame, self.roll_last if by_roll else self.roll_now, picture=picture)
+        )
         self.stages.append(Stage(minigame, scene))
         try:
             yield

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Mapping
 
-from companion.engine import BEARINGS, Die, Table, listed
+from companion.engine import BEARINGS, Die, Needle, Picture, Table, listed
 from companion.games.antiquarium.content import Content
 
 LOW_SUPPLY = 10
@@ -20,6 +20,10 @@ def spoken(heights: Mapping[str, int]) -> str:
     return listed([f"{height} {WAYS[bearing]}" for bearing, height in heights.items()])
 
 
+def sonar_picture(heights: Mapping[str, int]) -> Picture:
+    return Picture(needles=[Needle(bearing, height) for bearing, height in heights.items()], icon="merfolk")
+
+
 def scout(table: Table[Content], heights: Mapping[str, int], supply: int, blocked: Container[str]) -> dict[str, int]:
     """Announce the reading and what comes of it. Returns the height of each stack placed, by bearing."""
     placed, left = {}, supply
@@ -34,7 +38,7 @@ def scout(table: Table[Content], heights: Mapping[str, int], supply: int, blocke
         words.append({1: "It is placed.", 2: "Both are placed."}.get(len(placed), "All are placed."))
     else:
         words.append(f"Placed: {spoken(placed)}." if placed else "Nothing is placed.")
-    table.say(" ".join(words))
+    table.say(" ".join(words), picture=sonar_picture(placed) if placed else None)
     if not left:
         table.say("The supply is empty.", "Search the last stacks.")
     elif left <= LOW_SUPPLY < supply:

@@ -10,8 +10,12 @@ from companion.engine import (
     DOUBLE_D10,
     Board,
     Flow,
+    Mark,
     Option,
+    Picture,
+    Seat,
     Space,
+    Strip,
     Table,
     Token,
     View,
@@ -47,6 +51,10 @@ def blow(outer: int, inner: int) -> int:
     return max(0, outer - inner)
 
 
+def blow_strip(label: str, outer: int, inner: int, seat: Seat = None) -> Strip:
+    return Strip(label, [Mark("outer", outer), Mark("sign", "−"), Mark("inner", inner)], blow(outer, inner), seat)
+
+
 def fight(table: Table[Any], attacker: Side, defender: Side) -> Flow[Outcome]:
     """AN16, AN-R4: rounds, until a squad is gone or someone withdraws."""
     sides, names = (attacker, defender), table.names
@@ -60,12 +68,15 @@ def fight(table: Table[Any], attacker: Side, defender: Side) -> Flow[Outcome]:
             if WITHDRAW in choices.values():
                 return _outcome(sides, [choices[side.seat] == FIGHT for side in sides], "surrender", "retreat")
             table.say("Both fight!", f"{names[attacker.seat]}, roll.")
-            blows = []
+            blows: list[int] = []
+            strips: list[Strip] = []
             for side in sides:
                 die = yield from roll_one(table, side.seat, "battle", "Roll to fight: outer minus inner", DOUBLE_D10)
                 blows.append(blow(*faces(table, die)))
+                strips.append(blow_strip(names[side.seat], *faces(table, die), side.seat))
                 table.say(
-                    f"{names[side.seat]} strikes for {blows[-1]}." if blows[-1] else f"{names[side.seat]} misses."
+                    f"{names[side.seat]} strikes for {blows[-1]}." if blows[-1] else f"{names[side.seat]} misses.",
+                    picture=Picture(tuple(strips)),
                 )
             for side, suffered in zip(sides, reversed(blows), strict=True):
                 yield from _lose(table, side, min(suffered, size(side.squad.ants)))

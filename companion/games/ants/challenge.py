@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from companion.engine import DOUBLE_D10, Card, Fact, Flow, Panel, Seat, Table, View, counted, roll
+from companion.engine import DOUBLE_D10, Card, Fact, Flow, Mark, Panel, Picture, Seat, Strip, Table, View, counted, roll
 from companion.games.ants.army import (
     CASTES,
     CHALLENGE_LIMIT,
@@ -80,8 +80,11 @@ def attempt(
         bonus = bonus_of(inner, committed[helper] if helper else 0)
         total = sum(outer) + bonus
         tier = sum(total > threshold for threshold in card.thresholds)
+        marks = [Mark("outer", face) for face in outer] + ([Mark("sign", "+"), Mark("inner", bonus)] if bonus else [])
+        hurdles = [Mark("step", threshold, faded=total <= threshold) for threshold in card.thresholds]
+        picture = Picture([Strip("Thrown", marks, total, seat, wins=tier > 0), Strip(f"Beats {tier} of 3", hurdles)])
         with_bonus = f", with a bonus of {bonus}" if bonus > 0 else ""
-        table.say(f"{total} in all{with_bonus}. That earns {PRIZES[tier]}.")
+        table.say(f"{total} in all{with_bonus}. That earns {PRIZES[tier]}.", picture=picture)
     return Attempt(committed, total, bonus, tier)
 
 

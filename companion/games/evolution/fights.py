@@ -4,7 +4,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from companion.engine import Board, Fact, Flow, Panel, Space, Table, Token, View, counted, shake, yes_or_no
+from companion.engine import (
+    Board,
+    Fact,
+    Flow,
+    Mark,
+    Panel,
+    Picture,
+    Space,
+    Strip,
+    Table,
+    Token,
+    View,
+    counted,
+    shake,
+    yes_or_no,
+)
 
 
 @dataclass
@@ -40,10 +55,14 @@ def absorb(table: Table[Any], mover: Fighter, target: Fighter, take: Taking = ta
             for fighter in pair:
                 yield from _shake(fighter)
             if mover.strength == target.strength:
-                table.say(f"Level at {mover.strength}.", "Both shake again.")
+                table.say(f"Level at {mover.strength}.", "Both shake again.", _sums(table, pair))
             else:
                 winner, loser = pair if mover.strength > target.strength else (target, mover)
-                table.say(_strengths(table, pair), f"{names[winner.seat]} may take a gene." if loser.genes else None)
+                table.say(
+                    _strengths(table, pair),
+                    f"{names[winner.seat]} may take a gene." if loser.genes else None,
+                    _sums(table, pair),
+                )
                 if not loser.genes:
                     table.say(f"{names[loser.seat]} has no gene to lose. Absorption is over.")
                     return
@@ -67,7 +86,7 @@ def wipe_out(table: Table[Any], attacker: Fighter, defender: Fighter) -> Flow[li
         for fighter in pair:
             yield from _shake(fighter)
         while True:
-            table.say(_strengths(table, pair))
+            table.say(_strengths(table, pair), picture=_sums(table, pair))
             lowest = min(attacker.strength, defender.strength)
             behind = [fighter for fighter in pair if fighter.strength == lowest]
             if not (yield from _one_rerolls(table, behind)):
@@ -111,6 +130,16 @@ def _faces_to_set(table: Table[Any], pair: Sequence[Fighter]) -> str:
 
 def _strengths(table: Table[Any], pair: Sequence[Fighter]) -> str:
     return ", ".join(f"{table.names[fighter.seat]} {fighter.strength}" for fighter in pair) + "."
+
+
+def _sums(table: Table[Any], pair: Sequence[Fighter]) -> Picture:
+    def strip(fighter: Fighter) -> Strip:
+        dice = [Mark("outer", fighter.outer), Mark("sign", "+"), Mark("inner", fighter.inner)]
+        germs = [Mark("sign", "+"), Mark("icon", "germs"), Mark("sign", fighter.germs)]
+        wins = fighter.strength > min(each.strength for each in pair)
+        return Strip(table.names[fighter.seat], dice + germs, fighter.strength, fighter.seat, wins)
+
+    return Picture([strip(fighter) for fighter in pair])
 
 
 def _scene(table: Table[Any], pair: Sequence[Fighter], *, genes: bool) -> View:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from companion.engine import Board, Die, Flow, Seat, Space, Table, Token, View, roll_one
+from companion.engine import Board, Die, Flow, Mark, Picture, Seat, Space, Strip, Table, Token, View, roll_one
 
 
 def least_to_rob(options: Mapping[str, Any], own: int) -> int:
@@ -22,6 +22,11 @@ def scavenge(table: Table[Any], die: Die) -> Literal["random", "choose"] | None:
 
 def reading(die: Die) -> str:
     return f"{die.shell} against {die.core}"
+
+
+def shell_against_core(die: Die) -> Picture:
+    inner = [Mark("inner", face) for face in die.inner]
+    return Picture([Strip("Shell", [Mark("outer", die.shell)], die.shell), Strip("Inner dice", inner, die.core)])
 
 
 @dataclass
@@ -60,10 +65,19 @@ def _challenger(table: Table[Any], seat: Seat) -> str:
     return "The challenger" if seat is None else table.names[seat]
 
 
+def _thump(name: str, seat: Seat, die: Die, other: Die) -> Strip:
+    return Strip(name, [Mark("outer", die.shell), Mark("inner", die.core)], die.shell, seat, die.shell > other.shell)
+
+
 def award(table: Table[Any], seat: Seat, great: Die, own: Die, wilds: int, can_take_wood: bool) -> Prize:
     name = _challenger(table, seat)
+    picture = Picture([_thump("The Great Beaver", None, great, own), _thump(name, seat, own, great)])
     if own.shell < great.shell:
-        table.say(f"The Great Beaver wins, {great.shell} to {own.shell}.", f"{name} loses a random wood, and the turn.")
+        table.say(
+            f"The Great Beaver wins, {great.shell} to {own.shell}.",
+            f"{name} loses a random wood, and the turn.",
+            picture,
+        )
         return Prize(won=False)
 
     wild, wood = own.core > great.core, own.core < great.core or own.core > 2 * great.core
@@ -71,7 +85,7 @@ def award(table: Table[Any], seat: Seat, great: Die, own: Die, wilds: int, can_t
     gains = [gain for gain, won in (("gains a wild", prize.wild), ("may take one washed-up wood", prize.wood)) if won]
     why_not = "the prize cannot be had" if wild or wood else "equal inner dice earn no prize"
     outcome = f"and {' and '.join(gains)}" if gains else f"but {why_not}"
-    table.say(f"{name} wins, {own.shell} to {great.shell}, {outcome}.")
+    table.say(f"{name} wins, {own.shell} to {great.shell}, {outcome}.", picture=picture)
     return prize
 
 

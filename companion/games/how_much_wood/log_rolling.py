@@ -21,7 +21,7 @@ from companion.engine import (
     roll_one,
 )
 from companion.games.how_much_wood.content import MOST_CARRIED
-from companion.games.how_much_wood.contests import reading
+from companion.games.how_much_wood.contests import reading, shell_against_core
 
 SIDES = ("left", "right")
 ANY_WOOD = "wood"
@@ -128,7 +128,9 @@ def _agility_check(table: Table[Any], duel: Duel, seat: int) -> Flow[bool]:
     if stays_on(table, die):
         _call(table, duel, f"{shown}: {name} stays on.")
         return True
-    table.say(f"{shown}. Splash! {name} falls in, and drifts home.")
+    table.say(
+        f"{shown}. Splash! {name} falls in, and drifts home.", picture=None if slippery else shell_against_core(die)
+    )
     return False
 
 

@@ -13,7 +13,7 @@ from companion.games.how_much_wood.content import (
     STEPS,
     Content,
 )
-from companion.games.how_much_wood.contests import least_to_rob, reading, scavenge, thump_off
+from companion.games.how_much_wood.contests import least_to_rob, reading, scavenge, shell_against_core, thump_off
 from companion.games.how_much_wood.drawing import space_name, stack_spot, wood_spot
 from companion.games.how_much_wood.layout import GREAT_ISLAND, ISLANDS, LODGES, Joins, is_log, neighbours, routes, spot
 from companion.games.how_much_wood.log_rolling import Duel, log_rolling
@@ -191,10 +191,10 @@ def _scavenge(table: Table[Content], river: River, die: Die) -> Flow[None]:
     beaver, name = river.beavers[river.seat], table.names[river.seat]
     lodge, steal = river.face_up[beaver.space], scavenge(table, die)
     if steal is None:
-        table.say(f"{reading(die)}: {name} steals nothing.")
+        table.say(f"{reading(die)}: {name} steals nothing.", picture=shell_against_core(die))
         return
     if steal == "choose" and len(set(lodge)) > 1:
-        table.say(f"{reading(die)}: the pick of the lodge!", f"{name}, choose one wood.")
+        table.say(f"{reading(die)}: the pick of the lodge!", f"{name}, choose one wood.", shell_against_core(die))
         wood = yield from pick_one(river.seat, "steal", "Steal which wood?", _varieties(lodge))
     else:
         wood = table.chance.choice(lodge)

@@ -30,7 +30,17 @@ from companion.engine import (
 )
 from companion.games.lowly_tale.content import ACTION_POINTS, QUESTS_TO_END, Content
 from companion.games.lowly_tale.ending import call_quest, end_game
-from companion.games.lowly_tale.minigames import CALLS, MOST_PER_ISLAND, TOLL, TRIGGERS, deal, heading, look_and_keep
+from companion.games.lowly_tale.minigames import (
+    CALLS,
+    MOST_PER_ISLAND,
+    TOLL,
+    TRIGGERS,
+    course_picture,
+    deal,
+    heading,
+    look_and_keep,
+    search_picture,
+)
 from companion.games.lowly_tale.state import score
 
 MOST_POINTS = 99
@@ -66,7 +76,8 @@ def _explore(table: Table[Content], tally: Tally, die: Die) -> Flow[Next]:
     if tally.explorations >= ACTION_POINTS:
         table.active = None  # The turn is spent, whether or not anyone taps: the next roller is unknown.
     table.count("explore")
-    table.say("Look at {}, keep up to {}.".format(*look_and_keep(die, die.shell)))
+    look, keep = look_and_keep(die, die.shell)
+    table.say(f"Look at {look}, keep up to {keep}.", picture=search_picture(look, keep))
     return (yield from _trigger(table, tally, die))
 
 
@@ -93,7 +104,11 @@ def _pirates(table: Table[Content], tally: Tally) -> Flow[Next]:
                 die = heard
             else:
                 break
-            table.say(f"The pirate sails {heading(die)}.", f"Each ship that he touches pays ${TOLL}.{stops}")
+            table.say(
+                f"The pirate sails {heading(die)}.",
+                f"Each ship that he touches pays ${TOLL}.{stops}",
+                course_picture(die, "pirates"),
+            )
             heard = yield from _follow_up(table, tally, die, text, follow_ups)
     return (yield from _trigger(table, tally, die)) if _chains(table, die) else None if heard == "sailed" else heard
 
@@ -146,7 +161,11 @@ def _rlyeh(table: Table[Content], tally: Tally) -> Flow[Next]:
     with table.minigame("rlyeh", CALLS["rlyeh"], then):
         die = yield from roll_one(table, table.active, "cthulhu", "Place Cthulhu, then roll for him")
         edge = "He stops at the edge." if table.options["cthulhu_stops"] else "If he leaves the board, the world ends."
-        table.say(f"Cthulhu wades {heading(die)}.", f"The first ship that he meets pays {TOLL} stars. {edge}")
+        table.say(
+            f"Cthulhu wades {heading(die)}.",
+            f"The first ship that he meets pays {TOLL} stars. {edge}",
+            course_picture(die, "rlyeh"),
+        )
         heard = yield from _follow_up(table, tally, die, "Move Cthulhu, then take him off the board", follow_ups)
     if heard == "left":
         table.say("Cthulhu leaves the board, and the world ends!")

@@ -9,8 +9,12 @@ from companion.engine import (
     Die,
     Flow,
     Hex,
+    Mark,
+    Needle,
     Option,
     Part,
+    Picture,
+    Strip,
     Table,
     counted,
     pick_one,
@@ -23,6 +27,7 @@ from companion.games.lowly_tale.content import BOARD, HOLD_LIMIT
 TRIGGERS = {(1, 5): "pirates", (3, 4): "hurricane", (1, 1): "rlyeh"}
 CALLS = {"pirates": "Pirates!", "hurricane": "Hurricane!", "rlyeh": "R'lyeh rises!"}
 COMPASS = ("north", "north-east", "south-east", "south", "south-west", "north-west")
+BEARINGS = ("N", "NE", "SE", "S", "SW", "NW")
 TOLL = 5
 MOST_PER_ISLAND = 5
 
@@ -66,6 +71,17 @@ def heading(die: Die) -> str:
     return f"{counted(die.core, 'hex', 'hexes')} {COMPASS[die.shell - 1]}"
 
 
+def course_picture(die: Die, monster: str, room: int = 6) -> Picture:
+    """Steps for which there is no room on the board are faded."""
+    steps = [Mark("step", step, faded=step > room) for step in range(1, die.core + 1)]
+    return Picture([Strip(heading(die), steps)], [Needle(BEARINGS[die.shell - 1])], monster)
+
+
+def search_picture(look: int, keep: int) -> Picture:
+    looked, kept = [Mark("icon", "spyglass")] * look, [Mark("icon", "counter")] * keep
+    return Picture([Strip(f"Look at {look}", looked), Strip(f"Keep up to {keep}", kept)])
+
+
 def course(start: Hex, die: Die) -> Iterator[Hex]:
     """The hexes that a monster enters, as far as the board goes (LT13)."""
     q, r = HEX_DIRECTIONS[die.shell - 1]
@@ -81,8 +97,9 @@ def pirates(
     while not (
         path := list(course(start, die := (yield from roll_one(table, roller, "pirate", "Roll for the pirate"))))
     ):
-        table.say(f"The pirate cannot sail {COMPASS[die.shell - 1]}.", "Roll again.")
-    table.say(f"The pirate sails {heading(die)}{', and stops at the edge' if len(path) < die.core else ''}.")
+        table.say(f"The pirate cannot sail {COMPASS[die.shell - 1]}.", "Roll again.", course_picture(die, "pirates", 0))
+    stops = ", and stops at the edge" if len(path) < die.core else ""
+    table.say(f"The pirate sails {heading(die)}{stops}.", picture=course_picture(die, "pirates", len(path)))
     voyage = Voyage(die, start)
     for voyage.at in path:
         move(voyage.at)
@@ -102,7 +119,7 @@ def rlyeh(table: Table[Any], roller: int, ships: Sequence[Prey], move: Callable[
     start = yield from pick_one(table.right_of(roller), "rise", "Put Cthulhu on a hex that touches no ship", places)
     move(start)
     die = yield from roll_one(table, roller, "cthulhu", "Roll for Cthulhu")
-    table.say(f"Cthulhu wades {heading(die)}.")
+    table.say(f"Cthulhu wades {heading(die)}.", picture=course_picture(die, "rlyeh"))
     voyage, path = Voyage(die, start), list(course(start, die))
     for voyage.at in path:
         move(voyage.at)

@@ -4,7 +4,25 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from companion.engine import Board, Flow, Link, Part, Seat, Space, Table, Terrain, Token, View, counted, listed, split
+from companion.engine import (
+    Board,
+    Die,
+    Flow,
+    Link,
+    Part,
+    Picture,
+    Seat,
+    Space,
+    Strip,
+    Table,
+    Terrain,
+    Token,
+    View,
+    counted,
+    listed,
+    split,
+    whole_dice,
+)
 from companion.games.mors_atlantis.content import Content, Monster
 
 MOST_DICE = 6
@@ -111,12 +129,16 @@ class Battle:
             force.hero = False
             self.table.note(f"{side.name}'s Hero falls.")
 
-    def judge(self, side: Side, attack: int, defence: int, dice: int) -> int:
+    def judge(self, side: Side, attack: int, defence: int, blows: Sequence[Die], guard: Sequence[Die]) -> int:
         """Announce an attack on this side, and return how many units it must lose (MA10, MA13, MA-R2)."""
         units = self._exposed(side).units
-        lost = min(dice, units) if attack > defence else 0
+        lost = min(len(blows), units) if attack > defence else 0
         outcome = "is wiped out" if lost == units else f"loses {counted(lost, 'unit')}" if lost else "holds"
-        self.table.say(f"Attack {attack} against defence {defence}: {side.name} {outcome}.")
+        lines = [
+            Strip("Attack", whole_dice(blows), attack, wins=attack > defence),
+            Strip(f"{side.name} defends", whole_dice(guard), defence, wins=attack <= defence),
+        ]
+        self.table.say(f"Attack {attack} against defence {defence}: {side.name} {outcome}.", picture=Picture(lines))
         return lost
 
     def scene(self, grounds: Sequence[Terrain]) -> View:

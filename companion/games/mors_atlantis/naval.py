@@ -3,7 +3,20 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from companion.engine import D6, DOUBLE_D6, Die, Flow, counted, listed, roll, roll_one, yes_or_no
+from companion.engine import (
+    D6,
+    DOUBLE_D6,
+    Die,
+    Flow,
+    Picture,
+    Strip,
+    counted,
+    listed,
+    roll,
+    roll_one,
+    whole_dice,
+    yes_or_no,
+)
 from companion.games.mors_atlantis.forces import MOST_DICE, Battle, Side, dice_in_words
 
 Volley = dict[Side, list[Die]]
@@ -46,12 +59,12 @@ def _round(battle: Battle, afloat: Sequence[Side]) -> Flow[None]:
 
     losses: Counter[Side] = Counter()
     for side in afloat:
-        received = sum(len(volleys[enemy][side]) for enemy in afloat if enemy is not side)
+        received = [die for enemy in afloat if enemy is not side for die in volleys[enemy][side]]
         if received or battle.ask_all:
             attack, kept = _attack(side, volleys), sum(die.core for die in volleys[side][side])
             text = f"Roll the plain die to defend: you have {kept} against {attack}"
             die = yield from roll_one(battle.table, side.seat, "sea defence", text, D6)
-            losses[side] = battle.judge(side, attack, kept + die.shell, received)
+            losses[side] = battle.judge(side, attack, kept + die.shell, received, [*volleys[side][side], die])
     for side, count in losses.items():
         yield from battle.take_losses(side, count)
     for side in afloat:
@@ -70,7 +83,11 @@ def _throw(battle: Battle, side: Side, count: int, volleys: dict[Side, Volley]) 
     for die, target in zip(dice, targets, strict=True):
         volleys[side][target].append(die)
     ways = [f"{n} {'back' if target is side else f'to {target.name}'}" for target, n in Counter(targets).items()]
-    battle.table.say(f"{side.name}'s dice: {listed(ways)}.")
+    piles = [
+        Strip("Back" if target is side else f"To {target.name}", whole_dice(volleys[side][target]))
+        for target in dict.fromkeys(targets)
+    ]
+    battle.table.say(f"{side.name}'s dice: {listed(ways)}.", picture=Picture(piles))
 
     place = battle.sides.index
     battle.links = [(place(a), place(b)) for a in afloat for b in afloat if a is not b and volleys[a][b]]

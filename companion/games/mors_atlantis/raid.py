@@ -124,7 +124,7 @@ def _exchange(battle: Battle, use: str, plans: Mapping[Side, Plan]) -> Flow[None
         text = f"Defend{f' {side.name}' if side.run_by else ''} against {use} {attack}: roll {doubles}the plain die"
         *dice, plain = yield from roll(table, side.seat, "defence", text, [DOUBLE_D6] * count + [D6])
         defence = max(0, sum(die.core for die in dice) + plain.shell + side.defence)
-        losses[side] = battle.judge(side, attack, defence, len(thrown[enemy]))
+        losses[side] = battle.judge(side, attack, defence, thrown[enemy], [*dice, plain])
     for side, count in losses.items():
         yield from battle.take_losses(side, count)
     battle.links = []

@@ -4,7 +4,22 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from companion.engine import Board, Die, Flow, Link, Space, Table, Token, View, leaders, roll_one
+from companion.engine import (
+    Board,
+    Die,
+    Flow,
+    Link,
+    Mark,
+    Picture,
+    Space,
+    Strip,
+    Table,
+    Token,
+    View,
+    both_faces,
+    leaders,
+    roll_one,
+)
 
 SNEAKERS_BONUS = 4
 _CIRCLES_IN_A_ROW = 11
@@ -25,7 +40,9 @@ def race(
                 die = yield from roll_one(table, seat, "run", f"Roll to run: you are at {positions[seat]} of {length}")
                 run = sum(die.faces) + (SNEAKERS_BONUS if seat == sneakers else 0)
                 positions[seat] += run
-                table.say(f"{table.names[seat]} runs {run}, to {positions[seat]}.")
+                sneaking = [Mark("sign", "+"), Mark("icon", "sneakers")] if seat == sneakers else []
+                picture = Picture([Strip(table.names[seat], both_faces(die, "+") + sneaking, run, seat)])
+                table.say(f"{table.names[seat]} runs {run}, to {positions[seat]}.", picture=picture)
             if max(positions.values()) < length:
                 continue
             seats = leaders({seat: positions[seat] for seat in seats})
@@ -35,12 +52,12 @@ def race(
             table.say(f"A dead heat between {table.named(seats)}!", "Each of you, roll again.")
 
 
-def track(length: int, tokens: Sequence[Token] = ()) -> Board:
+def track(length: int, tokens: Sequence[Token] = (), in_a_row: int = _CIRCLES_IN_A_ROW) -> Board:
     """Circles that wind from the start to the finish."""
     spaces = []
     for circle in range(length + 1):
-        row, along = divmod(circle, _CIRCLES_IN_A_ROW)
-        column = _CIRCLES_IN_A_ROW - 1 - along if row % 2 else along
+        row, along = divmod(circle, in_a_row)
+        column = in_a_row - 1 - along if row % 2 else along
         spaces.append(
             Space(
                 f"circle {circle}",

@@ -10,8 +10,11 @@ from companion.engine import (
     Die,
     Fact,
     Flow,
+    Mark,
     Option,
     Panel,
+    Picture,
+    Strip,
     Table,
     Text,
     View,
@@ -43,6 +46,11 @@ def words_wanted(die: Die) -> str:
     return f"{counted(die.shell, 'word')} of {counted(die.core, 'letter')}"
 
 
+def blanks(die: Die) -> Strip:
+    """A box for each letter of a word."""
+    return Strip(words_wanted(die), [Mark("outer", "?")] * die.core + [Mark("sign", "×"), Mark("sign", die.shell)])
+
+
 def scoring_words(written: Sequence[str], die: Die) -> list[str]:
     """Of the first (outer) words, those of exactly (inner) letters, each once (SH-R8)."""
     fitting = [word for word in written[: die.shell] if len(word) == die.core and word.isascii() and word.isalpha()]
@@ -72,7 +80,9 @@ def shouting(
             die = yield from roll_one(table, seats[0], "shout", "Roll for the words")
             on_roll(die)
             now.headline, now.words = f"{words_wanted(die)}: most R's wins", {}
-            table.say(f"{words_wanted(die)}.", "Write them in secret, with all the R's you can.")
+            table.say(
+                f"{words_wanted(die)}.", "Write them in secret, with all the R's you can.", Picture([blanks(die)])
+            )
             write = partial(_write, table, die) if at_a_table else partial(_dictate, die)
             # A countdown must not start before its player has the screen.
             is_untimed = at_a_table and not table.options["timer"]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from itertools import combinations
 
-from companion.engine import Die, Flow, Option, Table, leaders, listed, pick_one, together
+from companion.engine import Die, Flow, Needle, Option, Picture, Table, leaders, listed, pick_one, together
 from companion.games.scavenge_hunt import minigames
 from companion.games.scavenge_hunt.content import (
     CANNON,
@@ -132,7 +132,7 @@ def _look(table: Table[Content], hunt: Hunt, seat: int, other: int) -> None:
 
 def _move(table: Table[Content], hunt: Hunt, ways: dict[int, str]) -> Crowds:
     crowds: Crowds = {}
-    moves = []
+    moves, needles = [], []
     for seat, way in ways.items():
         pirate = hunt.pirates[seat]
         assert pirate.place is not None
@@ -140,7 +140,8 @@ def _move(table: Table[Content], hunt: Hunt, ways: dict[int, str]) -> Crowds:
         crowds.setdefault(pirate.place, []).append(seat)
         tile = table.content.tiles[hunt.islands[pirate.place].tile]
         moves.append(f"{table.names[seat]} {'goes' if taken == way else 'bounces'} {taken} to {tile.name}.")
-    table.say(f"All compasses are down. {' '.join(moves)}")
+        needles.append(Needle(taken[0].upper(), seat=seat))
+    table.say(f"All compasses are down. {' '.join(moves)}", picture=Picture(needles=needles))
     return dict(sorted(crowds.items()))
 
 

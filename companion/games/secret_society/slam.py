@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from companion.engine import ACTION, WORDS, Die, Flow, Table, leaders, listed, roll_one, together
+from companion.engine import ACTION, WORDS, Die, Flow, Mark, Picture, Strip, Table, leaders, listed, roll_one, together
 from companion.games.secret_society.showdown import showdown
 
 
@@ -23,13 +23,17 @@ def slam(table: Table[Any]) -> Flow[dict[int, Die]]:
     text = "Set your word in secret, and shake the inner die"
     dice = yield from together(table.present, "Choose your actions", lambda s: roll_one(table, s, "word", text, ACTION))
     words = ", ".join(f"{table.names[seat]} {word_of(die)} {die.core}" for seat, die in dice.items())
-    table.say(f"Everyone is ready. Slam! {words}.")
+    table.say(f"Everyone is ready. Slam! {words}.", picture=Picture([actions_strip("Seat by seat", dice.values())]))
     return dice
 
 
 def word_of(die: Die) -> str:
     """In small letters, which speech does not spell out."""
     return str(die.outer).lower()
+
+
+def actions_strip(label: str, dice: Iterable[Die]) -> Strip:
+    return Strip(label, [mark for die in dice for mark in (Mark("icon", word_of(die)), Mark("sign", die.core))])
 
 
 def clashes(dice: Mapping[int, Die], locations: Sequence[Hashable]) -> list[Clash]:

@@ -5,7 +5,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from companion.engine import Board, Flow, Link, Refused, Space, Table, Token, View, counted, listed
+from companion.engine import (
+    Board,
+    Flow,
+    Link,
+    Mark,
+    Picture,
+    Refused,
+    Space,
+    Strip,
+    Table,
+    Token,
+    View,
+    counted,
+    listed,
+)
 from companion.games.zombie_merfolk.content import BOATS, PIECES, Pieces, piece_name
 from companion.games.zombie_merfolk.luck import Luck
 
@@ -64,8 +78,9 @@ def draw_cards(table: Table[Any], seat: int, stop: Stop, luck: Luck) -> Flow[Non
     if count > len(luck.deck):
         raise Refused(f"{stop.name} draws {counted(count, 'card')}, and the deck has only {len(luck.deck)} left.")
     stop.cards = (yield from luck.cards(count, stop.name)) if count else []
+    cards = Strip(stop.name, [Mark("icon", card) for card in stop.cards or ()], stop.damage or "")
     outcome = f"attack {stop.damage}!" if stop.damage else "the ground shakes." if stop.erupts else "no attack."
-    table.say(f"{stop.name}, {counted(count, 'card')}: {outcome}")
+    table.say(f"{stop.name}, {counted(count, 'card')}: {outcome}", picture=Picture([cards]) if count else None)
 
 
 def destroy(table: Table[Any], stop: Stop, kind: str, damage: int, luck: Luck) -> Flow[int]:

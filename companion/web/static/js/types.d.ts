@@ -188,6 +188,7 @@ export interface Line {
   id: number;
   text: string;
   then: string | null;
+  picture?: import("./view/picture.js").Picture;
   spoken: boolean;
   trigger: string | null;
   roll: string | null;

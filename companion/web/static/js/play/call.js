@@ -3,6 +3,7 @@
 import { dieCaption, dieInWords, drawDie } from "../dice.js";
 import { el } from "../dom.js";
 import { icon } from "../view/art.js";
+import { drawPicture } from "../view/picture.js";
 import { inkOn } from "../view/terrain.js";
 import { miniGame } from "./session.js";
 
@@ -13,6 +14,7 @@ const LONG_CALL = 38;
 const ENTRANCE_AFTER_MS = 120;
 const ENTRANCE_MS = 2400;
 const SPARKS = 9;
+const INSTRUCTIONS = ".bar, .call, .prompt, .offer, .scene h2, .scene-panels";
 
 /** The ids of the lines that were last announced together.
  * @type {number[]} */
@@ -74,6 +76,7 @@ export function drawCall(screen, onDie) {
   // In free play the throw and its total matter more than whose turn follows.
   const lead = lines.findLast((line) => line.trigger) ?? lines.at(isFreePlay && !screen.play?.result ? 0 : -1);
   const then = lines.findLast((line) => line.then)?.then;
+  const picture = lines.findLast((line) => line.picture)?.picture;
   const stage = featured(screen);
   const roll = screen.rolls.findLast(({ status }) => status === "applied" || status === "logged");
   const gameless = roll && !screen.play && `Total ${roll.dice.reduce((sum, die) => sum + pips(die), 0)}`;
@@ -81,7 +84,11 @@ export function drawCall(screen, onDie) {
   const isLive = roll && (!screen.play || roll.status === "applied");
   return el(
     "section",
-    { class: ["call", stage && "staged"], style: stage && staged(stage.colour), "aria-label": "The last call" },
+    {
+      class: ["call", stage && "staged", picture && "pictured"],
+      style: stage && staged(stage.colour),
+      "aria-label": "The last call",
+    },
     isLive && drawThrow(roll, onDie, isFreePlay),
     el(
       "div",
@@ -99,7 +106,13 @@ export function drawCall(screen, onDie) {
       !screen.play &&
         el("p", { class: "call-then free-note" }, "Every roll is shown and logged, with or without a game."),
     ),
-    stage && icon(stage.game, stage.id),
+    picture && screen.play
+      ? drawPicture(
+          picture,
+          screen.play.game,
+          screen.play.players.map(({ name }) => name),
+        )
+      : stage && icon(stage.game, stage.id),
   );
 }
 
@@ -143,7 +156,7 @@ function drawThrow(roll, onDie, isSorted) {
 }
 
 /**
- * A trigger sweeps over the board for a moment. Taps pass through it, and the caption keeps its words afterwards.
+ * A trigger sweeps over the board for a moment. It keeps clear of the call and the question, and taps pass through it.
  * @param {Screen} screen
  */
 export function makeEntrance(screen) {
@@ -160,6 +173,27 @@ export function makeEntrance(screen) {
   );
   document.querySelector(".entrance")?.remove();
   // It takes a while to draw, and must not hold up the frame that shows the roll.
-  setTimeout(() => document.body.append(entrance), ENTRANCE_AFTER_MS);
+  setTimeout(() => {
+    const { top, left, width, height } = roomForEntrance();
+    for (const [side, length] of Object.entries({ top, left, width, height }))
+      entrance.style.setProperty(side, `${length}px`);
+    document.body.append(entrance);
+  }, ENTRANCE_AFTER_MS);
   setTimeout(() => entrance.remove(), ENTRANCE_AFTER_MS + ENTRANCE_MS);
+}
+
+/** The tallest stretch of the screen, above or below the call, that holds no instruction. */
+function roomForEntrance() {
+  const call = document.querySelector(".field-of-play .call")?.getBoundingClientRect();
+  const { left, right, width } = call ?? new DOMRect(0, 0, innerWidth, 0);
+  const taken = [...document.querySelectorAll(INSTRUCTIONS)]
+    .map((element) => element.getBoundingClientRect())
+    .filter((box) => box.left < right && box.right > left && box.top < innerHeight)
+    .sort((one, other) => one.top - other.top);
+  let [top, room] = [0, { top: 0, height: 0 }];
+  for (const box of [...taken, new DOMRect(0, innerHeight)]) {
+    if (box.top - top > room.height) room = { top, height: box.top - top };
+    top = Math.max(top, box.bottom);
+  }
+  return { left, width, ...room };
 }
