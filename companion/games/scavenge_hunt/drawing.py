@@ -158,5 +158,7 @@ def printables(content: Content) -> list[Sheet]:
         Sheet("List cards", cards=lists),
         Sheet("Compasses and chart", cards=[*compasses, Card("chart", "A turn", text=order, facts=ROLLS)]),
         Sheet("Pirates", counters=pawns),
-        Sheet("Race track", track(longest), note="The finish line is the circle whose number is on the tile."),
+        Sheet(
+            "Race track", track(longest, in_a_row=4), note="The finish line is the circle whose number is on the tile."
+        ),
     ]

@@ -49,7 +49,7 @@ CARD_TEXTS = {
 }
 HEX_SIZE = 1.5
 ROUTE = "#5a3210"
-PRINTED_RESOURCES = 30
+PRINTED_RESOURCES = 27
 """Of each kind. The bank has no limit, and this is seldom short."""
 
 

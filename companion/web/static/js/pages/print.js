@@ -31,7 +31,8 @@ async function build(enlarge) {
         null,
         pages.length ? `${pages.length} pages, for A4 or Letter. ${ADVICE}` : "This game has nothing to print.",
       ),
-      sheets.some(isCramped) && el("label", { class: "check" }, box, "A large board, on four pages to tape together"),
+      sheets.some(isCramped) &&
+        el("label", { class: "check" }, box, "A large board, on several pages to tape together"),
       el(
         "div",
         { class: "row" },

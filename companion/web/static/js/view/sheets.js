@@ -1,60 +1,113 @@
-/** Lays out a game's print-and-play kit on pages that fit both A4 and Letter. */
+/** Lays out a game's print-and-play kit on pages that fit both A4 and Letter. Lengths are millimetres. */
 
 import { el } from "../dom.js";
 import { drawBoard } from "./board.js";
 import { drawCard } from "./cards.js";
 import { boxAround, cornersOf } from "./geometry.js";
 
-/** @import { Card, Look, Sheet } from "../types.js" */
+/**
+ * @import { Board, Look, Sheet } from "../types.js"
+ * @typedef {{ sheet: Sheet, height: number, body: Element | null }} Part What of a sheet stands on one page.
+ */
 
-/** These match the grids in print.css. */
-const CARDS_ON_A_PAGE = 16;
-const COUNTERS_ON_A_PAGE = 99;
+/** These match print.css. */
+const PAGE = 255;
+const CAPTION = { line: 4.2, gaps: 2.6, letters: 105 };
+const CUT_OUTS = /** @type {const} */ ([
+  { pieces: "cards", kind: "playing-card", inARow: 4, row: 58 },
+  { pieces: "counters", kind: "counter", inARow: 9, row: 20.8 },
+]);
+
 const WIDE = 1.1;
-/** A board with more spaces than this is too cramped for counters on one page. */
-const FEW_SPACES = 20;
+const THIN = 2.5;
+/** One page has room for five by five spaces that each take a few counters. */
+const MOST_SPACES_ON_A_PAGE = 25;
+const MOST_SPACES_ON_HALF_A_PAGE = 4;
 
 /**
+ * Boards come first. Then each sheet's pieces go on where the last one's ended, so that no page is spent on a few.
  * @param {Sheet[]} sheets
  * @param {Look} look
  * @param {string} gameTitle
- * @param {boolean} enlarge whether to spread a cramped board over four pages
+ * @param {boolean} enlarge whether to spread a cramped board over several pages
  */
 export function drawSheets(sheets, look, gameTitle, enlarge) {
-  return sheets.flatMap((sheet) => {
-    const bodies = [
-      ...(sheet.board ? boardPages(sheet.board, look, sheet.title, enlarge && isCramped(sheet)) : []),
-      ...cutOuts(sheet.cards, look, "playing-card", CARDS_ON_A_PAGE),
-      ...cutOuts(sheet.counters, look, "counter", COUNTERS_ON_A_PAGE),
-    ];
-    return (bodies.length ? bodies : [null]).map((body, place) =>
-      el(
-        "section",
-        { class: "sheet" },
-        el("h2", null, `${gameTitle}: ${sheet.title}`, bodies.length > 1 && ` (${place + 1} of ${bodies.length})`),
-        body,
-        sheet.note && el("p", { class: "sheet-note" }, sheet.note),
-      ),
+  /** @type {Part[][]} */
+  const pages = [];
+  let room = 0;
+  /** @param {Sheet} sheet */
+  const captionHeight = ({ title, note }) =>
+    CAPTION.gaps + CAPTION.line * Math.ceil(`${gameTitle}: ${title} (1 of 2) ${note}`.length / CAPTION.letters);
+  /**
+   * @param {Sheet} sheet
+   * @param {number} least the height that its next part needs
+   * @param {(most: number) => [number, Element | null]} draw gives a part that fits, and its height
+   */
+  const add = (sheet, least, draw) => {
+    if (room < captionHeight(sheet) + least) {
+      pages.push([]);
+      room = PAGE;
+    }
+    const [body, drawing] = draw(room - captionHeight(sheet));
+    const height = captionHeight(sheet) + body;
+    pages[pages.length - 1].push({ sheet, height, body: drawing });
+    room -= height;
+  };
+
+  for (const sheet of sheets) {
+    if (!sheet.board) continue;
+    const share = sheet.board.spaces.length > MOST_SPACES_ON_HALF_A_PAGE ? PAGE : PAGE / 2;
+    const height = Math.floor(share - captionHeight(sheet));
+    for (const tile of tilesOf(sheet.board, look, sheet.title, enlarge && isCramped(sheet))) {
+      add(sheet, height, () => [height, tile]);
+    }
+  }
+  for (const sheet of sheets) {
+    if (!sheet.board && !sheet.cards.length && !sheet.counters.length) add(sheet, 0, () => [0, null]);
+    for (const { pieces, kind, inARow, row } of CUT_OUTS) {
+      const left = [...sheet[pieces]];
+      while (left.length) {
+        add(sheet, row, (most) => {
+          const drawn = left.splice(0, Math.floor(most / row) * inARow).map((piece) => drawCard(piece, look, kind));
+          return [Math.ceil(drawn.length / inARow) * row, el("div", { class: `cut-outs ${kind}-grid` }, drawn)];
+        });
+      }
+    }
+  }
+
+  /** @param {Part} part */
+  const drawPart = (part) => {
+    const { title, note } = part.sheet;
+    const all = pages.flat().filter(({ sheet }) => sheet === part.sheet);
+    const count = all.length > 1 && ` (${all.indexOf(part) + 1} of ${all.length})`;
+    return el(
+      "section",
+      { class: "sheet-part", style: { height: `${part.height}mm` } },
+      el("header", null, el("h2", null, `${gameTitle}: ${title}`, count), " ", note),
+      part.body,
     );
-  });
+  };
+  return pages.map((parts) => el("div", { class: "sheet" }, parts.map(drawPart)));
 }
 
 /** @param {Sheet} sheet */
 export function isCramped({ board }) {
-  return board !== null && board.spaces.length > FEW_SPACES;
+  return board !== null && board.spaces.length > MOST_SPACES_ON_A_PAGE;
 }
 
 /**
- * @param {import("../types.js").Board} board
+ * A board's pages: one or, when it is enlarged, four. A thin board needs only two.
+ * @param {Board} board
  * @param {Look} look
  * @param {string} title
- * @param {boolean} inQuarters
+ * @param {boolean} isEnlarged
  */
-function boardPages(board, look, title, inQuarters) {
+function tilesOf(board, look, title, isEnlarged) {
   const { width, height } = boxAround(board.spaces.flatMap(cornersOf));
-  const across = inQuarters ? 2 : 1;
-  return Array.from({ length: across * across }, (_, page) => {
-    const style = { "--across": across, "--column": page % across, "--row": Math.floor(page / across) };
+  const down = isEnlarged ? 2 : 1;
+  const across = Math.max(width / height, height / width) > THIN ? 1 : down;
+  return Array.from({ length: across * down }, (_, page) => {
+    const style = { "--across": across, "--down": down, "--column": page % across, "--row": Math.floor(page / across) };
     const whole = el(
       "div",
       { class: ["whole-board", width > height * WIDE && "turned"], style },
@@ -62,20 +115,4 @@ function boardPages(board, look, title, inQuarters) {
     );
     return el("div", { class: "sheet-board" }, whole);
   });
-}
-
-/**
- * @param {Card[]} pieces
- * @param {Look} look
- * @param {"playing-card" | "counter"} kind
- * @param {number} perPage
- */
-function cutOuts(pieces, look, kind, perPage) {
-  return Array.from({ length: Math.ceil(pieces.length / perPage) }, (_, page) =>
-    el(
-      "div",
-      { class: `cut-outs ${kind}-grid` },
-      pieces.slice(page * perPage, (page + 1) * perPage).map((piece) => drawCard(piece, look, kind)),
-    ),
-  );
 }
