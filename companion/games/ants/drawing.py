@@ -93,8 +93,8 @@ def _squad_card(content: Content, seat: int, squad: Squad, to_act: list[str]) ->
     facts = [Fact(f"{caste.title()}s", count, caste) for caste, count in squad.ants.items() if count]
     facts += [Fact(content.islands[name].resource, count, name) for name, count in Counter(squad.load).items()]
     weight = sum(weights(content, squad.load))
-    carries = f"Carries {len(squad.load)} of {size(squad.ants)}, weight {weight} of {strength(squad.ants)}."
-    text = f"Speed {speed(squad.ants)}. {carries}"
+    load = f"load {len(squad.load)}/{size(squad.ants)}, weight {weight}/{strength(squad.ants)}"
+    text = f"Speed {speed(squad.ants)}, {load}."
     if size(squad.waiting):
         text += f" {size(squad.waiting)} at home."
     badge = "▶" if to_act[:1] == [squad.hat] else ""

@@ -2,6 +2,7 @@
 
 import { byId, patch } from "../dom.js";
 import { fit } from "../fit.js";
+import { glide } from "../view/gliding.js";
 import { dress } from "../view/scenery.js";
 import { drawBar, drawNotices } from "./bar.js";
 import { makeEntrance, noteCall } from "./call.js";
@@ -51,6 +52,8 @@ export function show(screen, content) {
   const question = screen.play ? ownQuestion(screen, screen.play) : undefined;
   patch(app, drawBar(screen), drawNotices(screen), content, drawTyping(question?.ask, throwing(question)));
   fit("[data-fit]", (element) => Number(element.dataset.fit));
+  glide(app.querySelector(".map .board"), screen.play?.view.board);
+  glide(app.querySelector(".scene > .board"), screen.play?.stage?.scene?.board);
   followScoreSheet();
   if (asked() !== askedBefore && !app.querySelector(".arena [data-spot]")) {
     app.querySelector("[data-spot]")?.scrollIntoView({ block: "nearest" });

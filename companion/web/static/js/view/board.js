@@ -7,7 +7,7 @@ import { drawLink } from "./links.js";
 import { seatColour, seatDisc } from "./seats.js";
 import { halo, spotProps } from "./spots.js";
 import { terrain } from "./terrain.js";
-import { arrange, drawToken, sharesWithIcon } from "./tokens.js";
+import { drawToken, piecesOf, sharesWithIcon } from "./tokens.js";
 import { bubble, drawLabel, labelLayout } from "./writing.js";
 
 /** @import { Board, Look, Space, Token } from "../types.js" */
@@ -29,7 +29,7 @@ export function drawBoard(board, look, title, leastSpan = 0) {
   const spaces = new Map(board.spaces.map((space) => [space.id, space]));
   /** @param {Space} space */
   const tokensOn = (space) => board.tokens.filter((token) => token.space === space.id);
-  const pieces = board.spaces.flatMap((space) => arrange(space, tokensOn(space)));
+  const pieces = piecesOf(board);
   const labels = board.spaces
     .filter((space) => space.label)
     .map((space) => ({ space, ...labelLayout(space, smallest, tokensOn(space).length > 0) }));
@@ -169,16 +169,19 @@ function drawSpot(space, look, smallest) {
   const { x, y, size } = placeOf(space);
   const isPoint = space.shape === "point";
   const isRound = space.shape === "island" || space.shape === "circle";
-  const d = outlineOf(
-    space,
-    isPoint ? Math.max(1, (smallest * 1.5) / size) : isRound ? 1.04 + (smallest * 0.4) / size : 0.92,
-  );
+  const d = outlineOf(space, isRound ? 1.04 + (smallest * 0.4) / size : 0.92);
+  // Points come by the dozen, so each is only a dot, which lies under the board's names.
+  const price = spot.picked ? "✓" : spot.tag?.split(" ")[0];
+  const dot = () => [
+    svg("circle", { cx: x, cy: y, r: Math.max(size / 2, smallest * 1.5), fill: "transparent" }),
+    svg("circle", { class: "dot", cx: x, cy: y, r: smallest * (price ? 0.6 : 0.42), "stroke-width": smallest * 0.1 }),
+    price && svg("text", { x, y: y + smallest * 0.31, "font-size": smallest * 0.88 }, price),
+  ];
   return svg(
     "g",
     { key: space.id, class: ["spot", isPoint && "point"], ...spotProps(look, space.id, space.name || space.label) },
     svg("title", null, spot.label),
-    isPoint && svg("circle", { cx: x, cy: y, r: Math.max(size / 2, smallest * 1.5), fill: "transparent" }),
-    halo(d, smallest * (isPoint ? 0.14 : 0.34)),
+    isPoint ? dot() : halo(d, smallest * 0.3),
   );
 }
 
@@ -198,17 +201,15 @@ function drawBadges(space, look, smallest, hasTokens) {
   return [
     space.badge && bubble(space.badge, x + corner, y - corner, font),
     space.seat !== null && !isPoint && seatDisc(space.seat, x - corner, y - corner, font * 0.62),
-    tag &&
-      (isPoint
-        ? bubble(tag.split(" ")[0], x, y, smallest, "tag")
-        : bubble(tag, x, hasTokens ? y - corner : y, font, "tag")),
+    tag && !isPoint && bubble(tag, x, hasTokens ? y - corner : y, font, "tag"),
   ];
 }
 
 function compass() {
   return svg(
     "svg",
-    { class: "compass", viewBox: "-20 -32 40 52", role: "img", "aria-label": "North is up" },
+    { class: "compass", viewBox: "-20 -34 40 54", role: "img", "aria-label": "North is up" },
+    svg("rect", { class: "plate", x: -20, y: -34, width: 40, height: 54, rx: 20 }),
     svg("circle", { r: 12, fill: "none", stroke: "currentColor" }),
     svg("path", { d: "M0-18L3-3 18 0 3 3 0 18-3 3-18 0-3-3z", fill: "currentColor" }),
     svg("text", { y: -21, "font-size": 12, fill: "currentColor" }, "N"),

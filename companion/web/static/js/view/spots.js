@@ -27,13 +27,13 @@ export function stillLook(game, names = []) {
 }
 
 /**
- * The gold mark of what can be tapped. It is dashed, so that it shows on any ground and is no player's colour.
+ * The gold mark of what can be tapped. Its dark casing shows on sand, and tells it from a yellow player's border.
  * @param {string} d its outline
  * @param {number} width
  */
 export function halo(d, width) {
   return [
-    svg("path", { class: "shade", d, "stroke-width": width * 1.45 }),
-    svg("path", { class: "halo", d, "stroke-width": width, "stroke-dasharray": `${width * 2.6} ${width * 0.55}` }),
+    svg("path", { class: "shade", d, "stroke-width": width * 1.9 }),
+    svg("path", { class: "halo", d, "stroke-width": width }),
   ];
 }

@@ -10,11 +10,29 @@ import { bubble } from "./writing.js";
 /** @import { Look, Space, Token } from "../types.js" */
 
 /**
+ * Each token of a board, with its place and size.
+ * @param {import("../types.js").Board} board
+ */
+export function piecesOf({ spaces, tokens }) {
+  return spaces.flatMap((space) =>
+    arrange(
+      space,
+      tokens.filter((token) => token.space === space.id),
+    ),
+  );
+}
+
+/** @param {import("../types.js").Point} point */
+export function translation([x, y]) {
+  return `translate(${x.toFixed(1)}px, ${y.toFixed(1)}px)`;
+}
+
+/**
  * Lays out a space's tokens in rows, shrinking them if they would spill far over its edge.
  * @param {Space} space
  * @param {Token[]} tokens
  */
-export function arrange(space, tokens) {
+function arrange(space, tokens) {
   const { x, y, size } = placeOf(space);
   const largest = Math.max(...tokens.map((token) => token.size)) * UNIT;
   const columns = tokens.length <= 3 && size >= largest * 2 ? tokens.length : Math.ceil(Math.sqrt(tokens.length));
@@ -58,8 +76,9 @@ export function drawToken({ token, x, y, size }, look, smallest) {
     {
       key: token.id,
       class: "token",
+      "data-token": token.id,
       color: colour,
-      style: { transform: `translate(${x.toFixed(1)}px, ${y.toFixed(1)}px)` },
+      style: { transform: translation([x, y]) },
       ...spotProps(look, token.id, token.name),
     },
     svg("title", null, spot?.label ?? token.name),

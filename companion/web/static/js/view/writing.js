@@ -65,7 +65,7 @@ export function labelLayout(space, smallest, hasTokens) {
 export function drawLabel({ x, top, font, lines }, onDark) {
   return svg(
     "text",
-    { class: ["label", onDark && "on-dark"], "font-size": font, "stroke-width": font * 0.24 },
+    { class: ["label", onDark && "on-dark"], "font-size": font, "stroke-width": font * 0.34 },
     lines.map((line, row) => svg("tspan", { x, y: top + font * (0.85 + row * LEADING) }, line)),
   );
 }
