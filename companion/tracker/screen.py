@@ -11,6 +11,7 @@ from companion.store.inputs import END
 from companion.store.rolls import OFFERED, LoggedRoll
 from companion.tracker import secrecy
 from companion.tracker.match import Match
+from companion.tracker.places import with_places
 from companion.tracker.table import LiveTable
 from companion.tracker.taps.base import Actor
 from companion.tracker.taps.players import no_new_seat, no_sitting_out
@@ -139,7 +140,7 @@ def _play(match: Match, actor: Actor, seat: Seat, phones_here: Container[str]) -
         "title": match.stored.title,
         "dice_only": play.setup.dice_only,
         "active": table.active,
-        "view": play.view(seat),
+        "view": with_places(play.view(seat)),
         "sheet": play.rules.sheet(table, play.state),
         "players": players,
         "no_new_seat": no_new_seat(match),
@@ -168,7 +169,7 @@ def _stage(match: Match) -> dict[str, Any] | None:
     stage = match.play.table.stages[-1]
     minigame = match.play.game.minigames[stage.minigame]
     looks = {"title": minigame.title, "colour": minigame.colour, "sound": minigame.sound}
-    return {"id": stage.minigame, **looks, "scene": stage.scene and stage.scene()}
+    return {"id": stage.minigame, **looks, "scene": stage.scene and with_places(stage.scene())}
 
 
 def _round(match: Match) -> str:
