@@ -35,25 +35,27 @@ def _dirichlet(counts: Sequence[int], prior: Sequence[float]) -> float:
 
 
 @lru_cache(maxsize=2**16)
-def _one_face(hits: int, rolls: int, sides: int) -> float:
-    """The log probability of these hits and misses, if this one face may be more or less common than it should."""
+def _one_face(hits: int, rolls: int, sides: float) -> float:
+    """The log probability of these hits and misses, if a face may be more or less common than 1 in `sides`."""
     return _log_mean(_dirichlet((hits, rolls - hits), (each, each * (sides - 1))) for each in _STRENGTHS)
 
 
-def _one_face_in_full(hits: int, rolls: int, sides: int) -> float:
+def _one_face_in_full(hits: int, rolls: int, sides: float) -> float:
     return _one_face(hits, rolls, sides) - (rolls - hits) * log(sides - 1)
 
 
-def _any_faces(rows: Sequence[Sequence[int]]) -> float:
+def _any_faces(rows: Sequence[Sequence[int]], chances: Sequence[float] = ()) -> float:
     """As `_one_face`, if every face of every row may be off."""
-    return _log_mean(sum([_dirichlet(row, [each] * len(row)) for row in rows]) for each in _STRENGTHS)
+    weights = [chance * len(chances) for chance in chances] or [1] * len(rows[0])
+    return _log_mean(sum([_dirichlet(row, [each * w for w in weights]) for row in rows]) for each in _STRENGTHS)
 
 
-def bias(counts: Sequence[int]) -> float:
-    """Evidence that the faces are not equally likely."""
-    rolls, sides = sum(counts), len(counts)
-    one_is_off = _log_mean(_one_face_in_full(hits, rolls, sides) for hits in counts)
-    return _log_mean((one_is_off, _any_faces([counts]))) + rolls * log(sides)
+def bias(counts: Sequence[int], chances: Sequence[float] = ()) -> float:
+    """Evidence that the faces do not have these chances, or equal ones."""
+    rolls, cells = sum(counts), list(zip(counts, chances or [1 / len(counts)] * len(counts), strict=True))
+    one_is_off = _log_mean(_one_face_in_full(hits, rolls, 1 / chance) - rolls * log(chance) for hits, chance in cells)
+    all_are_off = _any_faces([counts], chances) - sum([hits * log(chance) for hits, chance in cells])
+    return _log_mean((one_is_off, all_are_off))
 
 
 def matches(pairs: Sequence[Sequence[int]]) -> int:
@@ -71,14 +73,14 @@ def dependence(pairs: Sequence[Sequence[int]]) -> float:
     return _log_mean((_one_face_in_full(matches(pairs), rolls, len(pairs)), _any_faces(pairs))) - independent
 
 
-def interval(hits: int, rolls: int, sides: int, needed: float) -> tuple[float, float]:
+def interval(hits: int, rolls: int, sides: int, needed: float, chance: float = 0) -> tuple[float, float]:
     """The chances of a face that the rolls have not ruled out.
 
-    It is as wide as makes it agree with `bias`: if it leaves out 1/sides, that evidence has reached `needed`.
+    It is as wide as makes it agree with `bias`: if it leaves out the even chance, that evidence has reached `needed`.
     """
     if not rolls:
         return 0.0, 1.0
-    floor = _one_face(hits, rolls, sides) - needed - log(2 * sides)
+    floor = _one_face(hits, rolls, 1 / chance if chance else sides) - needed - log(2 * sides)
 
     def edge(outside: float) -> float:
         inside = hits / rolls

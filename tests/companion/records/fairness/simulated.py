@@ -1,7 +1,7 @@
 """Seeded double dice, and a watcher who looks at the tests after every roll."""
 
 from companion.records.fairness import evidence
-from companion.records.fairness.report import needed_for
+from companion.records.fairness.judging import needed_for
 from companion.records.fairness.tally import DieTally
 
 EVEN = [1] * 6

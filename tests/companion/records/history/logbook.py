@@ -17,10 +17,10 @@ class Logbook:
         self.data = data
         data.mkdir(parents=True, exist_ok=True)
 
-    def add(self, content, kind=None, die=None, dates=None, table="main"):
+    def add(self, content, kind=None, die=None, dates=None, table="main", **how):
         path = self.data / "given"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return import_rolls(self.data, path, new_job(kind, die, table, dates))
+        return import_rolls(self.data, path, new_job(kind, die, table, dates), **how)
 
     def export(self, form="jsonl", **filters):
         with reading(self.data) as db:
@@ -32,9 +32,9 @@ class Logbook:
     def throws(self, **filters):
         return [dice_text(dice_from_json(roll["dice"])) for roll in self.rolls(**filters)]
 
-    def stats(self, **filters):
+    def stats(self, finished=False, **filters):
         with reading(self.data) as db:
-            return report(count(db, Selection(**filters)))
+            return report(count(db, Selection(**filters), finished=finished))
 
 
 def json_lines(*events):
