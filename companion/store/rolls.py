@@ -40,6 +40,7 @@ class LoggedRoll:
     hidden: bool = False
     seq: int = 0
     kept: tuple[Die, ...] | None = None
+    imported: int | None = None
 
 
 def stored(dice: Iterable[Die]) -> str:
@@ -94,6 +95,7 @@ def from_row(row: sqlite3.Row) -> LoggedRoll:
         simulated=bool(row["simulated"]),
         hidden=bool(row["hidden"]),
         seq=row["seq"],
+        imported=row["imported"],
         kept=row["kept"] and _loaded(row["kept"]),
     )
 

@@ -9,6 +9,7 @@ from companion.engine import Die, Refused
 from companion.engine.history import Work, at_once
 from companion.store import changes, inputs, plays, rolls
 from companion.store.changes import Patch
+from companion.store.database import all_or_nothing
 from companion.store.rolls import OFFERED, LoggedRoll
 from companion.tracker.match import Match
 from companion.tracker.revising import Revision, revision_for
@@ -48,15 +49,38 @@ class Settle(Revising):
         if (was := rolls.find(table.db, table.name, self.roll)) is None:
             raise Refused("There is no such roll at this table.")
         self._check_right(table, actor, was)
-        roll, revision = self._marked(was), None
-        if was.status in ("applied", "voided") and roll.play is not None:
-            if table.match and table.match.stored.id == roll.play:
-                revision = yield from revision_for(table.match, was, roll, by_the_table=actor.is_table)
-                if revision:
-                    self.check_losses(table.match, actor, revision.rewrite, revision.own_inputs)
-            elif not _is_finished(table, roll.play):
-                raise Refused("That roll is part of a game that is put away. Resume the game to change it.")
-        return lambda table: self._write(table, actor, was, roll, revision)
+        roll, revision, aside = self._marked(was), None, self._table_aside(table, was)
+        match = (aside or table).match
+        if was.status in ("applied", "voided") and match and match.stored.id == roll.play:
+            revision = yield from revision_for(match, was, roll, by_the_table=actor.is_table)
+            if revision:
+                self.check_losses(match, actor, revision.rewrite, revision.own_inputs)
+
+        def write(table: LiveTable) -> None:
+            self._write(aside or table, actor, was, roll, revision)
+            if aside and aside.match:
+                aside.match.stored.progress.sheet = aside.match.sheet()
+                plays.save(table.db, aside.match.stored)
+            if aside and not roll.imported:
+                for each in (roll, *(revision.same_die if revision else ())):
+                    table.settled(each)  # For its listeners to hear.
+
+        return write
+
+    def _table_aside(self, table: LiveTable, roll: LoggedRoll) -> LiveTable | None:
+        """An imported roll, or one of another game, is settled away from the game on the table and from its Undo.
+
+        A shelved game is set out there to be revised. A finished one keeps its result.
+        """
+        is_of_no_other_game = roll.play is None or (table.match and table.match.stored.id == roll.play)
+        if not roll.imported and (is_of_no_other_game or self.do == "use"):
+            return None
+        aside = LiveTable(table.db, table.name)
+        stored = plays.find(table.db, roll.play) if roll.play and roll.status in ("applied", "voided") else None
+        if stored and stored.progress.result is None:
+            with all_or_nothing(table.db):
+                aside.match = Match.resume(table.db, stored)
+        return aside
 
     def _write(
         self, table: LiveTable, actor: Actor, was: LoggedRoll, roll: LoggedRoll, revision: Revision | None
@@ -193,11 +217,6 @@ def _was_just_undone(match: Match, roll: LoggedRoll) -> bool:
 
 def _differ(dice: tuple[Die, ...], others: tuple[Die, ...]) -> bool:
     return [die.bare() for die in dice] != [die.bare() for die in others]
-
-
-def _is_finished(table: LiveTable, play: int) -> bool:
-    stored = plays.find(table.db, play)
-    return stored is None or stored.progress.result is not None
 
 
 def _confirm(roll: LoggedRoll, true_dice: tuple[Die, ...]) -> None:

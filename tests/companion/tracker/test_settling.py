@@ -11,6 +11,7 @@ from companion.store import rolls
 from companion.tracker.match import WouldLose
 from companion.tracker.taps.base import Forbidden, Stale
 from drivers.dice import dice_text, parse_dice
+from tests.companion.records.history.logbook import Logbook, double, json_lines
 from tests.companion.tracker.evening import phone
 from tests.companion.tracker.test_rolls import unsure
 from tests.companion.tracker.test_taps import NAMES, seat_phones
@@ -116,3 +117,22 @@ async def test_places_that_name_no_die_change_nothing(evening, places):
     with pytest.raises(Refused, match="by its place"):
         evening.tap("use", roll="r", **places)
     assert evening.roll("r") == before
+
+
+async def test_a_shelved_games_roll_is_changed_there_and_the_game_on_the_table_is_left_alone(evening):
+    evening.start("free-play", NAMES, options={"add_rolls": True})
+    shelved, misread, extra = evening.match.stored.id, evening.throw("3/4"), evening.throw("1/1")
+    version = evening.start("pig").match.version
+    evening.tap("correct", roll=misread.id, dice="6/6").tap("void", roll=extra.id)
+    assert (evening.state["game"], evening.match.version, evening.roll(extra.id).status) == ("pig", version, "voided")
+    assert evening.tap("resume", play=shelved).state["scores"][:2] == [12, 0]
+    assert evening.tap("undo").state["scores"][:2] == [12, 2]
+
+
+async def test_an_imported_roll_is_settled_without_a_word_to_the_game(evening):
+    Logbook(evening.data).add(json_lines({"id": "doubted", "dice": [double(3, 4, sure=False)]}))
+    version, told = evening.start("free-play").match.version, []
+    evening.tracker.listeners.append(lambda news: told.extend(news.events))
+    for do, fields, then in (("correct", {"dice": "3/4"}, "logged"), ("void", {}, "voided"), ("unvoid", {}, "logged")):
+        assert evening.tap(do, roll="doubted", **fields).roll("doubted").status == then
+    assert (evening.roll("doubted").dice[0].sure, evening.match.version, told) == (True, version, [])
