@@ -1,4 +1,4 @@
-"""`doubledice log` and `stats`."""
+"""`doubledice log`, `imports` and `stats`."""
 
 import json
 import sys
@@ -15,6 +15,7 @@ OnlySource = Annotated[str | None, typer.Option(metavar="NAME", help="Only this 
 OnlyTable = Annotated[str | None, typer.Option("--table", metavar="NAME", help="Only this table's.")]
 Since = Annotated[str | None, typer.Option(metavar="DATE", help="From this day on, as in 2026-01-31.")]
 Until = Annotated[str | None, typer.Option(metavar="DATE", help="Up to and including this day.")]
+Imported = Annotated[int | None, typer.Option("--import", metavar="N", min=0, max=2**62, help="Only this import's.")]
 
 
 def log(
@@ -26,6 +27,7 @@ def log(
     table: OnlyTable = None,
     since: Since = None,
     until: Until = None,
+    imported: Imported = None,
     data: Data = None,
 ) -> None:
     """Write the roll log, oldest first."""
@@ -33,11 +35,41 @@ def log(
     from companion.records.history.selection import Selection
     from companion.store.opening import reading
 
-    selection = Selection(game, player, die, source, table, since, until, with_secrets=True)
+    selection = Selection(game, player, die, source, table, since, until, with_secrets=True, imported=imported)
     with reading(data_folder(data)) as db:
         for piece in export(db, selection, form):
             sys.stdout.buffer.write(piece.encode())  # UTF-8, whatever the terminal's code page.
     sys.stdout.buffer.flush()
+
+
+def imports(
+    take_back: Annotated[
+        int | None, typer.Option(metavar="N", min=0, max=2**62, help="Remove this import's rolls from the log.")
+    ] = None,
+    as_json: Json = False,
+    data: Data = None,
+) -> None:
+    """List the files that were imported, or take one back."""
+    from companion.engine import counted
+    from companion.records.importing import taking_back
+    from companion.store.imports import standing
+    from companion.store.opening import reading
+
+    if take_back is not None:
+        gone = taking_back.take_back(data_folder(data), take_back)
+        later = "".join(f", and import {number}, which continued it" for number in gone.imports[1:])
+        words = f"Took back import {take_back}{later}: {counted(gone.rolls, 'roll')}."
+        print(json.dumps(vars(gone)) if as_json else words)
+        return
+    with reading(data_folder(data)) as db:
+        found = standing(db)
+    if as_json:
+        print(json.dumps([vars(each) for each in found]))
+        return
+    for each in found:
+        continues = f", added to import {each.continues}" if each.continues else ""
+        print(f"{str(each).replace('import', 'Import', 1)}: {counted(each.rolls, 'roll')}{continues}")
+    print("`log --import N` shows one, and `imports --take-back N` removes it." if found else "Nothing is imported.")
 
 
 def stats(
@@ -48,6 +80,10 @@ def stats(
     table: OnlyTable = None,
     since: Since = None,
     until: Until = None,
+    imported: Imported = None,
+    finished: Annotated[
+        bool, typer.Option("--finished", help="You have made all the throws that you meant to: use fixed-sample tests.")
+    ] = False,
     as_json: Json = False,
     data: Data = None,
 ) -> None:
@@ -58,6 +94,7 @@ def stats(
     from companion.records.history.selection import Selection
     from companion.store.opening import reading
 
+    selection = Selection(game, player, die, source, table, since, until, imported=imported)
     with reading(data_folder(data)) as db:
-        found = report(count(db, Selection(game, player, die, source, table, since, until)))
+        found = report(count(db, selection, finished=finished))
     print(json.dumps(found) if as_json else "\n".join(in_words(found)))

@@ -122,4 +122,31 @@ MIGRATIONS = [
 
     CREATE TABLE die_names (id TEXT PRIMARY KEY, name TEXT NOT NULL);
     """,
+    """
+    ALTER TABLE imports ADD COLUMN name TEXT;       -- of its file
+    ALTER TABLE imports ADD COLUMN at TEXT;
+    ALTER TABLE imports ADD COLUMN rolls INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE imports ADD COLUMN last_seq INTEGER; -- none of its rolls comes after this one
+    ALTER TABLE imports ADD COLUMN continues INTEGER; -- the import whose sheet opens this one's
+    ALTER TABLE imports ADD COLUMN faces BLOB;      -- to know its sheet again by
+    UPDATE imports SET (rolls, last_seq) = (
+        SELECT count(*), max(seq) FROM rolls WHERE imported = imports.number AND seq > imports.after_seq
+        AND seq <= coalesce((SELECT min(after_seq) FROM imports AS later WHERE later.number > imports.number), 1 << 62)
+    );
+    -- A sheet's rolls are called sheet-DIGEST-ROW, so a sheet that had grown begins where the earlier one ends.
+    CREATE TEMPORARY TABLE sheets AS
+        SELECT number, rolls, CAST(substr(id, 28) AS INTEGER) AS last_row
+        FROM imports JOIN rolls ON seq = last_seq WHERE instr(id, digest);
+    UPDATE imports SET continues = (
+        SELECT max(earlier.number) FROM sheets AS this JOIN sheets AS earlier
+        ON earlier.number < this.number AND earlier.last_row = this.last_row - this.rolls
+        WHERE this.number = imports.number
+    );
+    DROP TABLE sheets;
+    -- No game's Undo may hold a roll that can be taken back.
+    DELETE FROM changes WHERE NOT json_array_length(patch, '$.inputs') AND EXISTS (
+        SELECT 1 FROM json_each(patch, '$.rolls') JOIN rolls ON rolls.seq = json_extract(value, '$.seq')
+        WHERE imported IS NOT NULL
+    );
+    """,
 ]

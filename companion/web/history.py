@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import APIRouter, Depends, Path, Query, Response
 from fastapi.responses import StreamingResponse
 
 from companion.records.fairness.report import report
 from companion.records.fairness.tally import count
 from companion.records.history.export import Format, export
 from companion.records.history.selection import Selection, choices, newest_first
-from companion.store import die_names, rolls
+from companion.records.importing.taking_back import take_back
+from companion.store import die_names, imports, rolls
 from companion.store.opening import reading
 from companion.web.access import host_only
 from companion.web.hub import Hub
@@ -30,15 +31,16 @@ def _selection(
     at_table: str | None = None,  # `table` is the page's own, and goes with every request.
     since: str | None = None,
     until: str | None = None,
+    imported: Annotated[int | None, Query(alias="import", ge=0, lt=2**63)] = None,
 ) -> Selection:
-    return Selection(game, player, die, source, at_table, since, until)
+    return Selection(game, player, die, source, at_table, since, until, imported=imported)
 
 
 Selected = Annotated[Selection, Depends(_selection)]
 
 
 def _row(roll: rolls.LoggedRoll) -> dict[str, Any]:
-    plain = ("seq", "id", "table", "at", "source", "player", "game", "status", "simulated")
+    plain = ("seq", "id", "table", "at", "source", "player", "game", "status", "simulated", "imported")
     return {
         **{name: getattr(roll, name) for name in plain},
         "dice": [die.to_json() for die in roll.dice],
@@ -77,9 +79,18 @@ def router(hub: Hub) -> APIRouter:
         saving = {"content-disposition": f'attachment; filename="rolls-{date.today()}.{form}"'}
         return StreamingResponse(pieces(), media_type=MEDIA_TYPES[form], headers=saving)
 
-    @routes.get("/stats")
-    def stats(selection: Selected) -> Response:
+    @routes.get("/imports")
+    def imported() -> Response:
         with reading(hub.data) as db:
-            return reply(report(count(db, selection)))
+            return reply(imports.standing(db))
+
+    @routes.delete("/imports/{number}")
+    def take_import_back(number: Annotated[int, Path(ge=0, lt=2**63)]) -> Response:
+        return reply(take_back(hub.data, number))
+
+    @routes.get("/stats")
+    def stats(selection: Selected, finished: bool = False) -> Response:
+        with reading(hub.data) as db:
+            return reply(report(count(db, selection, finished=finished)))
 
     return routes

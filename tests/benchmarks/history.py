@@ -72,7 +72,7 @@ def measure_page(server):
 
 def measure_live_rolls(server, sheet):
     """How long a live roll waits for its acknowledgement while an import runs."""
-    command, waits = [*COMMAND, "import", sheet, "--die", "another", "--data", server.data], []
+    command, waits = [*COMMAND, "import", sheet, "--die", "another", "--add", "--data", server.data], []
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with Listener(server.mqtt_port, "doubledice/main/ack") as listener, subprocess.Popen(command, **quiet) as importing:
         while importing.poll() is None:

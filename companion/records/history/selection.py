@@ -26,6 +26,8 @@ class Selection:
     """A day, which is included, or a time."""
     with_secrets: bool = False
     """Include the rolls of secret answers that are not yet revealed."""
+    imported: int | None = None
+    """The number of an import."""
 
     def __post_init__(self) -> None:
         for facet in FACETS:
@@ -44,6 +46,11 @@ class Selection:
         if self.die:
             tests.append("(instr(dice, :die_id) OR instr(dice, :colour) OR instr(dice, :kind))")
             values |= {field: f'"{field}":{json.dumps(self.die)}' for field in ("die_id", "colour", "kind")}
+        if self.imported is not None:
+            bounds = "SELECT {} FROM imports WHERE number = :imported"
+            after, last = bounds.format("after_seq"), bounds.format("last_seq")
+            tests.append(f"seq > ({after}) AND seq <= ({last}) AND imported = :imported")
+            values["imported"] = self.imported
         if self.since:
             tests.append("thrown >= :since")
             values["since"] = seconds_named(self.since, days_on=0)

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from companion.records.importing import writing
+from companion.records.importing import turns, writing
 from companion.records.importing.entry import Job
 from companion.store.backup import back_up
 from companion.store.recovery import restore
@@ -44,7 +44,7 @@ def test_a_sheet_that_has_grown_adds_its_new_rows_and_another_that_starts_alike_
     sheet = "outer,inner\n1,1\n2,2\n3,3\n4,4\n"
     assert [book.add(sheet + more).added for more in ("", "5,5\n", "5,5\n6,6\n", "5,5\n")] == [4, 1, 1, 0]
     assert book.add("outer,inner\n1,1\n2,2\n6,5\n").added == 3
-    assert book.add(sheet, die="the other one").added == 4
+    assert book.add(sheet, die="the other one", again="add").added == 4
 
 
 def test_a_killed_import_adds_nothing_and_the_next_clears_up(book, long_file):
@@ -65,7 +65,7 @@ async def test_a_tracker_writes_between_an_imports_batches(book, long_file, monk
         evening.throw("6/6")
         seen.append(len(book.rolls(source="import")))
 
-    monkeypatch.setattr(writing.time, "sleep", pause)
+    monkeypatch.setattr(turns.time, "sleep", pause)
     writing.import_rolls(book.data, long_file, Job())
     assert seen == [0, 0, 0, 0, 2500]
     assert [roll["text"] for roll in evening.screen()["rolls"]] == ["6/6"] * 5
@@ -74,7 +74,7 @@ async def test_a_tracker_writes_between_an_imports_batches(book, long_file, monk
 def test_a_restore_in_the_middle_ends_the_import(book, long_file, monkeypatch):
     book.add("roll\n1/1\n")
     backup = back_up(book.data)
-    monkeypatch.setattr(writing.time, "sleep", lambda _: restore(book.data, backup))
+    monkeypatch.setattr(turns.time, "sleep", lambda _: restore(book.data, backup))
     with pytest.raises(Refusal, match="restored during the import"):
         writing.import_rolls(book.data, long_file, Job())
     assert book.throws() == ["1/1"]

@@ -1,0 +1,96 @@
+"""Is this sheet mostly one that was imported before?
+
+Only the faces are compared, a byte for each die, so names, kinds and dates may all have been mended. Two sheets are
+alike if most faces agree, and if two separate logs of the same dice would hardly ever agree so well.
+"""
+
+import re
+import zlib
+from collections import Counter
+from functools import cached_property, lru_cache
+from itertools import islice
+from math import ceil, comb, log, pi, prod, sqrt
+from operator import eq, ge, le
+
+MOST_FACES = 4_000_000
+"""Of a longer sheet, the beginning stands for the whole."""
+BY_CHANCE = 1e-3
+"""At most about so many new sheets are taken for an old one."""
+FACES_IN_PLACE = 200
+PIECES = 24
+
+_FACES = re.compile(r'"outer":([^,]*),"inner":\[([^]]*)\]')
+_PLAIN_UP_TO = 100
+
+
+@lru_cache(maxsize=4096)
+def faces_in(stored_dice: str) -> bytes:
+    """A plain die is its number, and any other a byte above those. These are stored, so they must not change."""
+    return bytes(
+        int(outer)
+        if not inner and int(outer) <= _PLAIN_UP_TO
+        else _PLAIN_UP_TO + 1 + zlib.crc32(f"{outer}/{inner}".encode()) % (255 - _PLAIN_UP_TO)
+        for outer, inner in _FACES.findall(stored_dice)
+    )
+
+
+class Faces:
+    def __init__(self, faces: bytes) -> None:
+        self.faces, self.counts = faces, Counter(faces)
+
+    @cached_property
+    def luck(self) -> float:
+        """The chance that two of these dice show the same. A few rolls may hide that, so the highest face bounds it."""
+        pairs = len(self.faces) * (len(self.faces) - 1)
+        alike = sum(count * (count - 1) for count in self.counts.values())
+        return max(alike / (pairs or 1), 1 / min(max(4, *self.counts), 36))
+
+    @cached_property
+    def is_sorted(self) -> bool:
+        """As are counts of faces, and a sheet that someone has sorted. Any two such logs look alike from row to row."""
+        faces, later = self.faces, self.faces[1:]
+        repeats, usual = sum(map(eq, faces, later)), len(later) * self.luck
+        is_in_order = repeats > 0 and (all(map(le, faces, later)) or all(map(ge, faces, later)))
+        return is_in_order or repeats > usual + max(3 * sqrt(usual), (len(later) - usual) / 4)
+
+
+def are_alike(new: Faces, old: Faces, among: int) -> bool:
+    """`among` is the number of earlier sheets, each of which has its chance to look like the new one."""
+    if not (new.faces and old.faces):
+        return False
+    short, long = sorted((new, old), key=lambda each: len(each.faces))
+    luck = max(new.luck, old.luck)
+    if new.is_sorted or old.is_sorted or luck == 1:
+        return _by_counts(new.counts, old.counts) < BY_CHANCE / among
+    return min(_in_place(short.faces, long.faces, luck), _in_pieces(short.faces, long.faces, luck)) < BY_CHANCE / among
+
+
+# Each of these gives the chance that separate logs agree as well as these two, or 1 unless they mostly agree.
+
+
+def _in_place(short: bytes, long: bytes, luck: float) -> float:
+    """Cells were mended, or rows added at the end."""
+    step = ceil(len(short) / FACES_IN_PLACE)
+    agree = list(map(eq, short[::step], long[::step]))
+    return _at_least(sum(agree), len(agree), luck) if sum(agree) >= max(0.75, (1 + luck) / 2) * len(agree) else 1
+
+
+def _in_pieces(short: bytes, long: bytes, luck: float) -> float:
+    """Rows were added, dropped or moved: pieces of the shorter sheet turn up somewhere in the longer."""
+    size = ceil(log(20 * len(long)) / -log(luck))
+    starts = range(0, len(short) - size + 1, max(size, len(short) // PIECES))
+    found = [short[start : start + size] in long for start in islice(starts, PIECES)]
+    return _at_least(sum(found), len(found), len(long) * luck**size) if 2 * sum(found) >= len(found) else 1
+
+
+def _by_counts(new: Counter[int], old: Counter[int]) -> float:
+    faces = len(new.keys() | old.keys())
+    same = [count for face, count in new.items() if old[face] == count]
+    if 3 * len(same) < 2 * faces:
+        return 1
+    # Two logs of a die with four or more faces give the same count about this often.
+    return comb(faces, len(same)) * prod(1 / sqrt(3 * pi * count) for count in same)
+
+
+def _at_least(hits: int, tries: int, chance: float) -> float:
+    return sum(comb(tries, n) * chance**n * (1 - chance) ** (tries - n) for n in range(hits, tries + 1))
