@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from companion.engine.game import Sound
+from companion.engine.game import Difficulty, Sound
 
 FORMAT = 1
 MOST_PLAYERS = 12
@@ -76,5 +76,7 @@ class Definition:
     colour: str = "#3b5b92"
     triggers: tuple[Trigger, ...] = ()
     end: End = End()
+    age: int | None = None
+    difficulty: Difficulty | None = None
     own_game_format: int = FORMAT
     """Tells a stored play of an own game from any other."""

@@ -56,6 +56,8 @@ def own_game(game_id: str, game: Definition | Book) -> Game[Any]:
         blurb=game.blurb,
         players=game.players,
         minutes=(0, 0),
+        age=game.age,
+        difficulty=game.difficulty,
         dice=Counter(game.dice),
         box=Box(
             lambda: adapter(Definition).dump_json(game).decode(), lambda: _guide(game), lambda: art(game_id, calls)
@@ -81,5 +83,7 @@ FREE_PLAY = own_game(
         "“Add or take points” fills in the score sheet. The house rules say when the turn passes, whether throws "
         "score by themselves, and whether most or fewest points win.",
         colour="#14606e",
+        age=6,
+        difficulty="easy",
     ),
 )

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, get_args
 
+from companion.engine.game import Difficulty
 from companion.shelf.own_games.definition import MOST_PLAYERS, NUMBERS, PLACEHOLDERS, Amount, Spans
 from drivers.dice import KIND_SPELLINGS, KINDS
 from drivers.text import shown, tidy
@@ -151,6 +152,8 @@ ABOUT_A_GAME: dict[str, Reader] = {
     "blurb": text(200),
     "rules": text(10_000, paragraphs=True),
     "players": players,
+    "age": whole(1, 99),
+    "difficulty": one_of(get_args(Difficulty)),
     "dice": dice,
     "colour": colour,
 }

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from companion.engine import HouseRule
-from companion.engine.game import Sound
+from companion.engine.game import Difficulty, Sound
 from companion.shelf.own_games.definition import MOST_PLAYERS
 from companion.shelf.own_games.rulebook.expressions import Change, Expression, Template
 
@@ -76,6 +76,8 @@ class Book:
     rules: str = ""
     players: tuple[int, int] = (1, MOST_PLAYERS)
     minutes: tuple[int, int] = (0, 0)
+    age: int | None = None
+    difficulty: Difficulty | None = None
     colour: str = "#3b5b92"
     cover: str = ""
     throws: Expression | None

@@ -18,6 +18,11 @@ const GAME = {
   title: { label: "Title" },
   dice: { label: "Dice", suggestions: [...NUMBERED_KINDS, "2d6", "any"] },
   players: { label: "Players", hint: "1-12" },
+  age: { label: "From the age of", hint: "8" },
+  difficulty: {
+    label: "Difficulty",
+    choices: { "": "Not given", easy: "Easy to learn", medium: "Some rules", hard: "Many rules" },
+  },
   turn: { label: "A turn lasts", choices: { "": "One roll", "until passed": "Until the player passes" } },
   start_score: { label: "Starting score", hint: "0" },
   colour: { label: "Colour", shape: "colour" },
@@ -186,6 +191,8 @@ export const FORMATS = {
         points_by_hand: { label: "Points may be entered by hand", choices: YES_OR_NO, first: "true" },
         aim: { label: "Bots also play for", hint: "result" },
         hide: { label: "Counters not shown", hint: "one, another" },
+        age: { ...GAME.age, first: "8" },
+        difficulty: { ...GAME.difficulty, first: "easy" },
         minutes: { label: "Minutes it takes", first: "10-20" },
         cover: {
           label: "Cover",
