@@ -24,9 +24,12 @@ def bot_input(play: Play, seat: Seat, chance: Chance, *, easy: bool = False) -> 
     """The bot is handed what that seat can see, and nothing else."""
     prompt = play.waiting[seat]
     is_pure_chance = isinstance(prompt, Roll) and "action" not in prompt.kinds
-    slips = easy and chance.below(EASY_SLIPS_ONE_IN) == 0
-    if play.rules.bot is None or is_pure_chance or slips:
+    if play.rules.bot is None or is_pure_chance:
         return random_input(prompt, chance)
+    if easy and seat is not None and chance.below(EASY_SLIPS_ONE_IN) == 0:
+        slip = random_input(prompt, chance)
+        if prompt.key not in play.rules.no_slips and slip.choice not in play.rules.no_slips:
+            return slip
     return _input(prompt, play.rules.bot(play.setting, play.sight(seat), prompt, chance), chance)
 
 

@@ -75,6 +75,8 @@ class Rules(Generic[C, S, V]):
     """Answers a prompt: with a choice, ROLL, the word to set on an action die, or None for any legal answer."""
     gives_hints: bool = True
     """A player may ask what the bot would do. A quiz says no."""
+    no_slips: Sequence[str] = ()
+    """An easy bot errs at random, but not at a question with such a key, nor into an option of such a value."""
     agreement: Agreement[C, S] | None = None
     seating: Seating[C, S] | None = None
     """How players sit out or join late. Without it, only a bot can take the place of one who leaves."""

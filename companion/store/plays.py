@@ -23,6 +23,8 @@ class Chair:
     """The colours or ids of the dice that are this player's own."""
     was_a_person: bool = False
     """A bot has taken it over during the game."""
+    easy: bool = False
+    """Its bot is an easy one."""
     away: bool = False
     """It sits out. This follows the game, for those who read it without a replay."""
 
@@ -46,6 +48,10 @@ class Progress:
     """While a change to the past is still saving its snapshots, those after this position are out of date."""
     told_winners: tuple[int, ...] | None = None
     """Those of the last `finish` event, which a redo must not repeat."""
+    guided: bool = False
+    """Screens begin with the guide's steps on."""
+    discarded: bool = False
+    """It is no longer offered on the shelf, though it is kept whole."""
     spare_chairs: dict[str, Chair] = field(default_factory=dict)
     """By name, those of latecomers whose joining was undone."""
 

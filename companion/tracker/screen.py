@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from companion.engine import Refused, Seat
+from companion.engine.hints import has_hint
 from companion.engine.play import roll_awaited
+from companion.shelf.guides import steps_now
 from companion.store import lines, rolls
 from companion.store.inputs import END
 from companion.store.rolls import OFFERED, LoggedRoll
@@ -122,6 +124,7 @@ def _play(match: Match, actor: Actor, seat: Seat, phones_here: Container[str]) -
         {
             "name": table.names[number],
             "bot": chair.bot,
+            "easy": chair.easy,
             "was_a_person": chair.was_a_person,
             "sits_out": number in table.away,
             "phone": chair.device and ("here" if chair.device in phones_here else "away"),
@@ -139,6 +142,7 @@ def _play(match: Match, actor: Actor, seat: Seat, phones_here: Container[str]) -
         "game": match.stored.game,
         "title": match.stored.title,
         "dice_only": play.setup.dice_only,
+        "guided": match.stored.progress.guided,
         "active": table.active,
         "view": with_places(play.view(seat)),
         "sheet": play.rules.sheet(table, play.state),
@@ -185,4 +189,5 @@ def _prompt(match: Match, actor: Actor, asked: Seat, seat: Seat) -> dict[str, An
     about: dict[str, Any] = {"seat": asked, "ask": match.ask_token(asked), "mine": actor.may_answer(match, asked)}
     about["round"] = _round(match) if match.play.together else about["ask"]
     about |= {"blind": is_blind, "ahead": questions_ahead(match, {}), "chips": prompt.chips}
+    about |= {"has_hint": has_hint(match.play, asked), "steps": steps_now(match.play, asked, private=is_own)}
     return {**about, "secret": prompt.secret, **prompt.describe(is_own)}

@@ -264,8 +264,9 @@ class LiveTable:
         play = self.match.play
         # Seeded by the place in the game, so that an undo does not give a bot another throw.
         chance = Chance(play.setup.seed + play.position).fork()
+        is_easy = seats[0] is not None and self.match.chairs[seats[0]].easy
         try:
-            self.submit_made_up(bot_input(play, seats[0], chance), automatic=True)
+            self.submit_made_up(bot_input(play, seats[0], chance, easy=is_easy), automatic=True)
         except sqlite3.Error:
             raise
         except Exception:

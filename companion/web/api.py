@@ -3,6 +3,7 @@
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from companion.tracker import door
+from companion.tracker.advice import hint_for
 from companion.web.access import actor_of, is_host
 from companion.web.hub import Hub
 from companion.web.openapi import STATUS_OF, description
@@ -35,6 +36,16 @@ def router(hub: Hub) -> APIRouter:
             raise HTTPException(STATUS_OF[refusal.reason], str(refusal)) from None
         tracker.look_for_restore()
         return reply(tracker.state(table))
+
+    @routes.get("/tables/{table}/hint")
+    async def hint(
+        request: Request, table: str, player: str, secrets: bool = False, ask: str | None = None
+    ) -> Response:
+        try:
+            check_table(table)
+            return reply(hint_for(tracker.look_at(table), actor_of(request), player, secrets=secrets, ask=ask))
+        except Refusal as refusal:
+            return failed({"error": str(refusal), "reason": refusal.reason})
 
     @routes.post("/tables/{table}/commands")
     async def command(request: Request, table: str) -> Response:

@@ -13,6 +13,7 @@ from pydantic.json_schema import GenerateJsonSchema
 from typing_extensions import TypedDict
 
 from companion.engine.game import adapter
+from companion.engine.hints import Hint
 from companion.engine.table import Result
 from companion.engine.view import Row, Score, Sheet, View
 from companion.tracker.door import Done, Failed
@@ -43,6 +44,14 @@ _FAILURES = {
     413: "The command is too large.",
     503: "The data folder cannot be written just now. Send it again.",
 }
+_HINT_QUERY = [
+    {"name": name, "in": "query", "required": name == "player", "schema": {"type": kind}, "description": meaning}
+    for name, kind, meaning in (
+        ("player", "string", "Someone who is awaited, and for whom this key may answer."),
+        ("secrets", "boolean", "Let the bot see this player's secrets. The advice may then give them away."),
+        ("ask", "string", "The open question's token. If the game has moved on, the reason is `stale`."),
+    )
+]
 
 
 class Tapped(TypedDict, total=False):
@@ -82,6 +91,14 @@ def description() -> dict[str, Any]:
                     "responses": _responses("State", "The state. A table that is not in use has no game."),
                 }
             },
+            "/api/v1/tables/{table}/hint": {
+                "get": {
+                    "operationId": "hint",
+                    "summary": "What the game's bot would do in a player's place",
+                    "parameters": [*in_path, *_HINT_QUERY],
+                    "responses": _responses("Hint", "The advice. Nothing has changed, and nobody else is told."),
+                }
+            },
             "/api/v1/tables/{table}/commands": {
                 "post": {
                     "operationId": "command",
@@ -101,7 +118,7 @@ def description() -> dict[str, Any]:
 
 def _schemas() -> dict[str, Any]:
     """With those of a drawn game, which the page is sent on its socket."""
-    replies = {kind.__name__: kind for kind in (State, Done, Failed, Tapped)}
+    replies = {kind.__name__: kind for kind in (State, Done, Failed, Tapped, Hint)}
     types: dict[str, Any] = {"Command": AnyTap, "Event": Event, **replies}
     named, schemas = TypeAdapter.json_schemas(
         [

@@ -47,6 +47,7 @@ GAME = Game(
         see=see,
         draw=draw,
         bot=bot,
+        no_slips=["answer"],  # A wrong answer about who it is would be a lie.
         agreement=Agreement("Send everyone to the Wiki-Tiki challenge", everyone_to_the_challenge),
     ),
     dice_only=DICE_ONLY,

@@ -7,13 +7,13 @@ from pydantic import Field
 from companion.tracker.taps.facts import Edit, Remove
 from companion.tracker.taps.moves import Agree, Answer, RollForMe, TypeRoll, Withdraw
 from companion.tracker.taps.players import Join, Leave, Rename, Return
-from companion.tracker.taps.seating import Release, Resume, SeatABot, Shelve, Sit, Stand, Start
+from companion.tracker.taps.seating import Discard, Release, Resume, SeatABot, Shelve, Sit, Stand, Start
 from companion.tracker.taps.settling import Settle
 from companion.tracker.taps.several import Answers
 from companion.tracker.taps.shortcuts import Next, Points
 from companion.tracker.taps.undoing import Undo
 
-Seating = Start | Resume | Shelve | SeatABot | Release | Sit | Stand
+Seating = Start | Resume | Shelve | Discard | SeatABot | Release | Sit | Stand
 Players = Rename | Leave | Return | Join
 Move = Answer | Answers | TypeRoll | RollForMe | Next | Points | Withdraw | Agree
 Revision = Settle | Edit | Remove | Undo

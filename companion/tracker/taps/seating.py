@@ -23,6 +23,8 @@ from drivers.dice import MAX_DICE
 class Player(Fields):
     name: Label
     bot: bool = False
+    easy: bool = False
+    """The bot is an easy one, which makes mistakes."""
     dice: list[Label] = Field(default=[], max_length=MAX_DICE)
     """The colours or names of this player's own dice."""
 
@@ -39,6 +41,8 @@ class Start(Tap):
     """House rules, by id."""
     stand_ins: list[Label] = Field(default=[], max_length=MAX_DICE)
     """The kinds of dice for which a double d6 stands in."""
+    guided: bool = False
+    """The screens explain each question the first time that it comes up."""
 
     def plan(self, table: LiveTable, actor: Actor) -> Work[Write]:
         only_the_table(actor)
@@ -63,11 +67,13 @@ class Start(Tap):
         before = table.match
         devices = dict(zip(before.play.table.names, (c.device for c in before.chairs), strict=True)) if before else {}
         chairs = [
-            Chair(p.bot, None if p.bot else devices.get(name), p.dice)
+            Chair(p.bot, None if p.bot else devices.get(name), p.dice, easy=p.bot and p.easy)
             for name, p in zip(setup.names, players, strict=True)
         ]
         table.put_away()
         table.match = Match.begin(table.db, table.name, game, setup, chairs)
+        table.match.stored.progress.guided = self.guided
+        table.match.save()
 
 
 class Resume(Tap):
@@ -78,16 +84,37 @@ class Resume(Tap):
 
     def perform(self, table: LiveTable, actor: Actor) -> None:
         only_the_table(actor)
-        stored = plays.find(table.db, self.play)
-        if stored is None or stored.table != table.name:
-            with about("play"):
-                raise Refused(f"That game belongs to table {stored.table}." if stored else "There is no such game.")
+        stored = _play_of(table, self.play)
         table.put_away()
-        stored.is_open = True
+        stored.is_open, stored.progress.discarded = True, False
         table.match = Match.resume(table.db, stored)
         phones.free_those_handed_over(table.match)
         table.match.open_turn()
         table.match.save()
+
+
+class Discard(Tap):
+    """Stop offering a shelved game. Nothing is deleted, and `resume` brings it back."""
+
+    do: Literal["discard"]
+    play: int = Field(ge=0, lt=END)
+
+    def perform(self, table: LiveTable, actor: Actor) -> None:
+        only_the_table(actor)
+        stored = _play_of(table, self.play)
+        if stored.is_open or stored.progress.result:
+            with about("play"):
+                raise Refused("Only an unfinished game that has been put away can be discarded.")
+        stored.progress.discarded = True
+        plays.save(table.db, stored)
+
+
+@about("play")
+def _play_of(table: LiveTable, play: int) -> plays.StoredPlay:
+    stored = plays.find(table.db, play)
+    if stored is None or stored.table != table.name:
+        raise Refused(f"That game belongs to table {stored.table}." if stored else "There is no such game.")
+    return stored
 
 
 class Shelve(Tap):
@@ -106,17 +133,20 @@ class SeatABot(Tap):
     do: Literal["bot"]
     seat: int
     on: bool
+    easy: bool = False
+    """The bot is an easy one, which makes mistakes."""
 
     def perform(self, table: LiveTable, actor: Actor) -> None:
         only_the_table(actor)
         match = match_at(table, self.seat)
         if match.play.setup.dice_only:
             raise Refused("Bots need the full game.")
+        match.chairs[self.seat].easy = self.on and self.easy
         if match.chairs[self.seat].bot != self.on:
             match.chairs[self.seat].bot, match.chairs[self.seat].was_a_person = self.on, self.on
             phones.hand_over(match, self.seat, None)
             match.remark(f"A {'bot' if self.on else 'person'} now plays for {match.play.table.names[self.seat]}.")
-            match.save()
+        match.save()
 
 
 class Release(Tap):

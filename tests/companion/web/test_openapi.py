@@ -24,7 +24,7 @@ def schemathesis(folder, examples, phases):
 
 
 def test_schemathesis_finds_no_fault(tmp_path):
-    assert "Tested: 2" in schemathesis(tmp_path, 25, "fuzzing")
+    assert "Tested: 3" in schemathesis(tmp_path, 25, "fuzzing")
 
 
 def test_the_saved_description_is_the_servers():

@@ -16,6 +16,8 @@ from companion.shelf.own_games.rulebook.reading import book_in, faults_by_line, 
 MOST_BY_HAND = 9999
 MOST_IDLE_TURNS = 100
 _POINTS, _END = "points", "end"
+BOOKKEEPING = (_POINTS, _END)
+"""The options that are no moves."""
 
 
 @dataclass(frozen=True)

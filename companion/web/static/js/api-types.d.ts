@@ -21,6 +21,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tables/{table}/hint": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What the game's bot would do in a player's place */
+        get: operations["hint"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tables/{table}/commands": {
         parameters: {
             query?: never;
@@ -42,7 +59,7 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
-        Command: components["schemas"]["Start"] | components["schemas"]["Resume"] | components["schemas"]["Shelve"] | components["schemas"]["SeatABot"] | components["schemas"]["Release"] | components["schemas"]["Sit"] | components["schemas"]["Stand"] | components["schemas"]["Rename"] | components["schemas"]["Leave"] | components["schemas"]["Return"] | components["schemas"]["Join"] | components["schemas"]["Answer"] | components["schemas"]["Answers"] | components["schemas"]["TypeRoll"] | components["schemas"]["RollForMe"] | components["schemas"]["Next"] | components["schemas"]["Points"] | components["schemas"]["Withdraw"] | components["schemas"]["Agree"] | components["schemas"]["Settle"] | components["schemas"]["Edit"] | components["schemas"]["Remove"] | components["schemas"]["Undo"];
+        Command: components["schemas"]["Start"] | components["schemas"]["Resume"] | components["schemas"]["Shelve"] | components["schemas"]["Discard"] | components["schemas"]["SeatABot"] | components["schemas"]["Release"] | components["schemas"]["Sit"] | components["schemas"]["Stand"] | components["schemas"]["Rename"] | components["schemas"]["Leave"] | components["schemas"]["Return"] | components["schemas"]["Join"] | components["schemas"]["Answer"] | components["schemas"]["Answers"] | components["schemas"]["TypeRoll"] | components["schemas"]["RollForMe"] | components["schemas"]["Next"] | components["schemas"]["Points"] | components["schemas"]["Withdraw"] | components["schemas"]["Agree"] | components["schemas"]["Settle"] | components["schemas"]["Edit"] | components["schemas"]["Remove"] | components["schemas"]["Undo"];
         Event: components["schemas"]["Rolled"] | components["schemas"]["Corrected"] | components["schemas"]["Started"] | components["schemas"]["Finished"] | components["schemas"]["TurnBegan"] | components["schemas"]["Scored"] | components["schemas"]["Staged"] | components["schemas"]["Reseated"];
         /**
          * State
@@ -123,6 +140,23 @@ export interface components {
             };
             /** Earlier */
             earlier?: unknown;
+        };
+        /**
+         * Hint
+         * @description What the game's bot would do now. `choice` is for `answer`, and is null where the advice is to throw dice.
+         *
+         *     `spots` are the ids of the things on the board that it means. `without_secrets` says that the player has secrets
+         *     which the advice ignores, so that anyone may see it.
+         */
+        Hint: {
+            /** Text */
+            text: string;
+            /** Choice */
+            choice: unknown;
+            /** Spots */
+            spots: string[];
+            /** Without Secrets */
+            without_secrets: boolean;
         };
         /** View */
         View: {
@@ -451,6 +485,24 @@ export interface components {
             player?: string | null;
         };
         /**
+         * Discard
+         * @description Stop offering a shelved game. Nothing is deleted, and `resume` brings it back.
+         */
+        Discard: {
+            /**
+             * Id
+             * @description Comes back in the reply. A command whose id this table has taken before changes nothing.
+             */
+            id?: string | number | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            do: "discard";
+            /** Play */
+            play: number;
+        };
+        /**
          * Edit
          * @description Change a dice-only answer or a sheet's box. Until `choices` answers all it leads to, `question` comes back.
          */
@@ -706,6 +758,12 @@ export interface components {
              * @default false
              */
             bot?: boolean;
+            /**
+             * Easy
+             * @description The bot is an easy one, which makes mistakes.
+             * @default false
+             */
+            easy?: boolean;
             /**
              * Dice
              * @description The colours or names of this player's own dice.
@@ -1002,6 +1060,12 @@ export interface components {
             seat: number;
             /** On */
             on: boolean;
+            /**
+             * Easy
+             * @description The bot is an easy one, which makes mistakes.
+             * @default false
+             */
+            easy?: boolean;
         };
         /**
          * Settle
@@ -1271,6 +1335,12 @@ export interface components {
              * @default []
              */
             stand_ins?: string[];
+            /**
+             * Guided
+             * @description The screens explain each question the first time that it comes up.
+             * @default false
+             */
+            guided?: boolean;
         };
         /** Started */
         Started: {
@@ -1475,6 +1545,99 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["State"];
+                };
+            };
+            /** @description The command is wrong in itself, or the rules do not allow it now. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failed"];
+                };
+            };
+            /** @description Under --lan, no key was given. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failed"];
+                };
+            };
+            /** @description This key, or this web site, may not do that. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failed"];
+                };
+            };
+            /** @description This tracker takes no such table. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failed"];
+                };
+            };
+            /** @description It is stale, or would lose the moves in `lost` and lacks `force`, or another tracker holds the table. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failed"];
+                };
+            };
+            /** @description The command is too large. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failed"];
+                };
+            };
+            /** @description The data folder cannot be written just now. Send it again. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failed"];
+                };
+            };
+        };
+    };
+    hint: {
+        parameters: {
+            query: {
+                /** @description Someone who is awaited, and for whom this key may answer. */
+                player: string;
+                /** @description Let the bot see this player's secrets. The advice may then give them away. */
+                secrets?: boolean;
+                /** @description The open question's token. If the game has moved on, the reason is `stale`. */
+                ask?: string;
+            };
+            header?: never;
+            path: {
+                /** @example main */
+                table: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The advice. Nothing has changed, and nobody else is told. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Hint"];
                 };
             };
             /** @description The command is wrong in itself, or the rules do not allow it now. */
