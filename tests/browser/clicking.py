@@ -29,6 +29,10 @@ POINT_ON = """element => {
 
 
 def as_the_page_writes(value):
+    def numbers_first(pairs):
+        return dict(sorted(pairs, key=lambda pair: (0, int(pair[0])) if pair[0].isdecimal() else (1, 0)))
+
+    value = json.loads(json.dumps(value), object_pairs_hook=numbers_first)  # JavaScript orders an object's keys so.
     return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
 
 
