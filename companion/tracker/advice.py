@@ -1,7 +1,7 @@
 """Who may have a hint. It goes to the one who asked, and into no log, line or event."""
 
 from companion.engine.hints import Hint, hint
-from companion.tracker.places import places_of
+from companion.tracker.places import with_places
 from companion.tracker.table import LiveTable
 from companion.tracker.taps.base import Actor, Forbidden, Stale, match_at, seat_named
 
@@ -17,7 +17,8 @@ def hint_for(table: LiveTable, actor: Actor, player: str, *, secrets: bool, ask:
         raise Forbidden("Only this player's own device may be shown their secrets.")
     advice = hint(match.play, seat, with_secrets=secrets)
     if advice["spots"] and "here" in advice["text"].split():  # That is all that an option on the board may say.
-        places = places_of(match.play.view(seat if secrets else None))
-        if place := places.get(advice["spots"][0]):
-            advice["text"] += f": {place.rstrip('.')}"
+        board = with_places(match.play.view(seat if secrets else None)).board
+        for space in board.spaces if board else ():
+            if space.id == advice["spots"][0]:
+                advice["text"] += f": {space.name.rstrip('.')}"
     return advice
