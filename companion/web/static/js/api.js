@@ -20,7 +20,8 @@ export class ApiError extends Error {
  */
 export function link(path, parameters = {}) {
   const url = new URL(path, location.origin);
-  for (const [name, value] of Object.entries({ table: query.get("table"), ...parameters })) {
+  const table = url.searchParams.get("table") ?? query.get("table");
+  for (const [name, value] of Object.entries({ table, ...parameters })) {
     if (value !== null && value !== undefined) url.searchParams.set(name, String(value));
   }
   return url.pathname + url.search;

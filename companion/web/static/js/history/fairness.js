@@ -1,35 +1,63 @@
 /** /stats: what the log shows about each die, and about each player's luck. */
 
-import { causeOf, get, link } from "../api.js";
+import { causeOf, get, link, query } from "../api.js";
 import { byId, counted, el, patch } from "../dom.js";
 import { mountHeader } from "../header.js";
 import { filters, mountFilters } from "./filters.js";
 import { facePlot, luckPlot, pairMap } from "./plots.js";
 
 /**
- * @typedef {{ found: boolean, text: string }} Verdict
- * @typedef {Verdict & { faces: import("./plots.js").Face[] }} Faces
+ * @typedef {{ found: boolean, text?: string, figures?: string }} Verdict
+ * @typedef {Verdict & { faces: import("./plots.js").Face[], order: Verdict | null }} Faces
  * @typedef {{ name: string, rolls: number, pooled: boolean, note: string | null, outer: Faces | null,
- *   inner: Faces | null, pairs: (Verdict & { counts: number[][] }) | null }} TestedDie
+ *   inner: Faces | null, pairs: (Verdict & { counts: number[][], matches: Verdict }) | null }} TestedDie
  * @typedef {{ name: string, rolls: number, average: number, expected: number, z: number, matches: number,
  *   expected_matches: number }} Luck
- * @typedef {{ rolls: number, summary: string, findings: { text: string }[], left_out: Record<string, number>,
+ * @typedef {{ rolls: number, summary: string, method: string, findings: { text: string }[], left_out: Record<string, number>,
  *   dice: TestedDie[], players: Luck[] }} Report
  */
 
 const MOST_DICE_SHOWN = 60;
 const HOW_TO_READ =
   "Each bar is a face's share of the rolls, and its whisker covers every chance that the rolls have not ruled out. " +
-  "The dashed line is an even share. You may look after every roll: the chance of ever seeing a false alarm here " +
-  "stays below 5%, over all your dice together. A camera that misreads one face looks like a biased die.";
+  "The dashed line is what even dice would give. The chance of a false alarm is at most 5%, over all these dice " +
+  "together. A camera that misreads one face looks like a biased die.";
 
 let latestRequest = 0;
+let isFinished = query.get("finished") === "true";
+
+/** @param {string} method */
+function drawMode(method = "") {
+  /**
+   * @param {string} label
+   * @param {boolean} finished
+   */
+  const mode = (label, finished) => {
+    const onclick = () => {
+      isFinished = finished;
+      history.replaceState(null, "", link(location.pathname, { ...filters, finished: finished ? "true" : null }));
+      drawMode();
+      load();
+    };
+    return el("button", { "aria-pressed": finished === isFinished, onclick }, label);
+  };
+  patch(
+    byId("mode"),
+    el(
+      "div",
+      { class: "row", role: "group", "aria-label": "Tests" },
+      mode("Still rolling", false),
+      mode("Finished experiment", true),
+    ),
+    el("p", { class: "muted small" }, method),
+  );
+}
 
 async function load() {
   const request = ++latestRequest;
   try {
     /** @type {Report} */
-    const report = await get(link("/api/stats", filters));
+    const report = await get(link("/api/stats", { ...filters, finished: String(isFinished) }));
     if (request === latestRequest) draw(report);
   } catch (error) {
     patch(byId("status"), el("p", { class: "notice bad" }, causeOf(error)));
@@ -37,7 +65,8 @@ async function load() {
 }
 
 /** @param {Report} report */
-function draw({ rolls, summary, findings, left_out, dice, players }) {
+function draw({ rolls, summary, method, findings, left_out, dice, players }) {
+  drawMode(method);
   const leftOut = Object.entries(left_out)
     .filter(([, count]) => count > 0)
     .map(([why, count]) => `${count.toLocaleString()} ${why.replaceAll("_", " ")}`);
@@ -70,15 +99,14 @@ function draw({ rolls, summary, findings, left_out, dice, players }) {
  * @param {string} title
  * @param {Element} plot
  * @param {Verdict} verdict
+ * @param {Verdict | null} second another test of the same rolls
  */
-function figure(title, plot, { found, text }) {
-  return el(
-    "div",
-    { class: "stack" },
-    el("h3", null, title),
-    plot,
-    el("p", { class: ["small", found && "found"] }, text),
-  );
+function figure(title, plot, verdict, second) {
+  const said = [verdict, second].map((test) => [
+    test?.text && el("p", { class: ["small", (test.found || (second?.found && !second.text)) && "found"] }, test.text),
+    test?.figures && el("p", { class: "muted small" }, test.figures),
+  ]);
+  return el("div", { class: "stack" }, el("h3", null, title), plot, said);
 }
 
 /** @param {TestedDie} die */
@@ -97,9 +125,9 @@ function drawTestedDie({ name, rolls, pooled, note, outer, inner, pairs }) {
     el(
       "div",
       { class: "plots" },
-      outer && figure(inner ? "Outer die" : "Faces", facePlot(outer.faces), outer),
-      inner && figure("Inner die", facePlot(inner.faces), inner),
-      pairs && figure("Does the inner follow the outer?", pairMap(pairs.counts), pairs),
+      outer && figure(inner ? "Outer die" : "Faces", facePlot(outer), outer, outer.order),
+      inner && figure("Inner die", facePlot(inner), inner, inner.order),
+      pairs && figure("Does the inner follow the outer?", pairMap(pairs.counts), pairs, pairs.matches),
     ),
   );
 }
@@ -136,6 +164,7 @@ function drawLuck(players) {
 }
 
 mountHeader();
+drawMode();
 mountFilters(load);
 load();
 document.addEventListener("visibilitychange", () => document.hidden || load());

@@ -3,7 +3,12 @@
 import { get, link, query } from "../api.js";
 import { byId, el, patch, typed } from "../dom.js";
 
-const LISTS = { game: "Game", player: "Player", die: "Die", source: "Source", at_table: "Table" };
+/**
+ * @typedef {{ number: number, name: string | null, at: string | null, rolls: number, continues: number | null,
+ *   begins: string }} Import
+ */
+
+const LISTS = { game: "Game", player: "Player", die: "Die", source: "Source", at_table: "Table", import: "Import" };
 const DAYS = { since: "From", until: "To" };
 
 /** @type {Record<string, string | null>} */
@@ -15,6 +20,29 @@ let choices = {};
 let titles = new Map();
 /** @type {Map<string, string>} */
 let dieNames = new Map();
+
+/** @type {Import[]} */
+let imported = [];
+let onChange = () => {};
+
+/** Oldest first. */
+export function imports() {
+  return imported;
+}
+
+/** @param {Import} file */
+export function importName({ number, name }) {
+  return name ? `${number}. ${name}` : `Import ${number}`;
+}
+
+/** @param {Record<string, string | null>} changes */
+export function filterBy(changes) {
+  Object.assign(filters, changes);
+  const finished = new URLSearchParams(location.search).get("finished");
+  history.replaceState(null, "", link(location.pathname, { ...filters, finished }));
+  draw();
+  onChange();
+}
 
 export function isFiltered() {
   return Object.values(filters).some(Boolean);
@@ -31,41 +59,48 @@ export function dieName(die) {
 }
 
 /** Never fails: the page's own request reports any trouble.
- * @param {() => void} onChange */
-export async function mountFilters(onChange) {
-  draw(onChange);
-  const known = await get("/api/history/choices").catch(() => ({}));
-  choices = { ...known, at_table: known.table?.length > 1 ? known.table : [] };
+ * @param {() => void} whenChanged */
+export async function mountFilters(whenChanged) {
+  onChange = whenChanged;
+  draw();
+  const [known, files] = await Promise.all([
+    get("/api/history/choices").catch(() => ({})),
+    get("/api/imports").catch(() => []),
+  ]);
+  imported = files;
+  const numbers = imported.map(({ number }) => String(number)).reverse();
+  choices = { ...known, at_table: known.table?.length > 1 ? known.table : [], import: numbers };
   titles = new Map(Object.entries(known.titles ?? {}));
   dieNames = new Map(Object.entries(known.die_names ?? {}));
-  draw(onChange);
+  draw();
 }
 
-/** @param {() => void} onChange */
-function draw(onChange) {
-  /** @param {Record<string, string | null>} changes */
-  const change = (changes) => {
-    Object.assign(filters, changes);
-    history.replaceState(null, "", link(location.pathname, filters));
-    draw(onChange);
-    onChange();
-  };
+/** @param {string} number */
+function nameOfImport(number) {
+  const file = imported.find((each) => String(each.number) === number);
+  return file ? importName(file) : `Import ${number}`;
+}
+
+function draw() {
   /** @param {string} name */
   const bound = (name) => ({
     value: filters[name] ?? "",
-    onchange: (/** @type {Event} */ event) => change({ [name]: typed(event) || null }),
+    onchange: (/** @type {Event} */ event) => filterBy({ [name]: typed(event) || null }),
   });
   const lists = Object.entries(LISTS).map(([name, label]) => {
     const values = [...new Set([...(choices[name] ?? []), filters[name] ?? ""])].filter(Boolean);
-    const called = { game: titleOf, die: dieName }[name] ?? String;
+    const called = { game: titleOf, die: dieName, import: nameOfImport }[name] ?? String;
     const options = values.map((value) => el("option", { value }, called(value)));
     const list = el("select", bound(name), el("option", { value: "" }, "All"), options);
-    return (name !== "at_table" || values.length > 0) && el("label", { key: name, class: "field" }, label, list);
+    return (
+      (!["at_table", "import"].includes(name) || values.length > 0) &&
+      el("label", { key: name, class: "field" }, label, list)
+    );
   });
   const days = Object.entries(DAYS).map(([name, label]) =>
     el("label", { key: name, class: "field" }, label, el("input", { type: "date", ...bound(name) })),
   );
-  const clear = () => change(Object.fromEntries(Object.keys(filters).map((name) => [name, null])));
+  const clear = () => filterBy(Object.fromEntries(Object.keys(filters).map((name) => [name, null])));
   patch(
     byId("filters"),
     lists,

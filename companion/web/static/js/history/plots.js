@@ -2,7 +2,7 @@
 
 import { el, svg } from "../dom.js";
 
-/** @typedef {{ face: number, count: number, share: number, low: number, high: number }} Face */
+/** @typedef {{ label: string, chance: number, count: number, share: number, low: number, high: number }} Face */
 
 const [WIDTH, HEIGHT, LEFT, TOP, FLOOR] = [320, 180, 34, 8, 150];
 const STRONGEST_TINT = 45;
@@ -14,23 +14,24 @@ function percent(share) {
 }
 
 /** A bar for each face's share, with a whisker over the chances that are not ruled out.
- * @param {Face[]} faces */
-export function facePlot(faces) {
-  const even = 1 / faces.length;
+ * @param {{ faces: Face[], found: boolean }} die */
+export function facePlot({ faces, found }) {
+  const even = Math.max(...faces.map(({ chance }) => chance));
+  const labelEvery = Math.ceil(faces.length / 20) * (faces.length > 20 ? 2 : 1);
   const top = Math.max(1.5 * even, ...faces.map(({ high }) => high));
   const step = (WIDTH - LEFT) / faces.length;
   /** @param {number} share */
   const y = (share) => FLOOR - (share / top) * (FLOOR - TOP);
   /** @param {Face} face */
-  const inWords = ({ face, count, share, low, high }) =>
-    `${face}: ${count.toLocaleString()} times, ${percent(share)}; could be ${percent(low)} to ${percent(high)}`;
+  const inWords = ({ label, count, share, low, high }) =>
+    `${label}: ${count.toLocaleString()} times, ${percent(share)}; could be ${percent(low)} to ${percent(high)}`;
   const bars = faces.map((face, place) => {
     const x = LEFT + step * (place + 0.5);
     const cap = Math.min(5, step / 4);
     const whisker = `M${x - cap} ${y(face.low)}h${2 * cap}m${-cap} 0V${y(face.high)}m${-cap} 0h${2 * cap}`;
     return svg(
       "g",
-      { class: [(face.low > even || face.high < even) && "odd"] },
+      { class: [found && (face.low > face.chance || face.high < face.chance) && "odd"] },
       svg("title", null, inWords(face)),
       svg("rect", {
         class: "bar",
@@ -40,7 +41,7 @@ export function facePlot(faces) {
         height: FLOOR - y(face.share),
       }),
       svg("path", { class: "whisker", d: whisker }),
-      svg("text", { x, y: FLOOR + 13, "font-weight": 700 }, face.face),
+      (place + 1) % labelEvery === 0 && svg("text", { x, y: FLOOR + 13, "font-weight": 700 }, face.label),
       faces.length <= 10 && svg("text", { x, y: FLOOR + 26, "font-size": 9 }, `${face.count}×`),
     );
   });
@@ -49,7 +50,10 @@ export function facePlot(faces) {
     "svg",
     { class: "plot", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": faces.map(inWords).join(". ") },
     bars,
-    svg("line", { class: "even", x1: LEFT, x2: WIDTH, y1: y(even), y2: y(even) }),
+    svg("path", {
+      class: "even",
+      d: `M${faces.map(({ chance }, at) => `${LEFT + step * at} ${y(chance)}h${step}`).join("L")}`,
+    }),
     ticks.map((share) => svg("text", { class: "axis", x: LEFT - 4, y: y(share) }, percent(share))),
   );
 }

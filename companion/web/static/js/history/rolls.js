@@ -5,12 +5,14 @@ import { drawDice } from "../dice.js";
 import { byId, el, patch } from "../dom.js";
 import { mountHeader } from "../header.js";
 import { dieName, filters, isFiltered, mountFilters, titleOf } from "./filters.js";
+import { drawImports } from "./imports.js";
 
 /** @import { Die } from "../types.js" */
 
 /**
- * @typedef {{ seq: number, at: string, table: string, source: string, player: string | null, game: string | null,
- *   status: string, simulated: boolean, dice: Die[], text: string, reading_text: string | null }} Logged
+ * @typedef {{ seq: number, id: string, at: string, table: string, source: string, player: string | null, game: string | null,
+ *   status: string, simulated: boolean, dice: Die[], text: string, reading_text: string | null,
+ *   imported: number | null }} Logged
  */
 
 /** @type {Record<string, string | undefined>} */
@@ -36,6 +38,17 @@ async function load(earlier = []) {
   } catch (error) {
     patch(byId("status"), el("p", { class: "notice bad" }, causeOf(error)));
   }
+}
+
+/** Fetches the page that begins with this roll, and leaves the rest of the list where it is.
+ * @param {Logged} roll */
+async function loadAgain(roll) {
+  const before = shown?.rolls[shown.rolls.findIndex(({ seq }) => seq === roll.seq) - 1]?.seq;
+  /** @type {{ rolls: Logged[] }} */
+  const page = await get(link("/api/history", { ...filters, before })).catch(() => ({ rolls: [] }));
+  if (!shown || !page.rolls.some(({ seq }) => seq === roll.seq)) return load();
+  shown.rolls = shown.rolls.map((old) => page.rolls.find(({ seq }) => seq === old.seq) ?? old);
+  return draw();
 }
 
 function drawActions() {
@@ -87,9 +100,10 @@ function drawRoll(roll) {
   const origin = [
     roll.game && titleOf(roll.game),
     ...names,
-    roll.source,
+    roll.imported && roll.source === "import" ? `import ${roll.imported}` : roll.source,
     roll.table !== "main" && `table ${roll.table}`,
   ];
+  const onclick = async () => (await import("./correcting.js")).openCorrection(roll, () => loadAgain(roll));
   return el(
     "li",
     { key: roll.seq, class: [roll.status === "voided" && "voided"] },
@@ -108,12 +122,15 @@ function drawRoll(roll) {
       roll.player && [el("bdi", null, roll.player), " · "],
       el("span", { class: "muted small" }, origin.filter(Boolean).join(" · ")),
     ),
+    el("button", { class: "quiet", "aria-label": `Correct ${roll.text}`, onclick }, "Correct"),
   );
 }
 
-function refresh() {
+async function refresh() {
   load();
-  mountFilters(() => load()).then(() => shown && draw());
+  await mountFilters(() => load());
+  drawImports(refresh);
+  draw();
 }
 
 mountHeader();

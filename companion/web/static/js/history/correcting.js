@@ -1,0 +1,106 @@
+/** The dialog in which any roll of the log is corrected, confirmed or voided, by the commands of its own table. */
+
+import { causeOf, link, post, uniqueId } from "../api.js";
+import { confirmed, openDialog, redrawDialogs } from "../dialog.js";
+import { drawDie, spelledOut } from "../dice.js";
+import { el } from "../dom.js";
+import { drawFaces } from "../play/faces.js";
+
+/** @import { Die } from "../types.js" */
+
+const IN_A_GAME =
+  "A game that is under way or shelved is played again with the change. A finished one keeps its result.";
+
+/**
+ * @param {import("./rolls.js").Logged} roll
+ * @param {() => unknown} onChange
+ */
+export function openCorrection(roll, onChange) {
+  let [place, die, trouble, isSending] = [0, structuredClone(roll.dice[0]), "", false];
+  openDialog("Correct this roll", (close) => {
+    /**
+     * @param {"correct" | "void" | "unvoid"} what
+     * @param {string} [dice]
+     */
+    const settle = async (what, dice) => {
+      if (isSending) return;
+      isSending = true;
+      try {
+        if (await send(roll.table, { do: what, roll: roll.id, dice })) {
+          close();
+          onChange();
+        }
+      } catch (error) {
+        trouble = causeOf(error);
+        redrawDialogs();
+      }
+      isSending = false;
+    };
+    /** @param {Die} chosen */
+    const enter = (chosen) => settle("correct", spelledOut(roll.dice.map((old, at) => (at === place ? chosen : old))));
+    const dice = roll.dice.map((shown, at) => {
+      const onclick = () => {
+        [place, die] = [at, structuredClone(shown)];
+        redrawDialogs();
+      };
+      return el("button", { class: "die-button", "aria-pressed": at === place, onclick }, drawDie(shown));
+    });
+    /** @param {SubmitEvent} event */
+    const onsubmit = (event) => {
+      event.preventDefault();
+      settle("correct", String(new FormData(/** @type {HTMLFormElement} */ (event.currentTarget)).get("throw")));
+    };
+    const isVoid = roll.status === "voided";
+    const confirm = () => settle("correct", spelledOut(roll.dice));
+    return [
+      el(
+        "div",
+        { class: "row" },
+        el("span", { class: "row grow" }, dice),
+        !isVoid && isUnsure(roll) && el("button", { class: "primary", onclick: confirm }, "It is right"),
+        isVoid
+          ? el("button", { class: "primary", onclick: () => settle("unvoid") }, "Bring it back")
+          : el("button", { class: "danger", onclick: () => settle("void") }, "Void this roll"),
+      ),
+      trouble && el("p", { class: "notice bad", role: "alert" }, trouble),
+      drawFaces(die, enter, { marked: true }),
+      el(
+        "form",
+        { key: "written", class: "written-throw", onsubmit },
+        el(
+          "label",
+          { class: "field grow small" },
+          `Or write the whole throw, which is now ${roll.text}`,
+          el("input", { name: "throw", required: true, autocomplete: "off" }),
+        ),
+        el("button", null, "Enter"),
+      ),
+      roll.game && !roll.imported && el("p", { class: "muted small" }, IN_A_GAME),
+    ];
+  });
+}
+
+/** @param {import("./rolls.js").Logged} roll */
+function isUnsure(roll) {
+  return roll.dice.some((die) => die.sure === false);
+}
+
+/**
+ * @param {string} table
+ * @param {object} command
+ * @returns {Promise<boolean>} false if the person would rather keep the later moves. A stale command is done already.
+ */
+async function send(table, command) {
+  /** @type {{ lost?: string[] }} */
+  const { lost } = await post(link("/api/do", { table }), { id: uniqueId(), ...command });
+  if (!lost) return true;
+  const explanation = [
+    el("p", null, "These moves of its game came after it, and rest on it:"),
+    el(
+      "ul",
+      { class: "losses", tabindex: 0 },
+      lost.map((sentence) => el("li", null, sentence)),
+    ),
+  ];
+  return (await confirmed("Change it anyway?", explanation, "Change it")) && send(table, { ...command, force: true });
+}
