@@ -7,7 +7,21 @@ import sys
 
 import typer
 
-from companion.cli import camera, do, doctor, games, history, importing, own_games, rolls, saved, sensors, serve, teach
+from companion.cli import (
+    camera,
+    do,
+    doctor,
+    games,
+    history,
+    importing,
+    own_games,
+    rolls,
+    saved,
+    sensors,
+    serve,
+    standings,
+    teach,
+)
 from drivers.refusal import Refusal
 
 app = typer.Typer(
@@ -32,6 +46,7 @@ app.command(context_settings={"ignore_unknown_options": True})(do.do)  # So that
 app.command()(history.log)
 app.command("import")(importing.import_file)
 app.command()(history.stats)
+app.command()(standings.standings)
 app.command()(saved.backup)
 app.command()(saved.restore)
 app.command()(games.games)

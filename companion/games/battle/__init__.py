@@ -1,6 +1,6 @@
 """Battle: the dice of a war game, compared and counted down."""
 
-from companion.engine import Agreement, Call, Game, HouseRule, Rules, Score
+from companion.engine import Agreement, Call, Game, HouseRule, Luck, Rules, Score, pips
 from companion.games.battle import drawing, turn
 from companion.games.battle.bot import bot
 from companion.games.battle.state import Content, War
@@ -15,6 +15,7 @@ GAME = Game(
     difficulty="easy",
     dice={"d6": 5},
     package=__name__,
+    luck=lambda _: Luck("high", {"attack": pips, "defend": pips}),
     content=Content,
     house_rules=(
         HouseRule("one_stays", "The attacker's count includes one army that must stay behind"),

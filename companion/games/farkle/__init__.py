@@ -3,7 +3,7 @@
 from companion.engine import Agreement, Call, Game, HouseRule, Rules, Score
 from companion.games.farkle import drawing, turn
 from companion.games.farkle.bot import bot
-from companion.games.farkle.scoring import DICE, Scoring
+from companion.games.farkle.scoring import DICE, Scoring, luck
 
 GAME = Game(
     id="farkle",
@@ -15,6 +15,7 @@ GAME = Game(
     difficulty="easy",
     dice={"d6": DICE},
     package=__name__,
+    luck=luck,
     content=Scoring,
     house_rules=(
         HouseRule("goal", "Play to", 10_000, choices={goal: f"{goal:,}" for goal in (10_000, 5000, 2500, 20_000)}),

@@ -11,6 +11,7 @@ from companion.shelf.own_games.covers import art
 from companion.shelf.own_games.rulebook import drawing, playing
 from companion.shelf.own_games.rulebook.advice import bots_answer, prepare
 from companion.shelf.own_games.rulebook.book import SHOW_ODDS, Book
+from companion.shelf.own_games.rulebook.luck import luck
 from companion.shelf.own_games.rulebook.playing import Source
 from companion.shelf.own_games.rulebook.position import Position, State
 from companion.shelf.own_games.rulebook.reading import faults_by_line, first_position
@@ -63,6 +64,7 @@ def game_of(game_id: str, book: Book) -> Game[Source]:
         full=RULES,
         dice_only=None,
         calls=calls,
+        luck=luck,
         colour=book.colour,
     )
 

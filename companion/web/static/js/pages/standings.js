@@ -40,7 +40,7 @@ function choose(changes) {
   history.replaceState(null, "", link("/standings", chosen));
   const asked = get(link("/api/standings", { game: chosen.game, player: chosen.player, since: since() }));
   latest = asked;
-  asked.catch(() => {}).then(() => asked === latest && showPage(build));
+  Promise.allSettled([asked]).then(() => (asked === latest ? showPage(build) : undefined));
 }
 
 /**
