@@ -150,6 +150,7 @@ def _play(match: Match, actor: Actor, seat: Seat, phones_here: Container[str]) -
         "no_new_seat": no_new_seat(match),
         "no_sitting_out": no_sitting_out(match),
         "stage": _stage(match),
+        "own_answers": secrecy.own_answers(match, seat),
         "together": play.together and play.together.text,
         "agreement": play.rules.agreement.label if play.rules.agreement and play.waiting else None,
         "can_undo": may_undo(match, actor),

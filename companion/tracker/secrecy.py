@@ -1,6 +1,7 @@
 """A secret roll or a reveal cannot be had twice. These rules bind taps alone, so that stored games always replay."""
 
 import hashlib
+from typing import Any
 
 from companion.engine import Chance, Seat
 from companion.engine.history import at_once, replay
@@ -30,6 +31,19 @@ def secret_rolls_of(match: Match, seat: Seat) -> int:
     since = match.play.since_snapshot
     pending = since[len(since) - match.play.secret_inputs :]
     return sum(given.seat == seat and given.action == "roll" and not given.struck_by for given in pending)
+
+
+def own_answers(match: Match, seat: Seat) -> list[dict[str, Any]]:
+    """What this seat has answered in secret so far, for its eyes alone until the reveal."""
+    since, own = match.play.since_snapshot, list[Input]()
+    for given in since[len(since) - match.play.secret_inputs :]:
+        if seat is not None and given.seat == seat and not given.struck_by:
+            own = [] if given.action == "withdraw" else [*own, given]
+    return [
+        {"question": context.question, "answer": context.answer, "dice": [die.to_json() for die in given.dice]}
+        for given in own
+        if (context := given.context) and given.action in ("choose", "roll")
+    ]
 
 
 def fixed_chance(match: Match, seat: Seat) -> Chance:

@@ -123,3 +123,18 @@ async def test_no_one_phone_ends_the_strike_out(evening):
 
 def letters(evening):
     return evening.screen()["rolls"][-1]["dice"][0]["inner"][0]
+
+
+async def test_a_secret_answer_is_shown_back_to_its_own_seat_alone_until_it_is_withdrawn_or_revealed(evening):
+    evening.start("mors-atlantis", ("Ann", "Bo")).play_on(lambda: evening.match.play.together)
+    ann, bo = phone("ann"), phone("bo")
+    evening.tap("sit", ann, seat=0).tap("sit", bo, seat=1)
+    evening.tap("answer", ann, ask=evening.match.ask_token(0), choice="temple")
+
+    def shown(by):
+        return [each["answer"] for each in evening.screen(by)["play"]["own_answers"]]
+
+    assert [shown(by) for by in (ann, bo, TABLE, phone("watcher"))] == [["Temple"], [], [], []]
+    assert shown(ann) and not evening.tap("withdraw", ann, seat=0).screen(ann)["play"]["own_answers"]
+    evening.play_on(lambda: not evening.match.play.together)
+    assert shown(ann) == shown(bo) == []

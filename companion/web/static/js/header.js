@@ -18,8 +18,11 @@ const PAGES = {
   "/tables": "Tables",
 };
 
-export function navigation() {
-  const links = Object.entries(PAGES).map(([path, title]) =>
+/** The rest are the host's alone. */
+const GUEST_PAGES = { "/": "My seat", "/standings": "Standings" };
+
+export function navigation(isHost = true) {
+  const links = Object.entries(isHost ? PAGES : GUEST_PAGES).map(([path, title]) =>
     el("a", { href: link(path), "aria-current": path === location.pathname ? "page" : null }, title),
   );
   return el("nav", { class: "site-nav", "aria-label": "Pages" }, links);
@@ -35,7 +38,15 @@ export function themeButton() {
 
 /** Puts the header at the top of the page. In the demo it warns, before anything is made there, that nothing is kept. */
 export function mountHeader() {
-  const header = el("header", { class: "site-header" }, brand(), navigation(), themeButton());
+  const pages = navigation();
+  const header = el("header", { class: "site-header" }, brand(), pages, themeButton());
+  pages.style.visibility = "hidden";
+  get("/api/network")
+    .then(
+      ({ lan, host_url }) => !lan || host_url !== undefined,
+      () => true,
+    )
+    .then((isHost) => pages.replaceWith(navigation(isHost)));
   document.body.prepend(header);
   get("/api/health").then(
     ({ demo }) => demo && header.after(drawDemoNotice()),

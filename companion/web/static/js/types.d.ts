@@ -277,6 +277,7 @@ export interface Play {
   has_secrets: boolean;
   /** Whose the next throw of the shared dice is, where several are asked at once. */
   thrower: number | null;
+  own_answers: { question: string; answer: string; dice: Die[] }[];
   prompts: Prompt[];
 }
 

@@ -17,6 +17,8 @@ import { currentScreen, session } from "./session.js";
 
 const RETRY_MS = [300, 1000, 2000];
 const ANSWER_WITHIN_MS = 8000;
+const SLOW_AFTER_MS = 500;
+const LONGEST_WAIT_MS = RETRY_MS.reduce((sum, wait) => sum + wait + ANSWER_WITHIN_MS, ANSWER_WITHIN_MS);
 const DOUBLE_TAP = { ms: 350, pixels: 24 };
 
 /** @type {MouseEvent | undefined} */
@@ -55,9 +57,10 @@ export function spendTap() {
  */
 export async function act(what, fields = undefined, onQuestion = undefined) {
   spendTap();
-  const { version } = currentScreen();
+  const { version, history } = currentScreen();
+  session.lineAtLastTap = history.at(-1)?.id ?? 0;
   try {
-    const reply = await send({ id: uniqueId(), do: what, ...fields });
+    const reply = await showingTheWait(send({ id: uniqueId(), do: what, ...fields }));
     if (reply.lost) {
       // Moves made while the question stood were not in its list, so it is then asked again.
       if (!(await acceptsLoss(reply.lost))) return false;
@@ -70,6 +73,21 @@ export async function act(what, fields = undefined, onQuestion = undefined) {
     toast(causeOf(error));
     return false;
   }
+}
+
+/**
+ * @template T
+ * @param {Promise<T>} sending
+ */
+function showingTheWait(sending) {
+  let dismiss = () => {};
+  const timer = setTimeout(() => {
+    dismiss = toast("Sending… The network is slow. There is no need to tap again.", LONGEST_WAIT_MS);
+  }, SLOW_AFTER_MS);
+  return sending.finally(() => {
+    clearTimeout(timer);
+    dismiss();
+  });
 }
 
 /**

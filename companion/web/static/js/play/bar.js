@@ -144,7 +144,7 @@ export function drawNotices({ trouble, demo, role, sources }) {
       el(
         "p",
         { key: "lost", class: "notice warn", role: "alert" },
-        "Reconnecting to the companion. The game is safe; what you see may be out of date.",
+        session.refusal ?? "Reconnecting to the companion. The game is safe; what you see may be out of date.",
       ),
     trouble && el("p", { key: "trouble", class: "notice bad", role: "alert" }, glyph("warning"), trouble),
     sources.some((source) => source.testing) &&

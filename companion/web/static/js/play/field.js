@@ -38,8 +38,9 @@ export function drawField(screen, play) {
   const boxes =
     typeof question?.seat === "number" && question.type === "pick_one" ? play.sheet.map(({ id }) => id) : [];
   const shown = new Set([...idsIn(view), ...(scene ? idsIn(scene) : []), ...boxes]);
+  const onBoard = new Set(idsIn({ ...view, panels: [] }));
   const names = play.players.map(({ name }) => name);
-  const form = question && formFor(question, { game: play.game, shown, names, isQuick: play.dice_only });
+  const form = question && formFor(question, { game: play.game, shown, onBoard, names, isQuick: play.dice_only });
   /** @type {Look} */
   const look = { game: play.game, names, spots: form?.spots ?? new Map() };
 
@@ -62,7 +63,7 @@ export function drawField(screen, play) {
     view.panels.filter((panel) => panel.seat === null).map((panel) => drawPanel(panel, look)),
   );
   const recent = screen.history.slice(-RECENT_LINES).reverse();
-  const boardIsNeeded = view.board && idsIn({ ...view, panels: [] }).some((id) => look.spots.has(id));
+  const boardIsNeeded = [...onBoard].some((id) => look.spots.has(id));
   const asked = question ?? play.prompts.find(({ seat }) => seat === play.active);
   const turn = {
     seat: result ? null : (asked?.seat ?? play.active),

@@ -17,6 +17,7 @@ import { act } from "./act.js";
  * @property {string} game
  * @property {Set<string>} shown the ids of the spaces, tokens and cards in view
  * @property {string[]} [names] the players'
+ * @property {Set<string>} [onBoard] those of them that are on a board, where they may be small and have no words
  * @property {boolean} [isQuick] at a dice-only table, where facts are entered in as few taps as can be
  */
 

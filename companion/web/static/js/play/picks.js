@@ -9,6 +9,7 @@ import { redraw } from "./session.js";
 /** @import { Form, Surroundings } from "./form.js" */
 
 const LONGEST_SUGGESTION = 60;
+const MOST_NAMED_SPOTS = 6;
 
 /**
  * A price such as the "2 AP" of "Sail here (2 AP)".
@@ -16,6 +17,17 @@ const LONGEST_SUGGESTION = 60;
  */
 function price(option) {
   return /\((\d[^()]{0,5})\)$/.exec(option.label)?.[1];
+}
+
+/**
+ * Where a few places on the board are to be told apart by their words, each gets a button too.
+ * @param {Map<string, Option[]>} placed
+ * @param {Surroundings} surroundings
+ */
+function namedSpots(placed, { onBoard }) {
+  const options = [...placed].flatMap(([id, here]) => (onBoard?.has(id) ? here : []));
+  const areDistinct = new Set(options.map(({ label }) => label)).size === options.length;
+  return areDistinct && options.length > 1 && options.length <= MOST_NAMED_SPOTS ? options : [];
 }
 
 /**
@@ -58,6 +70,7 @@ export function pickOne(question, surroundings) {
     controls: [
       placed.size > 0 && hint(opened.length ? "Choose what to do there." : "Tap anything marked in gold."),
       buttonGrid(opened.map((option) => button(option, true))),
+      !opened.length && buttonGrid(namedSpots(placed, surroundings).map((option) => button(option, false))),
       buttonGrid(loose.filter((option) => !option.tucked_away).map((option) => button(option, isOnlyWay))),
       drawChips(question, surroundings.game, null),
       more.length > 0 && underMore(buttonGrid(more)),

@@ -12,6 +12,7 @@ import { drawCurtain, drawUncovered, drawUnread, lookingSeat, playsHere, showHan
 import { underMore } from "./form.js";
 import { drawHand } from "./hand.js";
 import { dockKeypad, drawDockedKeypad, openKeypad, throwing } from "./keypad.js";
+import { drawOwnNews } from "./own-news.js";
 import { pickOne, pickSeveral } from "./picks.js";
 import { session } from "./session.js";
 import { words } from "./words.js";
@@ -20,7 +21,6 @@ import { words } from "./words.js";
 /** @import { Form, Surroundings } from "./form.js" */
 
 const NAMES = new Intl.ListFormat("en-GB");
-const MOST_TOLD = 2;
 
 /**
  * The question that this device should answer now.
@@ -105,7 +105,7 @@ export function drawPrompt(screen, play, question, form) {
       "data-ask": question?.ask,
     },
     looking === null ? drawUnread(screen, play) : drawUncovered(play.players[looking].name),
-    told(screen),
+    drawOwnNews(screen, play),
     el(
       "div",
       { key: "heading", id: "question", role: "status", tabindex: -1 },
@@ -126,15 +126,6 @@ export function drawPrompt(screen, play, question, form) {
       !question && withdrawals(screen, play),
     ),
   );
-}
-
-/**
- * What this seat alone has just been told.
- * @param {Screen} screen
- */
-function told({ history }) {
-  const lines = history.slice(-8).filter((line) => line.private && !line.struck);
-  return lines.slice(-MOST_TOLD).map((line) => el("p", { key: line.id, class: "told" }, glyph("lock"), line.text));
 }
 
 /**

@@ -13,6 +13,10 @@ export const session = {
   /** @type {"table" | "phone" | "overlay"} */
   device: "table",
   connected: false,
+  /** @type {string | undefined} Why the server will not have this screen, if it has said. */
+  refusal: undefined,
+  /** The id of the newest line when this device last sent a tap. */
+  lineAtLastTap: 0,
   /** @type {Game[]} */
   games: [],
   /** @type {Game | undefined} The one in play, as it was when it began. The shelf's may have been edited or removed. */
@@ -49,6 +53,7 @@ export function join(device, page) {
   };
   socket = new Socket(device, receive, (refusal) => {
     session.connected = false;
+    session.refusal = refusal;
     lookAs(null);
     if (!latest)
       patch(byId("app"), el("p", { class: "notice warn", role: "alert" }, refusal ?? "Waiting for the companion…"));

@@ -1,16 +1,19 @@
 /** The line to the server. It comes back by itself, also after a sleep that left it looking open. */
 
-import { get, link } from "../api.js";
+import { ApiError, get, link } from "../api.js";
 
 const PING_EVERY_MS = 5000;
 const PONG_WITHIN_MS = 4000;
 const RETRY_MS = [100, 400, 1000, 2000];
 
-/** iOS is reported to refuse wss:// after a certificate warning. Only the camera needs https, so play goes on without. */
-async function leaveSecurePage() {
-  /** @type {{url: string, https_url: string | null} | null} */
-  const network = await get("/api/network").catch(() => null);
-  if (!network?.https_url || new URL(network.https_url).port !== location.port) return;
+const NEW_KEY = "This table has a new key. Scan the QR code on the table screen again, or use the host's new link.";
+
+/**
+ * iOS is reported to refuse wss:// after a certificate warning. Only the camera needs https, so play goes on without.
+ * @param {{url: string, https_url: string | null}} network
+ */
+function leaveSecurePage(network) {
+  if (!network.https_url || new URL(network.https_url).port !== location.port) return;
   location.replace(`http://${location.hostname}:${new URL(network.url).port}${location.pathname}${location.search}`);
 }
 
@@ -21,6 +24,8 @@ export class Socket {
   #retry = 0;
   #deadline = 0;
   #hasWorked = false;
+  /** @type {string | undefined} */
+  #refusal;
 
   /**
    * @param {string} device
@@ -49,6 +54,7 @@ export class Socket {
       this.#stopWaiting();
       this.#failures = 0;
       this.#hasWorked = true;
+      this.#refusal = undefined;
       const message = JSON.parse(data);
       if (message.type === "screen") this.onScreen(message);
       if (message.type === "refused") this.#drop(message.error);
@@ -72,6 +78,17 @@ export class Socket {
     else this.#open();
   }
 
+  /** A browser does not say why a socket was refused, but a plain request is told. */
+  async #findOutWhy() {
+    try {
+      const network = await get("/api/network");
+      this.#refusal = undefined;
+      if (!this.#hasWorked && location.protocol === "https:") leaveSecurePage(network);
+    } catch (error) {
+      this.#refusal = error instanceof ApiError && error.status === 401 ? NEW_KEY : undefined;
+    }
+  }
+
   /** @param {string} [refusal] */
   #drop(refusal) {
     this.#stopWaiting();
@@ -80,8 +97,8 @@ export class Socket {
       this.#socket.close();
       this.#socket = undefined;
     }
-    this.onLost(refusal);
-    if (!this.#hasWorked && this.#failures > 0 && location.protocol === "https:") leaveSecurePage();
+    this.onLost(refusal ?? this.#refusal);
+    if (this.#failures > 0 && !refusal) this.#findOutWhy();
     if (refusal) this.#failures = RETRY_MS.length;
     this.#retry = setTimeout(() => this.#open(), RETRY_MS[Math.min(this.#failures++, RETRY_MS.length - 1)]);
   }
