@@ -37,15 +37,15 @@ def new_play(game_id, seed):
     return RecordedPlay(game, new_setup(game, NAMES, dice_only=True, seed=seed))
 
 
-def scripted(game_id, seed):
-    """The inputs of one whole game."""
+def scripted(game_id, seed, *, own_rolls=False):
+    """The inputs of one whole game. With `own_rolls` none is left to the companion, whose dice would differ."""
     play, chance, (middle, ending) = new_play(game_id, seed), Chance(seed), SCRIPTS[game_id]
     entries = [*chance.shuffled([entry for entry, times in middle.items() for _ in range(times)]), *ending]
     inputs = []
     while play.waiting:
         prompt = next(iter(play.waiting.values()))
         choice = _next_entry(prompt, entries) if prompt.key == MENU and isinstance(prompt, PickOne) else None
-        if choice == ROLL or isinstance(prompt, Roll):
+        if choice == ROLL or isinstance(prompt, Roll) or (own_rolls and prompt.key == "agility"):
             roll = roll_awaited(prompt)
             inputs.append(Input(prompt.seat, "roll", dice=roll.random_answer(chance)))
         else:

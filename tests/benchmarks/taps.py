@@ -276,7 +276,7 @@ def main():
             with Site(browser, Path(data)) as site:
                 for game in options.games:
                     size = PHONE_SIZE if options.phone else TABLET
-                    count = tap_through(site, game, game, 0, scripted(game, 0), size, options.pictures)
+                    count = tap_through(site, game, game, 0, scripted(game, 0, own_rolls=True), size, options.pictures)
                     assert site.play(game).play.table.result and not site.errors
                     print(f"{game}: played to its end on the page, in {count} taps", flush=True)
                     site.close_pages()

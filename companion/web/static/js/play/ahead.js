@@ -44,14 +44,16 @@ export function oneScreen(question, surroundings, formOfOne) {
     const body = Object.entries(draft.changed).map(([name, value]) => [name, inNumbers(value)]);
     const ahead = await post("/api/ahead", Object.fromEntries(body)).catch((error) => toast(causeOf(error)));
     if (ahead?.[0]?.name !== draft.ahead[0].name || number !== draft.changes) return;
-    Object.assign(draft, { ahead, heard: number });
+    // A slip leaves the later questions in place, so that nothing moves under the finger that mends it.
+    const later = ahead.at(-1).objection ? draft.ahead.filter(({ name }) => !names(ahead).includes(name)) : [];
+    Object.assign(draft, { ahead: [...ahead, ...later.map((each) => ({ ...each, objection: null }))], heard: number });
     redraw();
   };
   const tallied = draft.ahead.filter(isTally).flatMap(({ chips }) => Object.keys(chips[0].chips[0].answers).slice(1));
   /** @param {Upcoming} asked */
   const isWrong = (asked) => asked.answer !== null && choice(asked) === null;
   const last = draft.ahead.find((asked) => asked.answer === null);
-  const isLegal = !draft.ahead.some(isWrong);
+  const isLegal = !draft.ahead.some((asked) => asked.objection || isWrong(asked));
   /**
    * @param {unknown} [lastChoice]
    * @param {KeyedAnswer[]} [following]
@@ -107,8 +109,11 @@ export function oneScreen(question, surroundings, formOfOne) {
     }
     const buttons = asked.options.map((option) => {
       const isChosen = JSON.stringify(option.value) === JSON.stringify(held(asked));
-      const props = { "aria-pressed": isChosen, onclick: () => change({ [asked.name]: option.value }) };
-      return optionButton(option, surroundings, props);
+      const onclick = async () => {
+        await change({ [asked.name]: option.value });
+        document.querySelector(".one-screen .last")?.scrollIntoView({ block: "nearest" });
+      };
+      return optionButton(option, surroundings, { "aria-pressed": isChosen, onclick });
     });
     return buttonGrid(buttons);
   };
@@ -129,15 +134,23 @@ export function oneScreen(question, surroundings, formOfOne) {
     ),
   );
   const done = { class: "primary confirm", disabled: !isLegal, onclick: finish };
-  const isInMenu = draft.ahead[0].key === "menu";
+  if (draft.ahead[0].key === "menu") {
+    const opened = el("div", { class: "one-screen in-menu" }, sections, el("button", done, entryOf(draft.ahead[0])));
+    const menu = formOfOne({ ...question, ahead: [] }, surroundings).controls;
+    return { controls: [opened, el("div", { class: "stack" }, menu)] };
+  }
   return {
-    hasHeadings: !isInMenu,
+    hasHeadings: true,
     controls: [
-      el("div", { class: ["one-screen", isInMenu ? "in-menu" : shown.length > 1 && "wide"] }, sections),
-      !last && el("div", { class: "choices" }, el("button", done, isInMenu ? entryOf(draft.ahead[0]) : "Done")),
-      isInMenu && el("div", { class: "stack" }, formOfOne({ ...question, ahead: [] }, surroundings).controls),
+      el("div", { class: ["one-screen", shown.length > 1 && "wide"] }, sections),
+      !last && el("div", { class: "choices" }, el("button", done, "Done")),
     ],
   };
+}
+
+/** @param {Upcoming[]} ahead */
+function names(ahead) {
+  return ahead.map(({ name }) => name);
 }
 
 /**

@@ -159,12 +159,13 @@ function drawWays(question, ways, game) {
   const buttons = ways.map((way) => {
     const props = {
       class: parts.every(({ key }, place) => (suggested?.[key] ?? 0) === way[place]) && "primary",
-      "aria-label": parts.map(({ label }, place) => `${label} ${way[place]}`).join(", "),
       "data-way": String(way),
       onclick: () => answer(question, way),
     };
     const amounts = parts.map((part, place) => way[place] > 0 && [icon(game, part.icon), `${way[place]} `]);
-    return el("button", props, amounts.some(Boolean) ? amounts : "None");
+    const words = parts.map(({ label }, place) => `${label} ${way[place]}`).join(", ");
+    const face = el("span", { "aria-hidden": true }, amounts.some(Boolean) ? amounts : "None");
+    return el("button", props, face, el("span", { class: "visually-hidden" }, words));
   });
   const legend = parts.map((part) => el("span", { class: "fact" }, icon(game, part.icon), part.label));
   return [el("p", { class: "facts" }, legend), el("div", { class: "shares" }, buttons)];
