@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from companion.engine import Seat
+from companion.engine.game import adapter
 from companion.engine.history import Work
+from companion.engine.picture import Picture
 from companion.engine.table import Said
 
 _POSITIONS_AT_ONCE = 100
@@ -24,16 +26,23 @@ class Line:
         said = self.said
         words = {"text": said.text, "then": said.then, "spoken": said.spoken, "trigger": said.trigger}
         place = {"roll": said.roll, "position": self.position}
-        return {"id": self.seq, **words, **place, "private": said.to is not None, "struck": self.struck}
+        picture = {"picture": adapter(Picture).dump_python(said.picture, mode="json")} if said.picture else {}
+        return {"id": self.seq, **words, **picture, **place, "private": said.to is not None, "struck": self.struck}
+
+
+def _picture_of(said: Said) -> str | None:
+    return adapter(Picture).dump_json(said.picture, exclude_defaults=True).decode() if said.picture else None
 
 
 def add(db: sqlite3.Connection, play: int, position: int | None, said: Said) -> Line:
-    values = (play, position, said.text, said.spoken, said.then, said.trigger, said.roll, said.to)
-    return Line(db.execute("INSERT INTO lines VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, 0)", values).lastrowid or 0, said)
+    values = (play, position, said.text, said.spoken, said.then, said.trigger, said.roll, said.to, _picture_of(said))
+    query = "INSERT INTO lines VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?)"
+    return Line(db.execute(query, values).lastrowid or 0, said)
 
 
 def _line(row: sqlite3.Row) -> Line:
-    said = Said(row["text"], bool(row["spoken"]), row["next_step"], row["minigame"], row["roll"], row["seat"])
+    picture = row["picture"] and adapter(Picture).validate_json(row["picture"])
+    said = Said(row["text"], bool(row["spoken"]), row["next_step"], row["minigame"], row["roll"], row["seat"], picture)
     return Line(row["seq"], said, bool(row["struck"]), row["position"])
 
 
@@ -69,5 +78,7 @@ def place(db: sqlite3.Connection, placed: Iterable[tuple[int, int]]) -> None:
     db.executemany("UPDATE lines SET position = ?, struck = 0 WHERE seq = ?", placed)
 
 
-def reword(db: sqlite3.Connection, reworded: Iterable[tuple[str, str | None, int]]) -> None:
-    db.executemany("UPDATE lines SET text = ?, next_step = ? WHERE seq = ?", reworded)
+def reword(db: sqlite3.Connection, reworded: Iterable[tuple[Said, int]]) -> None:
+    """Give lines other words and pictures: pairs of what is now said and its `seq`."""
+    values = [(said.text, said.then, _picture_of(said), seq) for said, seq in reworded]
+    db.executemany("UPDATE lines SET text = ?, next_step = ?, picture = ? WHERE seq = ?", values)

@@ -148,5 +148,7 @@ MIGRATIONS = [
         SELECT 1 FROM json_each(patch, '$.rolls') JOIN rolls ON rolls.seq = json_extract(value, '$.seq')
         WHERE imported IS NOT NULL
     );
+
+    ALTER TABLE lines ADD COLUMN picture TEXT;      -- what the call shows, as JSON
     """,
 ]

@@ -16,7 +16,7 @@ class Retelling:
         self._standing: defaultdict[int | None, list[Line]] = defaultdict(list)
         self._struck: defaultdict[int | None, list[Line]] = defaultdict(list)
         self._placed: list[tuple[int, int]] = []
-        self._reworded: list[tuple[str, str | None, int]] = []
+        self._reworded: list[tuple[Said, int]] = []
         self._added: list[tuple[int, Said]] = []
 
     def had(self, line: Line) -> None:
@@ -31,13 +31,15 @@ class Retelling:
         for each in said:
             if line := _take_same(had, each) or _take_same(self._struck[position], each):
                 kept.append(line)
+                if line.said.picture != each.picture:  # Other dice can make the same words.
+                    self._reworded.append((each, line.seq))
             else:
                 fresh.append(each)
         for each in fresh:
             alike = (n for n, old in enumerate(had) if (old.said.trigger, old.said.to) == (each.trigger, each.to))
             if rewording and (place := next(alike, None)) is not None:
                 kept.append(had.pop(place))
-                self._reworded.append((each.text, each.then, kept[-1].seq))
+                self._reworded.append((each, kept[-1].seq))
             else:
                 self._added.append((position, each if aloud else replace(each, spoken=False)))
         self._placed += [(position, line.seq) for line in kept if line.struck or line.position != position]

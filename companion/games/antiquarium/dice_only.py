@@ -37,7 +37,7 @@ from companion.games.antiquarium.content import CLASSES, Content
 from companion.games.antiquarium.drawing import CHARTS
 from companion.games.antiquarium.hazards import meet
 from companion.games.antiquarium.scoring import end_game, score
-from companion.games.antiquarium.sonar import WAYS, reading, scout, spoken
+from companion.games.antiquarium.sonar import WAYS, reading, scout, sonar_picture, spoken
 
 GUESSES = [
     ChipRow(title, [Chip(kind.capitalize(), {"guess": kind, "look": is_right}) for kind in CLASSES])
@@ -66,7 +66,11 @@ def _scores(table: Table[Content], log: Logbook) -> list[Score]:
 def _sonar(table: Table[Content], log: Logbook, die: Die) -> None:
     log.echo = reading(die)
     table.count("scout")
-    table.say(f"Sonar: {spoken(log.echo)}.", "In that order, lay a spacer and then the stack, wherever both fit.")
+    table.say(
+        f"Sonar: {spoken(log.echo)}.",
+        "In that order, lay a spacer and then the stack, wherever both fit.",
+        sonar_picture(log.echo),
+    )
 
 
 def _work_out_stacks(table: Table[Content], log: Logbook) -> Flow[Next]:

@@ -9,16 +9,19 @@ from companion.engine import (
     Entry,
     Fact,
     Flow,
+    Mark,
     Menu,
     Next,
     Option,
     Panel,
     Part,
+    Picture,
     Rules,
     Score,
     Seat,
     Seating,
     Setting,
+    Strip,
     Table,
     View,
     counted,
@@ -31,7 +34,7 @@ from companion.engine import (
     split,
 )
 from companion.games.ants.army import CHALLENGE_LIMIT, SQUAD_LIMIT, faces, group, in_words, pick_ants, size, whole_army
-from companion.games.ants.battle import Side, blow, fight
+from companion.games.ants.battle import Side, blow, blow_strip, fight
 from companion.games.ants.challenge import attempt, bonus_of, haul
 from companion.games.ants.content import Challenge, ChallengeType, Content, ShoppingList, Want, as_played
 from companion.games.ants.drawing import ROLLS
@@ -68,14 +71,19 @@ def _read_one(table: Table[Content], _: Tally, die: Die) -> None:
     outer, inner = faces(table, die)
     table.say(
         f"In a battle, the enemy loses {counted(blow(outer, inner), 'ant')}. "
-        f"In a challenge, {outer}, or {outer + bonus_of([inner], 1)} with a bonus ant."
+        f"In a challenge, {outer}, or {outer + bonus_of([inner], 1)} with a bonus ant.",
+        picture=Picture([blow_strip("In a battle", outer, inner)]),
     )
 
 
 def _read_several(table: Table[Content], _: Tally, dice: tuple[Die, ...]) -> None:
     outer, inner = zip(*[faces(table, die) for die in dice], strict=True)
     totals = [f"{sum(outer) + bonus_of(inner, ants)} with {ants}" for ants in range(1, len(dice) + 1)]
-    table.say(f"A challenge total of {sum(outer)}.", f"With bonus ants: {listed(totals)}.")
+    table.say(
+        f"A challenge total of {sum(outer)}.",
+        f"With bonus ants: {listed(totals)}.",
+        Picture([Strip("The outer dice", [Mark("outer", face) for face in outer], sum(outer))]),
+    )
 
 
 def _colony(table: Table[Content], _: Tally) -> Flow[Next]:

@@ -14,13 +14,16 @@ from companion.engine import (
     Option,
     Panel,
     Part,
+    Picture,
     Rules,
     Score,
     Seat,
     Seating,
     Setting,
+    Strip,
     Table,
     View,
+    both_faces,
     pick_one,
     pick_player,
     split,
@@ -50,7 +53,10 @@ def _scores(_: Table[Content], tally: Tally) -> list[Score]:
 
 
 def _plain_shake(table: Table[Content], _: Tally, die: Die) -> None:
-    table.say(f"Strength {die.shell + die.core}, plus your germs in that space.", "Compare with the other player.")
+    picture = Picture([Strip("Before your germs", both_faces(die, "+"), die.shell + die.core)])
+    table.say(
+        f"Strength {die.shell + die.core}, plus your germs in that space.", "Compare with the other player.", picture
+    )
 
 
 def _fighters(table: Table[Content], tally: Tally, who: str, *, genes: bool) -> Flow[list[Fighter]]:

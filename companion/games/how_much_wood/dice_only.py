@@ -37,7 +37,7 @@ from companion.games.how_much_wood.content import (
     WILDS,
     Content,
 )
-from companion.games.how_much_wood.contests import award, reading, scavenge, thumps
+from companion.games.how_much_wood.contests import award, reading, scavenge, shell_against_core, thumps
 from companion.games.how_much_wood.drawing import charts
 from companion.games.how_much_wood.layout import ISLANDS
 from companion.games.how_much_wood.log_rolling import ANY_WOOD, Duel, log_rolling
@@ -68,7 +68,7 @@ class Tally:
 
 
 def _scavenge(table: Table[Content], _: Tally, die: Die) -> None:
-    table.say(f"Scavenge: {reading(die)}.", STEALS[scavenge(table, die)])
+    table.say(f"Scavenge: {reading(die)}.", STEALS[scavenge(table, die)], shell_against_core(die))
 
 
 def _log_rolling(table: Table[Content], _: Tally) -> Flow[Next]:

@@ -12,16 +12,19 @@ from companion.engine import (
     Entry,
     Fact,
     Flow,
+    Mark,
     Menu,
     Next,
     Option,
     Panel,
     Part,
+    Picture,
     Rules,
     Score,
     Seat,
     Seating,
     Setting,
+    Strip,
     Table,
     View,
     ask_number,
@@ -85,7 +88,11 @@ def _read_dice(table: Table[Content], _: Chronicle, dice: tuple[Die, ...]) -> No
         f"{sum(die.core for die in dice if die.shell == outer)} to {_COUNTING[outer - 1]}"
         for outer in sorted({die.shell for die in dice})
     ]
-    table.say(f"Missile {missile}; melee or defence {melee}. At sea, {listed(sent)}.")
+    lines = [
+        Strip("Missile: the gaps", [Mark("step", die_strength("missile", die)) for die in dice], missile),
+        Strip("Melee: the inner dice", [Mark("inner", die.core) for die in dice], melee),
+    ]
+    table.say(f"Missile {missile}; melee or defence {melee}. At sea, {listed(sent)}.", picture=Picture(lines))
 
 
 def _muster(side: Side, where: str, ashore: bool, may_be_empty: bool = False) -> Flow[None]:

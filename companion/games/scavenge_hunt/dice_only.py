@@ -16,14 +16,17 @@ from companion.engine import (
     Next,
     Option,
     Panel,
+    Picture,
     Rules,
     Score,
     Seat,
     Seating,
     Setting,
+    Strip,
     Table,
     View,
     ask_number,
+    both_faces,
     pick_one,
     pick_player,
     pick_players,
@@ -32,7 +35,7 @@ from companion.engine import (
 from companion.games.scavenge_hunt import minigames
 from companion.games.scavenge_hunt.content import LIST_SIZES, TIDE_AFTER, Content
 from companion.games.scavenge_hunt.drawing import ROLLS, tide_warning
-from companion.games.scavenge_hunt.shouting import shouting, words_wanted
+from companion.games.scavenge_hunt.shouting import blanks, shouting, words_wanted
 
 NOBODY = -1
 LONGEST_TRACK = 60
@@ -65,7 +68,8 @@ def _read(table: Table[Content], _: Tally, die: Die) -> None:
     table.say(
         f"Run {sum(die.faces)}, or shout {words_wanted(die)}. "
         f"At tea, {'go back' if minigames.leaves_tea(die) else 'stay'}. "
-        f"The Cannon {'hits' if hit else 'misses'}{' and is spoiled' if spoiled else ''}."
+        f"The Cannon {'hits' if hit else 'misses'}{' and is spoiled' if spoiled else ''}.",
+        picture=Picture([Strip("Run", both_faces(die, "+"), sum(die.faces)), blanks(die)]),
     )
 
 

@@ -14,11 +14,13 @@ from companion.engine import (
     Menu,
     Next,
     Panel,
+    Picture,
     Rules,
     Score,
     Seat,
     Seating,
     Setting,
+    Strip,
     Table,
     View,
     counted,
@@ -26,12 +28,13 @@ from companion.engine import (
     pick_player,
     pick_players,
     roll,
+    whole_dice,
     yes_or_no,
 )
 from companion.games.secret_society.content import Content
 from companion.games.secret_society.drawing import word_cards
 from companion.games.secret_society.showdown import SHOWDOWN_DICE, doubles_among, showdown
-from companion.games.secret_society.slam import clashes, in_acting_order, settle, slam, word_of
+from companion.games.secret_society.slam import actions_strip, clashes, in_acting_order, settle, slam, word_of
 from companion.games.secret_society.state import challenge_scores
 from companion.games.secret_society.tower import Tower
 from companion.games.secret_society.wiki_tiki import call_devices, finale
@@ -72,7 +75,10 @@ def _heard(table: Table[Content], tally: Tally, dice: tuple[Die, ...]) -> Flow[N
 def _call_slam(table: Table[Content], dice: Sequence[Die]) -> None:
     """The companion knows neither whose die is whose nor where the pawns are, so it says what may clash."""
     order = [dice[n] for n in in_acting_order(dict(enumerate(dice)), range(len(dice)))]
-    table.say(f"Slam! In order: {listed([f'{word_of(die)} {die.core}' for die in order])}.")
+    table.say(
+        f"Slam! In order: {listed([f'{word_of(die)} {die.core}' for die in order])}.",
+        picture=Picture([actions_strip("In order", order)]),
+    )
     for clash in clashes(dict(enumerate(order)), [None] * len(order)):
         inners = [order[n].core for n in clash.seats]
         then = f"At one location, only the {'higher' if len(inners) == 2 else 'highest'} inner die acts."
@@ -86,7 +92,11 @@ def _double_dice(table: Table[Content], _: Tally, dice: tuple[Die, ...]) -> None
     if len(dice) == 1:
         table.say(f"The inner die is {dice[0].core}{', and it is a double' if count else ''}.")
     else:
-        table.say(f"{counted(count, 'double')} in {len(dice)} dice.")
+        doubles = whole_dice(die for die in dice if die.shell == die.core)
+        table.say(
+            f"{counted(count, 'double')} in {len(dice)} dice.",
+            picture=Picture([Strip("Doubles", doubles, count)]) if count else None,
+        )
 
 
 def _slam_by_name(table: Table[Content], _: Tally) -> Flow[Next]:

@@ -13,15 +13,18 @@ from companion.engine import (
     Entry,
     Fact,
     Flow,
+    Mark,
     Menu,
     Next,
     Panel,
     Part,
+    Picture,
     Rules,
     Score,
     Seat,
     Seating,
     Setting,
+    Strip,
     Table,
     View,
     ask_number,
@@ -96,7 +99,8 @@ def _plain_card(table: Table[Content], tally: Tally, die: Die) -> None:
         table.say(f"{call}.", "Roll for each card. Reshuffle before the next player." if number == 1 else None)
         return
     order = "" if card == "volcano" else " Fences go first, then mercenaries, small boats, large boats and outposts."
-    with table.minigame("attack", f"{call}!", CARD_TEXTS[card] + order):
+    losses = Picture([Strip("Lost in this order", [Mark("icon", kind) for kind in PIECES])]) if order else None
+    with table.minigame("attack", f"{call}!", CARD_TEXTS[card] + order, picture=losses):
         pass
 
 

@@ -15,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic_core import to_json
 
-from companion.engine import Chance, Option, PickOne, Refused
+from companion.engine import BEARINGS, Chance, Option, PickOne, Refused
 from companion.engine.bots import bot_input, play_out, random_input, simulate
 from companion.engine.game import adapter
 from companion.engine.history import Record, replay
@@ -99,6 +99,11 @@ def test_random_play_meets_no_dead_end_and_conserves_its_pieces(game_id, dice_on
         assert play.waiting or play.table.result
         assert len(play.scores()) == len(play.table.seats)
         assert {said.trigger for said in step.said} <= {None, *play.game.minigames}
+        for picture in filter(None, (said.picture for said in step.said)):
+            marks = [mark for strip in picture.strips for mark in strip.marks]
+            assert icons_in(picture) | {mark.text for mark in marks if mark.kind == "icon"} <= art
+            assert {needle.bearing for needle in picture.needles} <= set(BEARINGS)
+            assert marks or picture.needles
         if step.snapshot and not dice_only:
             checks(game_id).invariant(play.table, adapter(play.rules.state).validate_json(step.snapshot.state))
         if play.waiting and play.position % 5 == seed:
