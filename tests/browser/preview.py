@@ -12,11 +12,12 @@ from tests.browser.parts import Site, on_stage, prepare
 from tests.support import chromium
 
 
-def photograph(page, path, **options):
-    page.wait_for_selector(".field-of-play")
-    page.wait_for_selector("symbol", state="attached")
-    page.screenshot(path=path, **options)
+def photograph(page, path, ready=".scenery"):
+    page.wait_for_selector(ready, state="attached")
+    page.wait_for_load_state("networkidle")
+    page.screenshot(path=path)
     print(path)
+    return path
 
 
 def main():

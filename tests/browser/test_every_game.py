@@ -14,6 +14,8 @@ OVERFLOWING = """selector => [...document.querySelectorAll(selector)]
   .filter(box => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1)
   .map(box => `${box.className}: ${box.textContent.slice(0, 60)}`)"""
 UNDRAWN = "uses => uses.map(use => use.href.baseVal).filter(id => !document.getElementById(id.slice(1)))"
+SHARES_USED = """sheets => sheets.map(sheet =>
+  [...sheet.children].reduce((used, part) => used + part.offsetHeight, 0) / sheet.offsetHeight)"""
 NEXT_FRAME = "() => new Promise(requestAnimationFrame)"
 
 
@@ -58,7 +60,8 @@ def test_each_kit_fits_its_pages_and_each_guide_marks_our_rulings(site):
             assert serious_findings(page) == []
         page.get_by_role("link", name="Print and play").click()
         page.wait_for_selector(".sheet")
-        assert page.evaluate(OVERFLOWING, ".sheet, .cut-outs > div") == [], game
+        assert page.evaluate(OVERFLOWING, ".sheet, .sheet-part, .cut-outs > div") == [], game
+        assert min(page.locator(".sheet").evaluate_all(SHARES_USED)) > 0.25, game
 
 
 def test_a_sheet_takes_exactly_one_page_of_a4_or_letter(site):
