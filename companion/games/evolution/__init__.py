@@ -35,6 +35,7 @@ GAME = Game(
             recommended=True,
             full_game_only=True,
         ),
+        HouseRule("dear_victory", "Mutation saves no genes on a Victory card", recommended=True),
         HouseRule("quick_mutation", "Mutation saves 1, 2 and 2 genes, instead of 0, 1 and 2"),
         HouseRule("paid_germs", "Each new germ costs an action"),
         HouseRule("ties_kill", "A level wipe-out kills both sides"),

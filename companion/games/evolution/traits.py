@@ -25,8 +25,9 @@ def discount(options: Mapping[str, Any], level: int) -> int:
 
 
 def genes_needed(options: Mapping[str, Any], levels: Levels, trait: str) -> int:
-    """For the next card of this type (EV12, EV16)."""
-    return max(1, levels[trait] + 1 - discount(options, levels["mutation"]))
+    """For the next card of this type (EV12, EV16, EV-R16)."""
+    saved = 0 if trait == "victory" and options["dear_victory"] else discount(options, levels["mutation"])
+    return max(1, levels[trait] + 1 - saved)
 
 
 def open_traits(levels: Levels) -> list[str]:

@@ -303,3 +303,9 @@ def test_EV_R15_victory_waits_for_two_other_types_at_its_level(strength, may):
         ("evolve", 0)
     )
     assert ("victory" in game.offered) is may
+
+
+@pytest.mark.parametrize("dear", [False, True])
+def test_EV_R16_mutation_saves_nothing_on_victory(dear):
+    game = alone(genes=CARD[:2], levels={"victory": 2, "mutation": 3, "germs": 2}, dear_victory=dear)
+    assert "germs" in game.choose(("evolve", 0)).offered and ("victory" in game.offered) is not dear
