@@ -27,6 +27,7 @@ GAME = Game(
     house_rules=[
         HouseRule("slippery_log", "Slippery log: to stay on, the shell must beat each inner die", recommended=True),
         HouseRule("rob_the_rich", "Scavenge only in a lodge that holds more wood than you have", recommended=True),
+        HouseRule("driftwood", "Five wood are washed up from the start", recommended=True, full_game_only=True),
         HouseRule("equal_steals", "A scavenge whose shell equals the sum steals at random"),
         HouseRule("carried_scores", "Carried wood scores too"),
         HouseRule("real_coins", "Flip real coins for Log Rolling, and enter them"),

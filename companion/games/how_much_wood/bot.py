@@ -10,7 +10,7 @@ from companion.games.how_much_wood.layout import GREAT_ISLAND, ISLANDS, LODGES, 
 from companion.games.how_much_wood.state import Sight
 
 AVERAGE_WOOD = 3
-SETS_OUT_TO_ROB_ONE_TIME_IN = 8
+SETS_OUT_TO_ROB_ONE_TIME_IN = 5
 # Of all Thump Offs, the share that is lost, that wins a wild, and that wins wood.
 LOSES, WINS_WILD, WINS_WOOD = 1 / 2, 15 / 72, 21 / 72
 WORTH_AN_ACTION, WORTH_A_DETOUR = 0.3, 1  # the points that a Thump Off must promise, on the spot and from elsewhere

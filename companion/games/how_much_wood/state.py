@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from companion.engine import Score, Seat, Table
 from companion.games.how_much_wood.content import ACTIONS, STACKS_PER_ISLAND, STACKS_PER_WOOD, WILDS, Content
-from companion.games.how_much_wood.layout import EMPTY_RIVER, ISLANDS, LODGES, Joins
+from companion.games.how_much_wood.layout import EMPTY_RIVER, GREAT_ISLAND, ISLANDS, LODGES, Joins
 from companion.games.how_much_wood.scoring import Haul
 
 
@@ -44,12 +44,17 @@ class River:
 def set_up(table: Table[Content]) -> River:
     woods = table.chance.shuffled(table.content.woods * STACKS_PER_WOOD)
     height = table.options["stack_size"]
-    return River(
+    river = River(
         beavers=[Beaver(LODGES[seat]) for seat in table.seats],
         stacks=[Stack(ISLANDS[number // STACKS_PER_ISLAND], wood, height) for number, wood in enumerate(woods)],
         face_up=[[] for _ in EMPTY_RIVER],
         seat=table.chance.choice(table.seats),
     )
+    if table.options["driftwood"]:  # HW-R13
+        for stack in river.stacks[:: 2 * STACKS_PER_ISLAND]:
+            stack.left, stack.opened = stack.left - 1, True
+            river.face_up[GREAT_ISLAND].append(stack.wood)
+    return river
 
 
 def hauls(table: Table[Content], river: River) -> list[Haul]:

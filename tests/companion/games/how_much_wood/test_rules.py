@@ -283,3 +283,11 @@ def test_HW_R12_only_a_lodge_that_is_richer_can_be_scavenged():
     assert after_one_theft().prompt.roll
     game = after_one_theft(rob_the_rich=True)
     assert game.state.beavers[0].carried == ["oak"] and game.prompt.roll is None
+
+
+@pytest.mark.parametrize(("driftwood", "washed_up"), [(False, 0), (True, 5)])
+def test_HW_R13_driftwood_washes_up_from_stacks_on_five_islands(driftwood, washed_up):
+    state = Sitting("how-much-wood", driftwood=driftwood).state
+    short = [stack for stack in state.stacks if stack.left == 4 and stack.opened]
+    assert state.face_up[GREAT_ISLAND] == [stack.wood for stack in short]
+    assert len({stack.island for stack in short}) == washed_up
