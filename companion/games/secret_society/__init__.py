@@ -34,6 +34,7 @@ GAME = Game(
             recommended=True,
             full_game_only=True,
         ),
+        HouseRule("start_together", "Two players start at one location", recommended=True, full_game_only=True),
         HouseRule("questions_need_a_showdown", "Only a Showdown winner may be questioned", full_game_only=True),
         HouseRule("trade_by_consent", "A trade needs both players to agree", full_game_only=True),
         HouseRule("best_line_only", "In Wiki-Tiki, a die scores only its best line"),

@@ -16,14 +16,17 @@ HEAD_START = 20
 
 
 def take_places(table: Table[Content], society: Society) -> Flow[None]:
-    """Pawns start where their owners choose, in seat order, and may share a location (SS-R12)."""
+    """Pawns start where their owners choose, in seat order, and may share a location (SS-R12, SS-R15)."""
     options = [Option(n, f"Start at {place.name}", location_spot(n)) for n, place in enumerate(table.content.locations)]
     for seat, card in enumerate(society.cards):
         celebrity = table.content.cast[card]
         needs = listed([table.content.parts[part] for part in celebrity.parts])
         table.tell(seat, f"You are {celebrity.name}. Your device needs: {needs}.")
     for seat, member in enumerate(society.members):
-        member.location = start = yield from pick_one(seat, "start", "Where do you start?", options)
+        start = society.members[0].location if table.options["start_together"] and len(table.names) == 2 else None
+        if start is None:
+            start = yield from pick_one(seat, "start", "Where do you start?", options)
+        member.location = start
         table.note(f"{table.names[seat]} starts at {table.content.locations[start].name}.")
 
 

@@ -297,3 +297,9 @@ def test_SS_R14_a_lone_finisher_meets_the_nearest_rival_with_a_head_start():
     assert game.state.tower.points == {0: 40, 1: 0} and game.triggers == ["wiki-tiki"]
     game = society(CAVE, CAVE, CAVE, parts=[CLEOPATRAS], challenger=True).roll("BOAT/1", "BOAT/2", "BOAT/3")
     assert game.roll(ten(1), ten(2)).state.tower.points == {0: 80, 2: 0}
+
+
+@pytest.mark.parametrize(("players", "starts"), [(2, [REEF, REEF]), (3, [REEF, None, None])])
+def test_SS_R15_only_two_players_start_together(players, starts):
+    game = Sitting("secret-society", players, start_together=True).choose(REEF)
+    assert [member.location for member in game.state.members] == starts
