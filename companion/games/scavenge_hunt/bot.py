@@ -3,7 +3,7 @@
 from typing import Any
 
 from companion.engine import Chance, PickOne, Prompt, Setting, Text
-from companion.games.scavenge_hunt.content import NATIVES, WAYS, Content, distance, step
+from companion.games.scavenge_hunt.content import CANNON, NATIVES, WAYS, Content, distance, step
 from companion.games.scavenge_hunt.items import LEAVE, TAKE
 from companion.games.scavenge_hunt.state import SeenPirate, Sight
 
@@ -30,10 +30,10 @@ def bot(setting: Setting[Content], sight: Sight, prompt: Prompt, chance: Chance)
     if prompt.key == "give":
         return [*_spares(content, me), *me.held][0]
     if prompt.key == "aim":
-        return _aim(sight, me, prompt)
+        return _aim(sight, me, prompt, setting.options["plunder"])
     if prompt.key == "take":
         return _take(content, sight, me, [option.value for option in prompt.options])
-    return _put_down(content, sight, me, chance)
+    return _put_down(setting, sight, me, chance)
 
 
 def _spares(content: Content, me: SeenPirate) -> list[str]:
@@ -90,11 +90,11 @@ def _plunder(content: Content, me: SeenPirate, loot: list[str]) -> str:
     return max(loot, key=lambda item: bool(content.items[item].power)) if me.holds < len(me.wanted) else LEAVE
 
 
-def _aim(sight: Sight, me: SeenPirate, prompt: PickOne) -> Any:
-    """Fire at the fullest hand, if there is an item to win."""
+def _aim(sight: Sight, me: SeenPirate, prompt: PickOne, fears_plunder: bool) -> Any:
+    """Fire at the fullest hand, if there is an item to win or one of its own to keep from plunder."""
     assert me.place is not None
     *targets, hold_fire = [option.value for option in prompt.options]
-    if targets and sight.islands[me.place].colour:
+    if targets and (sight.islands[me.place].colour or (fears_plunder and set(me.held) & set(me.wanted))):
         return max(targets, key=lambda seat: sight.pirates[seat].holds)
     return hold_fire
 
@@ -109,8 +109,11 @@ def _take(content: Content, sight: Sight, me: SeenPirate, offered: list[str]) ->
     return TAKE if is_useful and TAKE in offered else LEAVE
 
 
-def _put_down(content: Content, sight: Sight, me: SeenPirate, chance: Chance) -> str:
+def _put_down(setting: Setting[Content], sight: Sight, me: SeenPirate, chance: Chance) -> str:
+    content = setting.content
     spares = _spares(content, me)
     if len(spares) <= _must_trade(content, sight, me):
         return LEAVE
+    if spares[0] == CANNON and setting.options["plunder"]:
+        return LEAVE  # Whoever needs it can plunder it.
     return LEAVE if content.items[spares[0]].power and chance.below(DROPS_A_SPECIAL_ONE_TIME_IN) else spares[0]
