@@ -242,6 +242,9 @@ export interface Source {
 export interface Player {
   name: string;
   bot: boolean;
+  /** The bot stands in for someone who left. */
+  was_a_person: boolean;
+  sits_out: boolean;
   phone: null | "here" | "away";
   mine: boolean;
   score: Score;
@@ -268,6 +271,9 @@ export interface Play {
   view: View;
   sheet: Row[];
   players: Player[];
+  /** Why a latecomer cannot have a new seat, and why nobody can sit out. */
+  no_new_seat: string | null;
+  no_sitting_out: string | null;
   stage: null | (MiniGame & { id: string; scene: View | null });
   together: string | null;
   agreement: string | null;

@@ -108,10 +108,12 @@ export function drawPoints(question, player) {
  */
 export function givingTheTurn(question, { dice_only, active, players }, seat) {
   if (!dice_only || seat === active || !optionsOf(question).some(({ value }) => value === "pass")) return null;
+  if (players[seat].sits_out) return null;
   const pass = { key: "menu", choice: "pass" };
+  const present = [...players.keys()].filter((each) => !players[each].sits_out);
   const answers =
     active === null
       ? [pass, { key: "turn", choice: seat }]
-      : Array((seat - active + players.length) % players.length).fill(pass);
+      : Array((present.indexOf(seat) - present.indexOf(active) + present.length) % present.length).fill(pass);
   return () => act("answers", { ask: question?.ask, answers });
 }

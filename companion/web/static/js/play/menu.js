@@ -9,13 +9,11 @@ import { navigation } from "../header.js";
 import { recall, remember } from "../prefs.js";
 import { switchTheme } from "../theme.js";
 import { toast } from "../toast.js";
-import { seatMark } from "../view/seats.js";
 import { act } from "./act.js";
 import { openKeypad } from "./keypad.js";
 import { openReadings } from "./keys.js";
+import { drawSeats, ownSeatEntries } from "./seats.js";
 import { currentScreen, redraw, session } from "./session.js";
-
-/** @import { Play } from "../types.js" */
 
 export async function openJoin() {
   const network = await get("/api/network").catch((error) => toast(causeOf(error)));
@@ -37,31 +35,9 @@ export async function openJoin() {
       el("p", null, "Scan this with a phone on the same Wi-Fi, then tap your name."),
       el("img", { class: "qr", src: link("/api/join.svg"), alt: "QR code of the link below" }),
       el("p", { class: "small" }, el("code", null, network.join_url)),
-      play && seats(play),
+      play && drawSeats(play),
     ];
   });
-}
-
-/** @param {Play} play */
-function seats(play) {
-  const rows = play.players.map(({ name, bot, phone }, seat) =>
-    el(
-      "li",
-      { class: "row" },
-      seatMark(seat),
-      el(
-        "span",
-        { class: "grow" },
-        el("b", null, name),
-        " ",
-        el("span", { class: "muted small" }, bot ? "a bot" : phone ? `phone ${phone}` : "at this screen"),
-      ),
-      phone && el("button", { onclick: () => act("release", { seat }) }, "Free the seat"),
-      !play.dice_only &&
-        el("button", { onclick: () => act("bot", { seat, on: !bot }) }, bot ? "Take over" : "Let a bot play"),
-    ),
-  );
-  return el("ul", { class: "stack plain small" }, rows);
 }
 
 export function openMenu() {
@@ -106,6 +82,7 @@ export function openMenu() {
         entry([glyph("theme"), "Light or dark"], switchTheme),
         document.fullscreenEnabled && entry("Full screen", switchFullScreen),
         !isTable && el("a", { class: "button", href: link("/phone-camera") }, glyph("camera"), "Be the camera"),
+        !isTable && seat !== null && play && ownSeatEntries(play, play.players[seat]).map((own) => entry(...own)),
         !isTable && seat !== null && entry("Leave my seat", () => act("stand")),
         !isTable &&
           seat === null &&
@@ -118,7 +95,7 @@ export function openMenu() {
             ? entry("Start my own game", startOwnGame)
             : entry("Save and choose another game", () => act("shelve"))),
       ),
-      play && isTable && [el("h3", null, "Seats"), seats(play)],
+      play && isTable && [el("h3", null, "Players"), drawSeats(play)],
       role === "host" && navigation(),
     ];
   });
