@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from companion.engine.game import Difficulty, Sound
+from companion.engine.game import ENGLISH, Difficulty, Sound
 
 FORMAT = 1
 MOST_PLAYERS = 12
@@ -74,6 +74,7 @@ class Definition:
     turn: Turn = "one roll"
     start_score: int = 0
     colour: str = "#3b5b92"
+    language: str = ENGLISH
     triggers: tuple[Trigger, ...] = ()
     end: End = End()
     age: int | None = None

@@ -10,6 +10,7 @@ from companion.shelf.own_games import free_play, luck
 from companion.shelf.own_games.bot import bot_for
 from companion.shelf.own_games.covers import art
 from companion.shelf.own_games.definition import Definition
+from companion.shelf.own_games.language import phrases
 from companion.shelf.own_games.odds import odds_of
 from companion.shelf.own_games.rulebook.book import Book
 from companion.shelf.own_games.rulebook.game import game_of
@@ -50,6 +51,7 @@ def own_game(game_id: str, game: Definition | Book) -> Game[Any]:
         trigger.id: Call(trigger.title, trigger.colour or game.colour, trigger.sound, trigger.is_dressed_up)
         for trigger in called
     }
+    texts = [text for trigger in game.triggers for text in (trigger.title, trigger.say)]
     return Game(
         id=game_id,
         title=game.title,
@@ -69,6 +71,8 @@ def own_game(game_id: str, game: Definition | Book) -> Game[Any]:
         calls=calls,
         luck=luck.in_free_play if game_id == FREE_PLAY_ID else luck.by_triggers,
         colour=game.colour,
+        language=game.language,
+        phrases=phrases(game.language, game.rules, [game.title, game.blurb, *texts]),
     )
 
 

@@ -74,6 +74,14 @@ def colour(value: object) -> str:
     return written
 
 
+def language(value: object) -> str:
+    first, *rest = re.split(r"[-_]", str(value).strip().lower())
+    tag = "-".join([first, *(part.upper() if len(part) == 2 else part.title() for part in rest)])
+    if not re.fullmatch(r"[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2}|-[0-9]{3})?", tag):
+        raise ValueError(f'must be a language\'s code, such as "de" for German or "pt-BR", not {shown(value)}')
+    return tag
+
+
 def listed(value: object) -> list[Any]:
     items = value if isinstance(value, list) else [value]
     if not 0 < len(items) <= MOST_LISTED or any(type(item) not in (str, int, float) for item in items):
@@ -156,5 +164,6 @@ ABOUT_A_GAME: dict[str, Reader] = {
     "difficulty": one_of(get_args(Difficulty)),
     "dice": dice,
     "colour": colour,
+    "language": language,
 }
 """The settings that both formats have."""

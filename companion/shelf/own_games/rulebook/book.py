@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from companion.engine import HouseRule
-from companion.engine.game import Difficulty, Sound
+from companion.engine.game import ENGLISH, Difficulty, Sound
 from companion.shelf.own_games.definition import MOST_PLAYERS
 from companion.shelf.own_games.rulebook.expressions import Change, Expression, Template
 
@@ -79,6 +79,7 @@ class Book:
     age: int | None = None
     difficulty: Difficulty | None = None
     colour: str = "#3b5b92"
+    language: str = ENGLISH
     cover: str = ""
     throws: Expression | None
     """None for as many as the player likes."""

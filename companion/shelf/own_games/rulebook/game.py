@@ -8,6 +8,7 @@ from typing import Any
 from companion.engine import Agreement, Chance, Game, Prompt, Rules, Score, Setting, counted
 from companion.engine.game import Box, Call
 from companion.shelf.own_games.covers import art
+from companion.shelf.own_games.language import phrases
 from companion.shelf.own_games.rulebook import drawing, playing
 from companion.shelf.own_games.rulebook.advice import bots_answer, prepare
 from companion.shelf.own_games.rulebook.book import SHOW_ODDS, Book
@@ -47,6 +48,8 @@ def game_of(game_id: str, book: Book) -> Game[Source]:
     calls = {step.id: Call(str(step.title), step.colour or book.colour, step.sound or "chime") for step in book.calls}
     has_odds = any(step.odds for step in book.triggers) or (book.keep and book.boxes)
     dice = Counter(first_position(book).dice_to_throw or book.dice)
+    texts = [text for step in book.steps for text in (step.title, step.say, step.note)]
+    texts += [book.title, book.blurb, *(rule.label for rule in book.house_rules)]
     return Game(
         id=game_id,
         title=book.title,
@@ -66,6 +69,8 @@ def game_of(game_id: str, book: Book) -> Game[Source]:
         calls=calls,
         luck=luck,
         colour=book.colour,
+        language=book.language,
+        phrases=phrases(book.language, book.rules, texts),
     )
 
 

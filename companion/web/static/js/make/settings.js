@@ -26,6 +26,7 @@ const GAME = {
   turn: { label: "A turn lasts", choices: { "": "One roll", "until passed": "Until the player passes" } },
   start_score: { label: "Starting score", hint: "0" },
   colour: { label: "Colour", shape: "colour" },
+  language: { label: "Language", hint: "en", suggestions: ["de", "es", "fr", "it", "nl", "pt-BR"] },
   blurb: { label: "One line for the shelf", shape: "wide" },
   rules: { label: "How to play", shape: "paragraphs" },
 };
@@ -180,6 +181,7 @@ export const FORMATS = {
       keep: { label: "Dice may be kept", choices: { "": "No", true: "Yes: a hand of dice" } },
       players: GAME.players,
       colour: GAME.colour,
+      language: GAME.language,
       blurb: GAME.blurb,
       rules: GAME.rules,
     },

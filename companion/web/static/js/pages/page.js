@@ -3,9 +3,13 @@
 import { causeOf, get, link, query } from "../api.js";
 import { byId, el, patch } from "../dom.js";
 import { mountHeader } from "../header.js";
+import { markLanguage } from "../language.js";
 import { loadArt } from "../view/art.js";
 
 const PAGE_TITLE = document.title;
+
+/** @type {import("../types.js").Game | undefined} */
+let named;
 
 /**
  * Shows what `build` returns under the header, or else why it failed.
@@ -23,6 +27,7 @@ export async function showPage(build) {
     ),
   );
   patch(byId("app"), content);
+  markLanguage([named]);
 }
 
 /**
@@ -39,6 +44,7 @@ export function aboutGame(part) {
 export async function namedGame() {
   /** @type {import("../types.js").Game} */
   const game = await aboutGame("");
+  named = game;
   await loadArt(game.id);
   document.title = `${game.title} · ${PAGE_TITLE}`;
   return game;

@@ -29,7 +29,10 @@ export function drawBoard(board, look, title, leastSpan = 0) {
   const spaces = new Map(board.spaces.map((space) => [space.id, space]));
   /** @param {Space} space */
   const tokensOn = (space) => board.tokens.filter((token) => token.space === space.id);
-  const pieces = piecesOf(board);
+  /** @param {Token} token One that can be tapped says where it stands, since others may look like it. */
+  const placed = (token) =>
+    look.spots.has(token.id) ? { ...token, name: `${token.name}, ${spaces.get(token.space)?.name}` } : token;
+  const pieces = piecesOf({ ...board, tokens: board.tokens.map(placed) });
   const labels = board.spaces
     .filter((space) => space.label)
     .map((space) => ({ space, ...labelLayout(space, smallest, tokensOn(space).length > 0) }));
