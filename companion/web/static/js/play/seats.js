@@ -76,7 +76,9 @@ function openRenaming({ name: player }) {
 /** @param {Player} [insteadOf] */
 function openJoining(insteadOf) {
   askName(insteadOf ? `Take over from ${insteadOf.name}` : "Add a player", "", (play) => {
-    const free = insteadOf ? [insteadOf] : play.players.filter(({ bot, sits_out }) => bot || sits_out);
+    const bots = play.players.filter(({ bot, was_a_person }) => bot && !was_a_person);
+    const absent = play.players.filter((player) => (player.bot || player.sits_out) && !bots.includes(player));
+    const free = insteadOf ? [insteadOf] : [...bots, ...absent];
     /** @type {Way[]} */
     const ways = free.map(({ name: instead_of }) => [
       `Take over from ${instead_of}`,
