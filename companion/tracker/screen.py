@@ -18,7 +18,7 @@ from companion.tracker.table import LiveTable
 from companion.tracker.taps.base import Actor
 from companion.tracker.taps.players import no_new_seat, no_sitting_out
 from companion.tracker.taps.several import questions_ahead
-from companion.tracker.taps.undoing import may_redo, may_undo
+from companion.tracker.taps.undoing import may_cancel, may_redo, may_undo
 from drivers.dice import QUESTION_FOR_DOUBT, dice_text
 
 HISTORY_LINES = 60
@@ -154,6 +154,7 @@ def _play(match: Match, actor: Actor, seat: Seat, phones_here: Container[str]) -
         "together": play.together and play.together.text,
         "agreement": play.rules.agreement.label if play.rules.agreement and play.waiting else None,
         "can_undo": may_undo(match, actor),
+        "can_cancel": may_cancel(match, actor),
         "can_redo": may_redo(match, actor),
         "result": table.result,
         "has_secrets": actor.is_table and _has_secrets(match),

@@ -11,10 +11,10 @@ from companion.tracker.taps.seating import Discard, Release, Resume, SeatABot, S
 from companion.tracker.taps.settling import Settle
 from companion.tracker.taps.several import Answers
 from companion.tracker.taps.shortcuts import Next, Points
-from companion.tracker.taps.undoing import Undo
+from companion.tracker.taps.undoing import Cancel, Undo
 
 Seating = Start | Resume | Shelve | Discard | SeatABot | Release | Sit | Stand
 Players = Rename | Leave | Return | Join
 Move = Answer | Answers | TypeRoll | RollForMe | Next | Points | Withdraw | Agree
-Revision = Settle | Edit | Remove | Undo
+Revision = Settle | Edit | Remove | Undo | Cancel
 AnyTap = Annotated[Seating | Players | Move | Revision, Field(discriminator="do")]

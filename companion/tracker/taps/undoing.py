@@ -3,7 +3,8 @@
 from typing import Literal
 
 from companion.engine import Refused
-from companion.engine.history import Record, Work
+from companion.engine.history import Record, Work, at_once
+from companion.engine.menu import MENU
 from companion.engine.play import Input
 from companion.store import changes, inputs, rolls
 from companion.store.changes import Change, Deed, Patch
@@ -56,6 +57,22 @@ class Undo(Tap):
         return write
 
 
+class Cancel(Tap):
+    """At a dice-only table, go back to the menu from an entry that is begun and has had no roll."""
+
+    do: Literal["cancel"]
+    version: Label | None = None
+    """As for `undo`."""
+
+    def perform(self, table: LiveTable, actor: Actor) -> None:
+        match = match_at(table)
+        check_version(match, self.version)
+        if not may_cancel(match, actor):
+            raise Refused("There is nothing to cancel.")
+        while may_cancel(match, actor):
+            at_once(Undo(do="undo").plan(table, actor))(table)
+
+
 def _going_back(match: Match, patch: Patch) -> Work[Rewrite | None]:
     earlier = yield from inputs.dropped(match.db, patch.inputs)
     length = max(earlier, default=-1) + 1 if patch.length is None else patch.length
@@ -94,6 +111,22 @@ def _is_own(match: Match, actor: Actor, change: Change | None) -> bool:
 
 def may_undo(match: Match, actor: Actor) -> bool:
     return _is_own(match, actor, next_undo(match, actor))
+
+
+def may_cancel(match: Match, actor: Actor) -> bool:
+    play = match.play
+    if not play.setup.dice_only or play.together or all(prompt.key == MENU for prompt in play.waiting.values()):
+        return False
+    given = [each for each in play.since_snapshot if not each.struck_by]
+    entry = given[max((place for place, each in enumerate(given) if each.opens_entry), default=len(given)) :]
+    if not entry or entry[0].key != MENU or any(each.action != "choose" for each in entry):
+        return False
+    change = next_undo(match, actor)
+    if change is None or not _is_own(match, actor, change):
+        return False
+    # Several answers given in one tap are a change too, but unlike a correction they rewrite nothing.
+    patch = None if change.deed.is_move else changes.patch_of(match.db, change)
+    return patch is None or (patch.length in range(play.position) and not (patch.inputs or patch.rolls))
 
 
 def may_redo(match: Match, actor: Actor) -> bool:

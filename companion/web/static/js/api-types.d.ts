@@ -59,7 +59,7 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
-        Command: components["schemas"]["Start"] | components["schemas"]["Resume"] | components["schemas"]["Shelve"] | components["schemas"]["Discard"] | components["schemas"]["SeatABot"] | components["schemas"]["Release"] | components["schemas"]["Sit"] | components["schemas"]["Stand"] | components["schemas"]["Rename"] | components["schemas"]["Leave"] | components["schemas"]["Return"] | components["schemas"]["Join"] | components["schemas"]["Answer"] | components["schemas"]["Answers"] | components["schemas"]["TypeRoll"] | components["schemas"]["RollForMe"] | components["schemas"]["Next"] | components["schemas"]["Points"] | components["schemas"]["Withdraw"] | components["schemas"]["Agree"] | components["schemas"]["Settle"] | components["schemas"]["Edit"] | components["schemas"]["Remove"] | components["schemas"]["Undo"];
+        Command: components["schemas"]["Start"] | components["schemas"]["Resume"] | components["schemas"]["Shelve"] | components["schemas"]["Discard"] | components["schemas"]["SeatABot"] | components["schemas"]["Release"] | components["schemas"]["Sit"] | components["schemas"]["Stand"] | components["schemas"]["Rename"] | components["schemas"]["Leave"] | components["schemas"]["Return"] | components["schemas"]["Join"] | components["schemas"]["Answer"] | components["schemas"]["Answers"] | components["schemas"]["TypeRoll"] | components["schemas"]["RollForMe"] | components["schemas"]["Next"] | components["schemas"]["Points"] | components["schemas"]["Withdraw"] | components["schemas"]["Agree"] | components["schemas"]["Settle"] | components["schemas"]["Edit"] | components["schemas"]["Remove"] | components["schemas"]["Undo"] | components["schemas"]["Cancel"];
         Event: components["schemas"]["Rolled"] | components["schemas"]["Corrected"] | components["schemas"]["Started"] | components["schemas"]["Finished"] | components["schemas"]["TurnBegan"] | components["schemas"]["Scored"] | components["schemas"]["Staged"] | components["schemas"]["Reseated"];
         /**
          * State
@@ -391,6 +391,28 @@ export interface components {
              * @default false
              */
             compass: boolean;
+        };
+        /**
+         * Cancel
+         * @description At a dice-only table, go back to the menu from an entry that is begun and has had no roll.
+         */
+        Cancel: {
+            /**
+             * Id
+             * @description Comes back in the reply. A command whose id this table has taken before changes nothing.
+             */
+            id?: string | number | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            do: "cancel";
+            /**
+             * Version
+             * @description As for `undo`.
+             * @default null
+             */
+            version?: string | null;
         };
         /** Card */
         Card: {
