@@ -98,6 +98,8 @@ def run(folder, rolls):
     measure("import JSON lines", [*COMMAND, "import", lines, "--data", folder / "copy"])
     measure("stats", [*COMMAND, "stats", "--json", *data], folder / "stats.json")
     assert json.loads((folder / "stats.json").read_text())["rolls"] == rolls
+    measure("stats --finished", [*COMMAND, "stats", "--finished", *data])
+    measure("take an import back", [*COMMAND, "imports", "--take-back", 1, "--data", folder / "copy"])
     with Server(folder / "data") as server:
         eventually(lambda: list((server.data / "backups").glob("daily-*")), 300)
         measure_page(server)

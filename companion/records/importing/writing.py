@@ -10,7 +10,7 @@ import marshal
 import sqlite3
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
@@ -38,10 +38,11 @@ LEAST_TO_RECOGNISE = 4
 """An earlier undated sheet with fewer rolls could open this one by chance."""
 WRITING = "Adding"
 
-_INSERT = """INSERT OR IGNORE INTO rolls
-    (table_name, id, at, source, dice, reading, status, player, game, simulated, kept, thrown, place, imported,
-    hidden)
-    VALUES (?, coalesce(?, ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)"""
+_ID = "coalesce(?2, 'sheet-{digest}-' || ?14)"
+"""A roll with no id is named by its sheet's content and its place there, so the same sheet gives the same ids."""
+_INSERT = f"""INSERT OR IGNORE INTO rolls
+    (table_name, id, at, source, dice, reading, status, player, game, simulated, kept, thrown, place, imported, hidden)
+    VALUES (?1, {_ID}, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, {{number}}, 0)"""
 
 
 @dataclass
@@ -135,7 +136,7 @@ def _check(entries: Iterator[Entry], job: Job, earlier: dict[str, int], spool: I
             # An export keeps its order whatever its drivers' clocks said. A typed sheet goes by its dates.
             if thrown is not None and not (roll_id and place and thrown < place):
                 place = min(thrown, now)
-            rows.append((*row, kept, thrown, place := now if place is None else place))
+            rows.append((*row, kept, thrown, place := now if place is None else place, checked.count))
         del faces[MOST_FACES:]
         for facet, column in {"table": 0, "source": 3, "player": 7, "game": 8}.items():
             checked.labels.update((facet, value) for value in {row[column] for row in rows})
@@ -183,10 +184,10 @@ def _question(similar: list[Import], checked: _Checked) -> str:
 
 
 def _count_new(db: sqlite3.Connection, checked: _Checked) -> int:
-    query = "SELECT 1 FROM log WHERE table_name = ? AND id = coalesce(?, ?)"
+    query = f"SELECT 1 FROM log WHERE table_name = ?1 AND id = {_ID.format(digest=checked.digest)}"
     if not db.execute("SELECT 1 FROM log").fetchone():
         return checked.count
-    return sum(not db.execute(query, row[:3]).fetchone() for rows in _batches(checked, None) for row in rows)
+    return sum(not db.execute(query, row).fetchone() for rows in _batches(checked) for row in rows)
 
 
 def _write(turns: Turns, checked: _Checked, job: Job, name: str, replaced: list[Import]) -> tuple[int | None, int]:
@@ -196,11 +197,11 @@ def _write(turns: Turns, checked: _Checked, job: Job, name: str, replaced: list[
     with turns.turn():
         query = "INSERT INTO imports (after_seq, name, at) SELECT coalesce(max(seq), 0), ?, ? FROM rolls"
         number = db.execute(query, (name, now_text())).lastrowid
-    batches, done = _batches(checked, number), 0
+    batches, done, insert = _batches(checked), 0, _INSERT.format(digest=checked.digest, number=number)
     while done < checked.batches:
         with turns.turn():
             for rows in islice(batches, BATCHES_WHEN_ALONE):
-                added += db.executemany(_INSERT, rows).rowcount
+                added += db.executemany(insert, rows).rowcount
                 done += 1
                 job.progress(WRITING, done / checked.batches)
                 if turns.is_shared:
@@ -217,13 +218,8 @@ def _write(turns: Turns, checked: _Checked, job: Job, name: str, replaced: list[
     return number, added
 
 
-def _batches(checked: _Checked, number: int | None) -> Iterator[Iterable[tuple[Any, ...]]]:
-    """A roll with no id is named by its sheet's content and its place there, so the same sheet gives the same ids."""
+def _batches(checked: _Checked) -> Iterator[list[tuple[Any, ...]]]:
     checked.spool.seek(0)
-    for batch in range(checked.batches):
-        rows = enumerate(marshal.loads(marshal.load(checked.spool)), batch * ROLLS_IN_A_BATCH + 1)
-        yield [
-            (table, roll_id, f"sheet-{checked.digest}-{place}", *rest, number)
-            for place, (table, roll_id, *rest) in rows
-            if roll_id or place > checked.seen_before
-        ]
+    for _ in range(checked.batches):
+        rows = marshal.loads(marshal.load(checked.spool))
+        yield [row for row in rows if row[1] or row[-1] > checked.seen_before] if checked.seen_before else rows
