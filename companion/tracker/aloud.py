@@ -13,7 +13,7 @@ from companion.engine.table import Said
 from companion.tracker.events import Corrected, Rolled
 from companion.tracker.news import News
 from companion.tracker.places import COMPASS
-from drivers.dice import BEARINGS, QUESTION_FOR_DOUBT, die_from_json
+from drivers.dice import BEARINGS, QUESTION_FOR_DOUBT, die_from_json, percentile_of
 
 MOST_ROLLS = 4
 """Of a burst, only the last few are told."""
@@ -65,6 +65,8 @@ def _thrown(roll: Rolled, dice: Sequence[Die], language: str) -> Utterance:
     faces = _numbers(dice)
     if roll.status == "logged":
         total = f" Total {roll.total}." if len(faces) > 1 and len(dice) <= MOST_DICE else ""
+        if any(die.kind == "d00" for die in dice) and (percentile := percentile_of(dice)):
+            total = f" Percentile {percentile}."
         return Utterance(f"Rolled {_in_words(dice)}.{total}", "roll")
     if language.partition("-")[0] != ENGLISH:  # Any voice can read bare numbers. To many, "2." is "second".
         numbers = ", ".join(map(str, faces if len(dice) <= MOST_DICE else [roll.total]))

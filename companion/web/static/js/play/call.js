@@ -79,7 +79,7 @@ export function drawCall(screen, onDie) {
   const picture = lines.findLast((line) => line.picture)?.picture;
   const stage = featured(screen);
   const roll = screen.rolls.findLast(({ status }) => status === "applied" || status === "logged");
-  const gameless = roll && !screen.play && `Total ${roll.dice.reduce((sum, die) => sum + pips(die), 0)}`;
+  const gameless = roll && !screen.play && totalOf(roll.dice);
   const idle = screen.play?.dice_only === false ? screen.play.title : gameless || "Ready for the dice";
   const isLive = roll && (!screen.play || roll.status === "applied");
   return el(
@@ -114,6 +114,14 @@ export function drawCall(screen, onDie) {
         )
       : stage && icon(stage.game, stage.id),
   );
+}
+
+/** A percentile die and a d10 make one number, in which the d10's 10 is a 0.
+ * @param {Die[]} dice */
+function totalOf(dice) {
+  const [tens, units] = ["d00", "d10"].map((kind) => dice.find((die) => die.kind === kind));
+  if (tens && units && dice.length === 2) return `Percentile ${pips(tens) + (pips(units) % 10) || 100}`;
+  return `Total ${dice.reduce((sum, die) => sum + pips(die), 0)}`;
 }
 
 /** @param {Die} die */
