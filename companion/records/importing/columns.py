@@ -1,103 +1,141 @@
-"""Finding a sheet's header, and what its columns mean."""
+"""A table's columns: what each holds in its first rows, what it may be taken as, and what a person has said of it."""
 
 import re
-import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
-from companion.records.history.cells import COLUMNS
-from drivers.dice import PLAIN_KINDS
+from companion.records.importing import headings
+from companion.records.importing.faces import UNSAVED, count_in, is_blank, looks_like_face, whole_number
+from companion.records.importing.kinds import kind_called
+from drivers.refusal import Refusal
+from drivers.text import shown, tidy
 
-_ALSO_CALLED = {
-    "outer": "outer_die outer_face outer_value outer_roll outer_d6 outside shell big_die large_die",
-    "inner": "inner_die inner_dice inner_face inner_value inner_roll inner_d6 inside core small_die",
-    "at": "date when timestamp datetime date_time date_and_time rolled_at",
-    "time": "time_of_day",
-    "player": "name who roller player_name rolled_by",
-    "kind": "type die_type dice_type die_kind",
-    "colour": "color die_colour die_color",
-    "die_id": "die_name",
-    "voided": "void",
-    "set_by_hand": "by_hand",
+MEANINGS = {
+    "roll": "dice of the row's throw",
+    "named_die": "the die that its heading names",
+    "own_throw": "a throw of its own",
+    "outer": "the outer face",
+    "inner": "the inner face",
+    "count": "how often a face came up",
+    "die_id": "which die it was",
+    "set": "the die's set",
+    "kind": "the kind of die",
+    "colour": "the die's colour",
+    "player": "the player",
+    "date": "the date",
+    "time": "the time",
+    "game": "the game",
+    "source": "the source",
+    "voided": "whether it was voided",
+    "simulated": "whether it was simulated",
+    "set_by_hand": "whether it was set by hand",
+    "ignore": "left out",
 }
-THROWN = ("face", "value", "result", "rolled", "roll", "rolls", "dice", "throw", "die")
-"""Columns that may hold a whole throw as text, likeliest first."""
-SEVERAL_DICE = (*(f"die{number}" for number in range(1, 10)), *PLAIN_KINDS)
-"""Columns that each hold one die of the row's throw."""
-INNER_DICE = ("inner1", "inner2", "inner3")
-
-_MEANINGS = {
-    spelling.replace("_", ""): column
-    for column in (*COLUMNS, *_ALSO_CALLED, *THROWN, *SEVERAL_DICE, *INNER_DICE)
-    for spelling in (column, *_ALSO_CALLED.get(column, "").split())
-} | {f"dice{number}": f"die{number}" for number in range(1, 10)}
-_TALLIES = {"count", "counts", "frequency", "tally", "times", "timesrolled", "occurrences"}
-_FACES = re.compile(r"\d[\d., ]*|.*/ ?\d.*|\w+:\d+")
-_OURS = {"id", "table", "source", "die_number"}
+"""What a person may say that a column is. Our own exports have a few more."""
+ROLLS = ("roll", "named_die", "own_throw")
+FACES = (*ROLLS, "outer", "inner")
+TAB = "tab"
+"""The name of a workbook's tab counts as one more column, which has this for its letter."""
 
 
-@dataclass(frozen=True)
-class Header:
-    line: int
-    cells: Sequence[str]
-    columns: dict[str, int]
-    twice: str | None
-    """A column that is there more than once."""
+@dataclass(eq=False)
+class Column:
+    place: int
+    letter: str
+    heading: str
+    cells: Sequence[str] = field(repr=False)
+    meaning: str = ""
+    kind: str | None = None
+    name: str = ""
+    """Of its die."""
+    face: int | None = None
+    """The one that it counts, where its heading gives it."""
+    why: str = ""
+    """Why it is left out."""
+    is_told: bool = False
 
-    @property
-    def is_ours(self) -> bool:
-        return self.columns.keys() >= _OURS
+    def __post_init__(self) -> None:
+        self.term, self.words = headings.term_for(self.heading), headings.words(self.heading)
+        self.filled = [cell for cell in self.cells if not is_blank(cell)]
 
-    @property
-    def tally(self) -> int | None:
-        """The place of a column that may say how often each face came up."""
-        return next((place for place, cell in enumerate(self.cells[:1000]) if _spelling(cell) in _TALLIES), None)
+    @cached_property
+    def numbers(self) -> list[int]:
+        plain = (cell.removeprefix("#").rstrip(".:)") for cell in self.filled)
+        return [number for cell in plain if (number := whole_number(cell)) is not None]
 
+    @cached_property
+    def holds_faces(self) -> bool:
+        is_flag = 0 in self.numbers and max(self.numbers) <= 1
+        return not is_flag and sum(map(looks_like_face, self.filled)) > 0.6 * len(self.filled)
 
-def _spelling(cell: str) -> str:
-    without_unit = re.sub(r"\([^()]*\)|\[[^\[\]]*\]", "", unicodedata.normalize("NFKC", cell[:100]))
-    return "".join(letter for letter in without_unit.lower() if letter.isalnum() or letter == "#")
+    @cached_property
+    def holds_counts(self) -> bool:
+        return sum(count_in(cell) is not None or UNSAVED in cell for cell in self.filled) > 0.6 * len(self.filled)
 
+    @cached_property
+    def runs(self) -> bool:
+        """Whether it mostly goes 1, 2, 3. It may start afresh now and then, as on each evening."""
+        steps = [after == before + 1 for before, after in pairwise(self.numbers)]
+        return sum(steps) > len(steps) / 2
 
-def _as_header(line: int, cells: Sequence[str]) -> Header | None:
-    columns: dict[str, int] = {}
-    twice = None
-    spellings = [_spelling(cell) for cell in cells[:1000]]
-    for place, spelling in enumerate(spellings):
-        if column := _MEANINGS.get(spelling):
-            if column in columns and (column in ("outer", "inner") or spellings[columns[column]] == spelling):
-                twice = column
-            if column not in columns or spelling == column.replace("_", ""):
-                columns[column] = place
-    has_dice = columns.keys() & {"outer", "inner", *SEVERAL_DICE, *THROWN}
-    return Header(line, cells, columns, twice) if has_dice else None
-
-
-def find_header(rows: Sequence[tuple[int, Sequence[str]]]) -> Header | None:
-    """The row that names the most columns. A title such as "Dice" gives way to a header with no rolls in between."""
-    best, may_be_title = None, False
-    for line, cells in rows:
-        may_be_title &= not any(_FACES.fullmatch(cell[:100].strip()) for cell in cells[:1000])
-        header = _as_header(line, cells)
-        if header and (best is None or len(header.columns) + may_be_title > len(best.columns)):
-            best, may_be_title = header, True
-    return best
-
-
-def counts_rows(cells: Sequence[str]) -> bool:
-    """Whether a column runs 1, 2, 3 and so on. It may start afresh now and then, as on each evening."""
-    numbers = [int(match[1]) for cell in cells if (match := re.fullmatch(r"#?(\d{1,9})(?:[.,]0*)?", cell))]
-    steps = [after == before + 1 for before, after in pairwise(numbers)]
-    return sum(steps) > len(steps) / 2
+    @cached_property
+    def numbers_rows(self) -> bool:
+        """Whether it runs, or never falls, for longer than dice would."""
+        numbers = self.numbers
+        if len(numbers) >= 12:
+            return self.runs or (numbers == sorted(numbers) and numbers[0] <= 1)
+        return len(numbers) >= 3 and numbers[0] <= 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
 
 
-def likeliest_throws(samples: dict[str, list[str]]) -> str:
-    """Which of these columns holds the throws, by its first cells. The others number the rows, add up or comment."""
+def letter_of(place: int) -> str:
+    return (letter_of(place // 26 - 1) if place >= 26 else "") + chr(ord("A") + place % 26)
 
-    def likelihood(name: str) -> tuple[bool, ...]:
-        cells = [cell[:100] for cell in samples[name] if cell]
-        faces = [cell for cell in cells if _FACES.fullmatch(cell)]
-        return len(faces) > len(cells) / 2, any("/" in cell for cell in faces), not counts_rows(cells)
 
-    return max(samples, key=likelihood)
+class Told(NamedTuple):
+    """What a person has said of a column, as in `B=roll`, `Total=2d6` or `Green=named_die:d20`."""
+
+    target: str
+    meaning: str
+    kind: str | None
+
+    @classmethod
+    def of(cls, text: str) -> "Told":
+        target, _, said = text.rpartition("=")
+        word, _, kind = said.partition(":")
+        if not kind and kind_called(word):
+            word, kind = "", word
+        meaning = _SAID_AS.get(headings.spelling(word)) or _SAID_AS.get(headings.term_for(word), "")
+        if not target.strip() or not (meaning or kind) or (word and not meaning) or (kind and not kind_called(kind)):
+            raise Refusal(
+                f"{shown(text)} does not say what a column is. Write its heading, letter or number, then =, then a "
+                f"kind of die such as d20 or 2d6, or one of {', '.join(MEANINGS)}."
+            )
+        return cls(target.strip(), meaning, kind_called(kind))
+
+    def columns_among(self, columns: Sequence[Column], tab: str | None) -> list[Column]:
+        """By heading before letter and number. `$B` is always the letter, `B-F` a range, and `Tab!B` on one tab."""
+        target = self.target.removeprefix(f"{tab}!") if tab is not None else self.target
+        if found := _called(target, columns):
+            return found
+        for first, last in _ends(target):
+            if (starts := _called(first, columns)) and (ends := _called(last, columns)):
+                return [column for column in columns if starts[0].place <= column.place <= ends[-1].place]
+        return []
+
+
+_SAID_AS = {headings.spelling(meaning): meaning for meaning in MEANINGS} | {"die": "die_id", "at": "date"}
+
+
+def _ends(target: str) -> Iterator[tuple[str, str]]:
+    return ((target[: dash.start()], target[dash.end() :]) for dash in re.finditer("[-:]", target[:200]))
+
+
+def _called(name: str, columns: Sequence[Column]) -> list[Column]:
+    name = tidy(name).casefold()
+    by_heading = [column for column in columns if name and column.heading.casefold() == name]
+    return by_heading or [
+        column for column in columns if name.removeprefix("$") in (column.letter.lower(), str(column.place + 1))
+    ]

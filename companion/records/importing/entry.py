@@ -1,16 +1,19 @@
 """What every reader of a file is given, and what it gives back."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Literal, NamedTuple
 
+from companion.records.importing.account import Account
 from companion.store.rolls import names_of, stored
-from drivers.dice import MAX_LABEL, Die, kind_named
+from drivers.dice import MAX_DICE, MAX_LABEL, Die, kind_named, shape_of
 from drivers.refusal import Refusal
 from drivers.text import tidy
 from drivers.topics import checked_name
 
 DateOrder = Literal["day-first", "month-first"]
+READING = "Checking"
 
 
 class BadRow(Refusal, ValueError):
@@ -27,6 +30,13 @@ class Job:
     dates: DateOrder | None = None
     progress: Callable[[str, float], None] = lambda _stage, _share: None
     notes: list[str] = field(default_factory=list)
+    columns: Sequence[str] = ()
+    """What some columns are, each as in `B=roll`."""
+    tabs: Sequence[str] = ()
+    header: int | None = None
+    """The line of the headings, or 0 for none."""
+    skip_bad_rows: bool = False
+    account: Account = field(default_factory=Account)
 
     def note_once(self, note: str) -> None:
         if note not in self.notes:
@@ -39,11 +49,25 @@ class Dice(NamedTuple):
     text: str
     names: tuple[str, ...]
     sure: bool
+    each: tuple[str, ...]
+    """What to call each die."""
 
     @classmethod
     def of(cls, dice: Iterable[Die]) -> "Dice":
         throw = tuple(dice)
-        return cls(stored(throw), tuple(names_of(throw)), all(die.sure for die in throw))
+        return cls(stored(throw), tuple(names_of(throw)), all(die.sure for die in throw), tuple(map(_called, throw)))
+
+    @classmethod
+    def joined(cls, parts: Iterable["Dice"]) -> "Dice":
+        texts, names, sure, each = zip(*parts, strict=True)
+        if len(called := tuple(chain(*each))) > MAX_DICE:
+            raise BadRow(f"A throw holds at most {MAX_DICE} dice.")
+        return cls(f"[{','.join([text[1:-1] for text in texts])}]", tuple({*chain(*names)}), all(sure), called)
+
+
+def _called(die: Die) -> str:
+    name, label = die.die_id or die.colour, shape_of(die.kind).label
+    return f"{name} ({label})" if name else label
 
 
 class Entry(NamedTuple):
@@ -64,8 +88,19 @@ def refusal_at(place: str, cause: object) -> Refusal:
     return Refusal(f"{place}: {cause} Nothing was imported.")
 
 
-def new_job(kind: str | None, die: str | None, table: str, dates: DateOrder | None) -> Job:
+def new_job(
+    kind: str | None,
+    die: str | None,
+    table: str,
+    dates: DateOrder | None,
+    *,
+    columns: Sequence[str] = (),
+    tabs: Sequence[str] = (),
+    header: int | None = None,
+    skip_bad_rows: bool = False,
+) -> Job:
     """Check what a person has said about a file."""
     if len(die or "") > MAX_LABEL:
         raise Refusal(f"A die's name has at most {MAX_LABEL} characters.")
-    return Job(kind_named(kind) if kind else None, tidy(die or "") or None, checked_name(table, "table"), dates)
+    job = Job(kind_named(kind) if kind else None, tidy(die or "") or None, checked_name(table, "table"), dates)
+    return replace(job, columns=columns, tabs=tabs, header=header, skip_bad_rows=skip_bad_rows)

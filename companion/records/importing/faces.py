@@ -6,9 +6,16 @@ from typing import Any
 
 from companion.records.importing.dates import MONTHS
 from companion.records.importing.entry import BadRow
-from drivers.dice import KINDS, DiceError, Die, die_from_json, parse_dice
+from drivers.dice import KINDS, DiceError, Die, die_from_json, parse_dice, printed_face, shape_of
 from drivers.text import shown
 
+UNSAVED = "\0"
+"""Stands before a formula whose result the workbook does not hold."""
+
+_BLANKS = {"", "-", "–", "—", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "None"}
+_YES, _NO = ("true", "yes", "y", "x", "1", "1.0", "wahr", "vrai"), ("false", "no", "n", "0", "0.0", "falsch", "faux")
+_ONE_DIE = re.compile(r"([\w%]+:)?(\d\d?|[a-z-]+) ?/ ?\d[\w@,]*|(\d*d\d+|d%):\d+", re.IGNORECASE)
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.'’\s]\d{3}){1,3}")
 _NUMBER = re.compile(r"\+?\d{1,9}(?:[.,]\d{1,20})?(?:e[+-]?\d{1,2})?", re.IGNORECASE | re.ASCII)
 _DATE = re.compile(
     r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}([ t].*)?|\d\d?\.\d\d?\.|[34]\d{4}(\.0+)?"
@@ -28,15 +35,44 @@ def _plain(cell: str) -> str:
 
 def whole_number(text: str) -> int | None:
     """3, 3.0, 3,0 or 3.0E+00."""
+    text = text if text.isascii() else unicodedata.normalize("NFKC", text[:100])
     if not _NUMBER.fullmatch(text):
         return None
     number = float(text.replace(",", "."))
     return int(number) if number.is_integer() else None
 
 
+def is_blank(cell: str) -> bool:
+    return cell in _BLANKS
+
+
+def looks_like_face(cell: str) -> bool:
+    """Whether it could be one die's face or a count, and is no word or date."""
+    number = whole_number(cell.removeprefix("'"))
+    return number is not None or cell.startswith(UNSAVED) or bool(_ONE_DIE.fullmatch(cell[:100]))
+
+
+def count_in(cell: str) -> int | None:
+    return int(re.sub(r"\D", "", cell)) if _THOUSANDS.fullmatch(cell) else whole_number(cell)
+
+
+def flag_in(row: dict[str, str], name: str) -> bool:
+    word = row.get(name, "").lower()
+    if word and word not in _YES and word not in _NO:
+        raise BadRow(f"The column {name} takes true or false, not {shown(row[name])}.")
+    return word in _YES
+
+
+def confidence_in(cell: str) -> float | None:
+    try:
+        return float(cell.replace(",", ".").removesuffix("%")) / (100 if "%" in cell else 1) if cell else None
+    except ValueError:
+        raise BadRow(f"A confidence is a number from 0 to 1, not {shown(cell)}.") from None
+
+
 def _face(text: str, kind: str | None) -> Any:
     number = whole_number(text)
-    return text if number is None else 10 if number == 0 and kind in ("d10", "double_d10") else number
+    return text if number is None else printed_face(kind, number)
 
 
 def die_in_cells(outer_cell: str, inner_cell: str | None, bearings: str, kind: str | None) -> Die:
@@ -51,7 +87,7 @@ def die_in_cells(outer_cell: str, inner_cell: str | None, bearings: str, kind: s
     taken_for = kind or _likeliest_kind(outer, len(inner), bool(ways), has_inner_column=inner_cell is not None)
     if not outer_text and taken_for != "sonar":
         raise BadRow("The outer face is missing.")
-    if not inner and KINDS[taken_for].inner_dice:
+    if not inner and shape_of(taken_for).inner_dice:
         raise BadRow("The inner face is missing. For a plain die, name its kind in a column kind, or with --kind.")
     try:
         return die_from_json({"kind": taken_for, "outer": outer, "inner": inner, "bearings": ways})
@@ -67,12 +103,13 @@ def _likeliest_kind(outer: object, inner_dice: int, has_bearings: bool, *, has_i
     return "triple_d6" if inner_dice == 3 else "double_d6" if has_inner_column else "d6"
 
 
+_OTHER_KIND = " If this is another kind of die such as d20, or a sum such as 2d6, name it with --kind."
 _ACTION_WORDS = {str(word).replace("-", "") for word in KINDS["action"].outer_faces}
 
 
 def _kind_hint(kind: str | None, faces: list[Any]) -> str:
-    could_be_larger = kind is None and any(isinstance(face, int) and 6 < face <= 20 for face in faces)
-    return " If this is another kind of die, name it with --kind." if could_be_larger else ""
+    could_be_larger = kind is None and any(isinstance(face, int) and 6 < face <= 100 for face in faces)
+    return _OTHER_KIND if could_be_larger else ""
 
 
 def dice_in_cell(cell: str, kind: str | None, most: int | None = None) -> tuple[Die, ...]:

@@ -1,41 +1,56 @@
-"""Telling what a file is by what it holds, and taking it apart into lines or rows of cells."""
+"""Telling what a file is by what it holds, and which of its tables to read."""
 
 import csv
 import io
 import itertools
 import re
-import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
-from companion.records.importing.columns import Header, find_header
-from companion.records.importing.entry import Entry, Job, refusal_at
+from companion.records.importing.account import SheetRead
+from companion.records.importing.columns import Told
+from companion.records.importing.entry import READING, Entry, Job, refusal_at
 from companion.records.importing.json_lines import read_json_lines
 from companion.records.importing.pixels import is_pixels, read_pixels
-from companion.records.importing.sheet import Row, read_sheet
-from companion.records.importing.unpacking import check_unpacked_size
+from companion.records.importing.sheet import Sheet
+from companion.records.importing.table import HEADER_WITHIN, Header, Row, Table, find_table, head_of
+from companion.records.importing.workbook import open_tabs, without_margin
 from drivers.files import encoding_of
 from drivers.refusal import Refusal
+from drivers.text import shown
 
 MAX_FILE_BYTES = 2 * 2**30
 MAX_LINE = 4 * 2**20
-MAX_WORKBOOK_ROWS = 2**20
-MAX_WORKBOOK_COLUMNS = 200
-HEADER_WITHIN = 100
-READING = "Checking"
+SEPARATORS = ";\t,|"
+LEAST_FOR_A_LOG = 10
+"""A tab with fewer numbers, and no heading that we know, is likelier to be notes."""
 
 _CODE_FENCE = re.compile(r"```\w*\s*")
-_NO_HEADER = (
-    f"No header was found in the first {HEADER_WITHIN} rows. Name the columns in a row above the rolls: "
-    "outer and inner, or roll for dice written as 3/4. Nothing was imported."
+_PIXELS = "A session of the Pixels app."
+_NO_ROLLS = (
+    f"No header was found in the first {HEADER_WITHIN} rows, nor a list of faces. Name the columns in a row above the "
+    "rolls: outer and inner, or roll. Or say which column holds the dice with --column. Nothing was imported."
 )
 
 
 def read_file(path: Path, job: Job) -> Iterator[Entry]:
+    """Its rolls. By the time they end, `job.account` says how they were read."""
+    for told in job.columns:
+        Told.of(told)
+    return _counted(_entries(path, job), job)
+
+
+def _counted(entries: Iterator[Entry], job: Job) -> Iterator[Entry]:
+    while some := list(itertools.islice(entries, 500)):
+        job.account.throws += len(some)
+        job.account.dice.update(itertools.chain.from_iterable([entry.dice.each for entry in some]))
+        yield from some
+
+
+def _entries(path: Path, job: Job) -> Iterator[Entry]:
     if not path.is_file():
         raise Refusal(f"{path} is a folder. Name a file in it." if path.is_dir() else f"There is no file {path}.")
     if path.stat().st_size > MAX_FILE_BYTES:
@@ -104,89 +119,74 @@ def _read_text(file: _TextFile, job: Job) -> Iterator[Entry]:
         job.notes.append("The file is empty.")
         return iter(())
     if first.startswith(("{", "[{")) or first == "[":
+        _check_told([], job)
+        job.account.sheets.append(SheetRead(None, "JSON lines, a roll on each."))
         return read_json_lines(file.lines(), job)
-    heads = {separator: _head(file.rows(separator)) for separator in ";\t,|"}
-    for separator, head in heads.items():
-        if is_pixels(head):
-            return read_pixels(file.rows(separator), job)
-    headers = {separator: header for separator, head in heads.items() if (header := find_header(head))}
-    if not headers:
-        raise Refusal(_NO_HEADER)
-    separator = max(headers, key=lambda separator: (len(headers[separator].columns), len(headers[separator].cells)))
-    return read_sheet(partial(file.rows, separator), headers[separator], "Line", job)
+    parted = [partial(file.rows, separator) for separator in f"{SEPARATORS} "]
+    *ways, at_spaces = (Table(rows, head_of(rows()), Header(0, ())) for rows in parted)
+    if pixels := next((way for way in ways if is_pixels(way.head)), None):
+        _check_told([], job)
+        job.account.sheets.append(SheetRead(None, _PIXELS))
+        return read_pixels(pixels.rows(), job)
+    if (table := find_table(ways, job.header, at_spaces)) is None:
+        raise Refusal(_NO_ROLLS)
+    sheet = Sheet(table, job)
+    job.account.sheets.append(sheet.account)
+    _check_told([sheet], job)
+    if not sheet.has_dice:
+        raise Refusal(_NO_ROLLS)
+    return sheet.entries()
 
 
-def _head(rows: Iterator[Row]) -> list[Row]:
-    """The first rows, as far as they can be read with a separator that may be the wrong one."""
-    head: list[Row] = []
-    size = 0
-    try:
-        for row in itertools.islice(rows, HEADER_WITHIN):
-            head.append(row)
-            size += len(row[1]) + sum(map(len, row[1]))
-            if size > MAX_LINE:
-                break
-    except Refusal:
-        if not head:
-            raise
-    return head
+def _check_told(sheets: Sequence[Sheet], job: Job, tabs: Sequence[str | None] = ()) -> None:
+    """Whatever a person said must be of something that is there."""
+    for told in map(Told.of, job.columns):
+        if not any(told.columns_among(sheet.columns, sheet.table.tab) for sheet in sheets):
+            there = [column.heading or column.letter for sheet in sheets for column in sheet.columns]
+            listed = f" It has {', '.join(map(shown, list(dict.fromkeys(there))[:30]))}." if there else ""
+            raise Refusal(f"The file has no column {shown(told.target)}.{listed} Nothing was imported.")
+    for tab in job.tabs:
+        if tab not in tabs:
+            listed = f"Its tabs are {', '.join(map(shown, tabs))}." if any(tabs) else "It has none to choose from."
+            raise Refusal(f"The file has no tab {shown(tab)}. {listed} Nothing was imported.")
 
 
 def _read_workbook(path: Path, job: Job) -> Iterator[Entry]:
-    import openpyxl
-
-    def open_book() -> Any:
-        check_unpacked_size(file)
-        return openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-
-    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
-        tabs, found = _unless_damaged(open_book).worksheets, False
-        for tab in tabs:
-            rows = partial(_workbook_rows, tab, tab.max_row, job)
-            head = list(itertools.islice(rows(), HEADER_WITHIN))
-            if is_pixels(head):
-                yield from read_pixels(iter(head), job)
-            elif header := find_header(head):
-                row_word = f"Sheet {tab.title!r}, row" if len(tabs) > 1 else "Row"
-                yield from read_sheet(partial(_under_header, rows, header, job), header, row_word, job)
+    with open_tabs(path, job) as tabs:
+        found = [None if is_pixels(tab.head) else find_table([tab], job.header) for tab in tabs]
+        sheets = [Sheet(without_margin(table, job), job) if table else None for table in found]
+        ranks = [_rank(tab, sheet) for tab, sheet in zip(tabs, sheets, strict=True)]
+        chosen = []
+        for tab, sheet, rank in zip(tabs, sheets, ranks, strict=True):
+            job.account.sheets.append(account := sheet.account if sheet else SheetRead(tab.tab, _PIXELS))
+            if why := _why_left_out(tab, sheet, rank, max(ranks), job):
+                account.is_read, account.words = False, f"Left out, since it {why}."
+                job.notes.append(f"The sheet {tab.tab or ''!r} was left out, since it {why}.")
             else:
-                job.notes.append(f"The sheet {tab.title!r} has no column of dice, and was left out.")
-                continue
-            found = True
-    if not found:
-        raise Refusal(_NO_HEADER)
+                chosen.append(sheet.entries() if sheet else read_pixels(tab.rows(), job))
+        _check_told([sheet for sheet in sheets if sheet], job, [tab.tab for tab in tabs])
+        if not chosen:
+            raise Refusal(_NO_ROLLS)
+        yield from itertools.chain(*chosen)
 
 
-def _under_header(rows: Callable[[], Iterator[Row]], header: Header, job: Job) -> Iterator[Row]:
-    """In a workbook, a cell beyond the header is a remark in the margin, and not the work of a stray comma."""
-    width = len(header.cells)
-    for number, cells in rows():
-        if number > header.line and any(cells[width:]):
-            job.note_once("Cells to the right of the last heading were left out.")
-        yield number, cells[:width]
+def _rank(tab: Table, sheet: Sheet | None) -> int:
+    """How surely a tab holds a workbook's rolls. Only the surest are read, so that a summary adds nothing twice."""
+    if sheet is None or not sheet.has_dice:
+        return 5 if is_pixels(tab.head) else 0
+    if sheet.is_counted:
+        return 2 if re.search("summary|total|overall", tab.tab or "", re.IGNORECASE) else 3
+    if sheet.table.header.is_known or any(column.is_told or column.kind for column in sheet.columns):
+        return 5
+    return 4 if sum(len(column.numbers) for column in sheet.columns) >= LEAST_FOR_A_LOG else 1
 
 
-def _unless_damaged(step: Callable[[], Any]) -> Any:
-    try:
-        return step()
-    except Refusal:
-        raise
-    except Exception:  # openpyxl lets through whatever zipfile, the XML parser and its own checks raise.
-        raise Refusal("This is not a sound .xlsx workbook. Save it again as .xlsx or CSV.") from None
-
-
-def _workbook_rows(tab: Any, stated_rows: int | None, job: Job) -> Iterator[Row]:
-    tab.reset_dimensions()  # Some programs state a wrong size, and openpyxl would stop there.
-    step = partial(next, tab.iter_rows(values_only=True), None)
-    for number in range(1, MAX_WORKBOOK_ROWS + 2):
-        values: Sequence[object] | None = _unless_damaged(step)
-        if values is None:
-            return
-        if number % 2000 == 0:
-            job.progress(READING, min(1.0, number / (stated_rows or MAX_WORKBOOK_ROWS)))
-        yield number, [_as_text(value) for value in values[:MAX_WORKBOOK_COLUMNS]]
-    raise Refusal(f"A sheet has at most {MAX_WORKBOOK_ROWS:,} rows.", reason="too_much")
-
-
-def _as_text(value: object) -> str:
-    return value.isoformat() if isinstance(value, datetime) else "" if value is None else str(value)
+def _why_left_out(tab: Table, sheet: Sheet | None, rank: int, best: int, job: Job) -> str | None:
+    if not rank:
+        return "has no column of dice"
+    if job.tabs:
+        return None if tab.tab in job.tabs else "was not chosen"
+    if rank == best or (rank, best) == (1, 4):
+        return None
+    what = "counts of faces, which may sum up the other tabs" if sheet and sheet.is_counted else "no heading for dice"
+    return f"has {what}. If it holds rolls of its own, choose it with --tab"

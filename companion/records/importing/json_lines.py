@@ -64,6 +64,13 @@ def _dice(written: bytes, name: str | None) -> Dice:
     return Dice.of(replace(die, die_id=name) if name and not die.die_id else die for die in dice)
 
 
+def details_in(cell: str | None) -> dict[str, Any]:
+    details = load_json(cell) if cell else {}
+    if not isinstance(details, dict):
+        raise BadRow(f"The column details holds a JSON object, not {shown(cell)}.")
+    return details
+
+
 def reading_in(dice: object) -> str | None:
     return stored(dice_from_json(dice)) if dice else None
 

@@ -8,8 +8,9 @@ from dataclasses import replace
 from companion.records.importing.dates import Dates
 from companion.records.importing.entry import BadRow, Dice, Entry, Job, refusal_at
 from companion.records.importing.faces import die_in_cells, whole_number
-from companion.records.importing.sheet import Row
-from drivers.dice import KINDS, DiceError
+from companion.records.importing.kinds import kind_with_faces
+from companion.records.importing.table import Row
+from drivers.dice import DiceError
 from drivers.refusal import Refusal
 
 
@@ -27,7 +28,7 @@ def is_pixels(head: Sequence[Row]) -> bool:
 def read_pixels(rows: Iterator[Row], job: Job) -> Iterator[Entry]:
     """The file gives no time for a roll, so each has the session's start."""
     at, line = "", 0
-    counted: Counter[int | None] = Counter()
+    counted: Counter[int] = Counter()
     sessions = []
     try:
         for line, label, cells in _labelled(rows):
@@ -49,12 +50,11 @@ def read_pixels(rows: Iterator[Row], job: Job) -> Iterator[Entry]:
         job.notes.append("The file's counts of each face do not match its rolls. The rolls were taken.")
 
 
-def _kind_with(faces: set[int | None]) -> str:
+def _kind_with(faces: set[int]) -> str:
     """The file does not name its die, but it has a row for each face."""
-    kind = f"d{len(faces)}"
-    if kind in KINDS and faces in (set(KINDS[kind].outer_faces), set(range(10))):
+    if kind := kind_with_faces(faces):
         return kind
     raise Refusal(
-        "The Face rows of this Pixels file are not those of a d4, d6, d8, d10, d12 or d20. "
+        "The Face rows of this Pixels file are not those of a d4, d6, d8, d10, d12, d20 or percentile die. "
         "If it is one of them, name it with --kind. Nothing was imported."
     )

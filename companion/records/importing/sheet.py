@@ -1,226 +1,263 @@
-"""A table with a header: one that somebody typed, or our own CSV."""
+"""The rolls of one table: one that somebody typed, or our own CSV."""
 
-import json
 import re
-import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import groupby, repeat
+from operator import itemgetter
 from typing import Any
 
-from companion.records.history.cells import DIE_COLUMNS, THROW_COLUMNS, unguarded
-from companion.records.importing.columns import INNER_DICE, SEVERAL_DICE, THROWN, Header, counts_rows, likeliest_throws
+from companion.records.history.cells import THROW_COLUMNS, unguarded
+from companion.records.importing import headings
+from companion.records.importing.account import ColumnRead, SheetRead
+from companion.records.importing.columns import FACES, TAB, Column, letter_of
 from companion.records.importing.dates import Dates, with_colon
 from companion.records.importing.entry import BadRow, Dice, Entry, Job, refusal_at
-from companion.records.importing.faces import dice_in_cell, die_in_cells, whole_number
-from companion.records.importing.json_lines import checked_text, kept_in, load_json, reading_in, table_named
-from companion.store.rolls import seconds_of
-from drivers.dice import MAX_DICE, PLAIN_KINDS, DiceError, Die, die_from_json, kind_named
+from companion.records.importing.faces import UNSAVED, flag_in, looks_like_face, whole_number
+from companion.records.importing.json_lines import checked_text, details_in, kept_in, load_json, reading_in, table_named
+from companion.records.importing.layout import in_words, is_ours, lay_out
+from companion.records.importing.table import COMMENT, MAX_CELLS, TOTALS, TOTALS_OR_NAME, Table
+from companion.records.importing.throws import Spellings, Throws
+from companion.store.rolls import COUNTS, seconds_of
+from drivers.dice import MAX_DICE, DiceError
+from drivers.refusal import Refusal
 from drivers.text import shown, tidy
 
-Row = tuple[int, Sequence[str]]
-"""A line's number and its cells."""
+MAX_COUNTED = 5_000_000
+COLUMNS_LISTED = 30
+"""Beyond so many, a run of like columns is described as one."""
 
-ROWS_SAMPLED = 50
-
-_KIND = re.compile(r"d(4|6|8|10|12|20)|double.d(6|10)", re.IGNORECASE)
-_RULED_LINE = re.compile(r"[\s:]*-{3}[-:\s]*")
-_TOTALS = re.compile(r"(grand |sub)?(totals?|sum|summe|average|mean|count):?", re.IGNORECASE)
-_YES, _NO = ("true", "yes", "y", "x", "1", "1.0", "wahr", "vrai"), ("false", "no", "n", "0", "0.0", "falsch", "faux")
-_TWO_KINDS = "A roll with a face above 6 was taken for a double d10, and the others for a double d6."
+_TEXTS = ("id", "table", "source", "game", "player")
+_OF_THROW = (*_TEXTS, "date", "time", "die_number", "voided", "simulated", "reading", "details")
+_NAMES = ("player", "die_id", "set", "colour", "game")
+_SUMMARY = "a table of counts below the rolls."
+_MAY_REPEAT = (*FACES, "count", "ignore")
 
 
-def read_sheet(rows: Callable[[], Iterator[Row]], header: Header, row_word: str, job: Job) -> Iterator[Entry]:
-    """`rows` starts from the top each time it is called. `row_word` goes before a row's number in a message."""
-    line, throw = header.line, None
-    try:
-        sheet = _Sheet(rows, header, job)
-        for line, cells in sheet.body():
-            first = next(cell for cell in map(str.strip, cells) if cell)
-            if not header.is_ours and _TOTALS.fullmatch(first):
-                job.notes.append(f"{row_word} {line} holds totals, and was left out.")
+class Sheet:
+    def __init__(self, table: Table, job: Job) -> None:
+        self.table, self._job = table, job
+        self.columns = columns = lay_out(table, job)
+        self.has_dice = any(column.meaning in FACES or column.face is not None for column in columns)
+        self.is_counted = any(column.meaning == "count" for column in columns)
+        self.account = SheetRead(table.tab, self._described(), columns=list(_columns_read(columns)))
+        self._is_ours, self._width = is_ours(columns), len(table.header.cells)
+        self._places = {column.meaning: column.place for column in columns if column.meaning in _OF_THROW}
+        self._unlisted = set(range(self._width)) - {column.place for column in columns}
+        self._name_places = {column.place for column in columns if _holds_names(column)}
+        self._dates = Dates(job.dates, lambda: (_written_time(self._named(row)) for row in self._rows_ahead()))
+        self._spellings = Spellings()
+        # Most rows repeat an earlier row's names and date.
+        self._time, self._text = lru_cache(256)(self._read_time), lru_cache(1024)(self._read_text)
+
+    def _described(self) -> str:
+        header, title = self.table.header, self.table.title()
+        row = self.table.row_word.split()[-1].lower()
+        where = "no headings" if header.is_bare else f"headings in {row} {header.line}"
+        first = shown(tidy(" ".join(title[0][1])[:200])) if title else ""
+        above = f"The title {first}" if len(title) == 1 else f"The {len(title)} {row}s at the top, from {first} on,"
+        left_out = f" {above} {'was' if len(title) == 1 else 'were'} left out." if title else ""
+        return f"{'Counts of faces' if self.is_counted else 'Rolls'}, with {where}.{left_out}"
+
+    def entries(self) -> Iterator[Entry]:
+        try:
+            self._throws = self._checked_throws()
+        except (BadRow, DiceError) as cause:
+            raise self._refusal(max(1, self.table.header.line), cause) from None
+        yield from self._joined() if self._is_ours else map(itemgetter(2), self._each())
+        row = self.table.row_word
+        for left in self.account.left_out:
+            lines = ", ".join(map(str, left.lines)) + (", …" if left.rows > len(left.lines) else "")
+            which = f"{row} {lines} was" if left.rows == 1 else f"{row}s {lines} ({left.rows:,} in all) were"
+            self._job.notes.append(f"{which} left out: {left.why}")
+
+    def _checked_throws(self) -> Throws:
+        meanings = [column.meaning for column in self.columns if column.meaning not in _MAY_REPEAT]
+        if twice := next((meaning for meaning in meanings if meanings.count(meaning) > 1), None):
+            raise BadRow(f"Two columns are called {twice}. Keep one, or say what the other is with --column.")
+        title = " ".join(cell for _, cells in self.table.title() for cell in cells[:20])
+        throws = Throws(self.columns, self._width + 1, f"{title} {self.table.tab or ''}", self._rows_ahead, self._job)
+        self._ending = [self.table.tab or "", *throws.constants]
+        if self.is_counted:
+            total = self._job.account.throws + sum(seen.total() for seen in throws.seen.values())
+            if total > MAX_COUNTED:
+                raise BadRow(f"Counts may add up to {MAX_COUNTED:,}, and these come to {total:,}.")
+        return throws
+
+    def _rows(self, leave_out: Callable[[int, str], None]) -> Iterator[tuple[int, Sequence[str], list[str]]]:
+        """The rows that are meant as rolls: each one's line, its cells, and those made ready to be read."""
+        width, rows_so_far, after_totals = self._width, 0, False
+        names: set[str] = set()
+        for line, cells, text in self.table.body(self.table.rows()):
+            row = [*map(str.strip, cells[:width]), *repeat("", width - len(cells)), *self._ending]
+            if not self._is_ours and not text[0].isdigit():
+                place, first = next((place, cell.strip()) for place, cell in enumerate(cells) if cell.strip())
+                if TOTALS_OR_NAME.fullmatch(first) and place in self._name_places:
+                    # Somebody may be called Count or Max.
+                    is_last = line == self.table.head[-1][0]
+                    is_count = is_last and first.lower() == "count" and rows_so_far > 3 and str(rows_so_far) in row
+                    is_totals = first not in names and (after_totals or is_count or self._is_no_roll(row))
+                    names.update(() if is_totals else (first,))
+                else:
+                    is_totals = bool(TOTALS.fullmatch(first) or TOTALS_OR_NAME.fullmatch(first))
+                if is_totals:
+                    leave_out(line, "totals.")
+                    after_totals = after_totals or first.lower() not in ("count", "max", "min")
+                    continue
+            rows_so_far, after_totals = rows_so_far + 1, False
+            if rows_so_far * width > MAX_CELLS:
+                raise self._refusal(line, f"A sheet has at most {MAX_CELLS:,} cells.")
+            yield line, cells, row
+
+    def _is_no_roll(self, row: Sequence[str]) -> bool:
+        """Whether its numbers are unlike those in the first rows."""
+        for column in self.columns:
+            if column.meaning in FACES and column.numbers and (cell := row[column.place]):
+                most = 6 if max(column.numbers) <= 6 else 20 if max(column.numbers) <= 20 else 100
+                if not looks_like_face(cell) or (whole_number(cell) or 0) > most:
+                    return True
+        return False
+
+    def _rows_ahead(self) -> Iterator[list[str]]:
+        return (row for _, _, row in self._rows(lambda _line, _why: None))
+
+    def _each(self) -> Iterator[tuple[int, list[str], Entry]]:
+        """A roll for each throw of each row, with the row and its line."""
+        leave_out, is_summary = self.account.leave_out, False
+        for line, cells, row in self._rows(leave_out):
+            if is_summary:
+                leave_out(line, _SUMMARY)
                 continue
-            entry, die_number = sheet.entry(cells)
-            if die_number == 1:
+            try:
+                self._check(cells, row)
+                throws = self._throws.in_row(row)
+                about = self._about(row) if throws else ()
+            except (BadRow, DiceError) as cause:
+                is_summary = not self.is_counted and _heads_counts(cells)
+                leave_out(line, _SUMMARY if is_summary else self._excuse(line, cells, cause))
+                continue
+            if not throws and not (self.is_counted and "0" in row):
+                leave_out(line, "no dice.")
+            for dice, times in throws:
+                found = line, row, Entry(dice, *about)
+                yield from repeat(found, times)
+
+    def _refusal(self, line: int, cause: object) -> Refusal:
+        return refusal_at(f"{self.table.row_word} {line}", cause)
+
+    def _check(self, cells: Sequence[str], row: Sequence[str]) -> None:
+        if len(cells) > self._width and "".join(cells[self._width :]).strip():
+            raise BadRow("This row has more cells than the header. Put quotation marks round text that holds a comma.")
+        for place in self._unlisted:
+            if row[place]:
+                self._job.note_once(f"Column {letter_of(place)} has no heading, and was left out.")
+        if self.table.has_unsaved_formulas:
+            for column in self.columns:
+                if column.meaning != "ignore" and row[column.place].startswith(UNSAVED):
+                    raise BadRow(
+                        f"Column {column.letter} has the formula {shown(row[column.place][1:])}, and the workbook does "
+                        "not hold its result. Open it in a spreadsheet program and save it again."
+                    )
+
+    def _excuse(self, line: int, cells: Sequence[str], cause: Exception) -> str:
+        """Why a row that is no roll may be left out. Without a reason, it ends the import."""
+        text = " ".join(cells).strip()
+        if not self._is_ours:
+            if COMMENT.match(text):
+                return "comments."
+            if self.table.header.is_bare and not any(map(str.isdigit, text)):
+                return "words with no number."
+            if self._job.skip_bad_rows:
+                is_new = len(self.account.left_out) < 20 or any(
+                    str(cause) == left.why for left in self.account.left_out
+                )
+                return str(cause) if is_new else "other mistakes."
+        raise self._refusal(line, cause) from None
+
+    def _joined(self) -> Iterator[Entry]:
+        """Our CSV has a row for each die of a throw."""
+        throw, dice_so_far, place = None, 0, self._places.get("die_number")
+        for line, row, entry in self._each():
+            cell = "" if place is None else row[place]
+            if (number := whole_number(cell or "1")) == 1:
                 if throw:
                     yield throw
                 throw, dice_so_far = entry, 1
-                continue
-            if throw is None or (throw.id, throw.table, dice_so_far + 1) != (entry.id, entry.table, die_number):
-                raise BadRow(f"Die {die_number} of this throw does not follow the die before it. Was the sheet sorted?")
-            throw, dice_so_far = throw._replace(dice=_joined(throw.dice, entry.dice)), die_number
-    except (BadRow, DiceError) as cause:
-        raise refusal_at(f"{row_word} {line}", cause) from None
-    if throw:
-        yield throw
+            elif not number or number > MAX_DICE:
+                raise self._refusal(line, f"die_number runs from 1 to {MAX_DICE}, not to {shown(cell)}.")
+            elif throw is None or (throw.id, throw.table, dice_so_far + 1) != (entry.id, entry.table, number):
+                cause = f"Die {number} of this throw does not follow the die before it. Was the sheet sorted?"
+                raise self._refusal(line, cause)
+            else:
+                throw, dice_so_far = throw._replace(dice=Dice.joined([throw.dice, entry.dice])), number
+        if throw:
+            yield throw
 
+    def _named(self, row: Sequence[str]) -> dict[str, str]:
+        return {name: row[place] for name, place in self._places.items() if row[place]}
 
-def _joined(first: Dice, second: Dice) -> Dice:
-    return Dice(f"{first.text[:-1]},{second.text[1:]}", (*first.names, *second.names), first.sure and second.sure)
-
-
-class _Sheet:
-    def __init__(self, rows: Callable[[], Iterator[Row]], header: Header, job: Job) -> None:
-        self._rows, self._header, self._job, self._is_ours = rows, header, job, header.is_ours
-        self._columns = columns = dict(header.columns)
-        if header.twice:
-            raise BadRow(f"Two columns are called {header.twice}. Keep one, or put each die in a row of its own.")
-        if "outer" not in columns and columns.keys() & {"inner", *INNER_DICE}:
-            raise BadRow("There is a column for the inner die, but none called outer.")
-        if "outer" in columns and not (job.kind or columns.keys() & {"kind", "inner", *INNER_DICE}):
-            job.notes.append("There is no column called inner, so a single number was taken for a plain d6.")
-        self._thrown = [] if "outer" in columns else [name for name in SEVERAL_DICE if name in columns]
-        if "outer" not in columns and not self._thrown:
-            self._thrown = [self._column_of_throws()]
-        self._refuse_a_tally()
-        self._kinds_guessed: set[str] = set()
-        if "die" in columns and "die" not in self._thrown:
-            columns.setdefault("die_id", columns["die"])
-        if not self._is_ours:  # Somebody else's ids and table numbers say nothing about our log.
-            for name in ("id", "table", "die_number", "reading", "details"):
-                columns.pop(name, None)
-        self._of_dice = [name for name in (*DIE_COLUMNS, *INNER_DICE, *self._thrown, "details") if name in columns]
-        self._dates = Dates(job.dates, lambda: (self._written_time(self._named(cells)) for _, cells in self.body()))
-        self._spellings: dict[tuple[str, str], str] = {}
-        # Most rows repeat an earlier row's dice, names and date.
-        self._dice, self._time = lru_cache(4096)(self._read_dice), lru_cache(256)(self._read_time)
-        self._text = lru_cache(1024)(self._read_text)
-
-    def _sample(self, place: int) -> list[str]:
-        return ["".join(cells[place : place + 1])[:100].strip() for _, cells in islice(self.body(), ROWS_SAMPLED)]
-
-    def _column_of_throws(self) -> str:
-        names = [name for name in THROWN if name in self._columns]
-        if len(names) == 1:
-            return names[0]
-        samples = {name: self._sample(self._columns[name]) for name in names}
-        if any(map(_KIND.fullmatch, samples.get("dice", ()))):
-            self._columns.setdefault("kind", self._columns["dice"])
-        return likeliest_throws(samples)
-
-    def _refuse_a_tally(self) -> None:
-        if (place := self._header.tally) is None:
-            return
-        counts = self._sample(place)
-        faces = [
-            self._sample(self._columns[name]) for name in self._thrown or self._columns.keys() & {"outer", "inner"}
-        ]
-        is_each_once = len(set(zip(*faces, strict=True))) == len(counts) > 1
-        if is_each_once and not counts_rows(counts) and any((whole_number(count) or 0) > 1 for count in counts):
-            raise BadRow(
-                f"The column {shown(self._header.cells[place])} makes this a table of counts. "
-                "Give each roll a row of its own, or rename that column if it means something else."
-            )
-
-    def body(self) -> Iterator[Row]:
-        """The rows below the header, less empty ones, ruled lines and the header again."""
-        heading = "".join(self._header.cells).strip().lower()
-        for line, cells in self._rows():
-            text = "".join(cells).strip()
-            if line > self._header.line and text and text.lower() != heading and not _RULED_LINE.fullmatch(text):
-                yield line, cells
-
-    def _named(self, cells: Sequence[str]) -> dict[str, str]:
-        count = len(cells)
-        return {name: cells[place].strip() if place < count else "" for name, place in self._columns.items()}
-
-    def entry(self, cells: Sequence[str]) -> tuple[Entry, int]:
-        """A row's roll, and which die of its throw the row holds."""
-        if "".join(cells[len(self._header.cells) :]).strip():
-            raise BadRow("This row has more cells than the header. Put quotation marks round text that holds a comma.")
+    def _about(self, cells: Sequence[str]) -> tuple[Any, ...]:
+        """The fields of an `Entry` after its dice."""
         row = self._named(cells)
-        texts = {name: self._text(name, row[name]) for name in THROW_COLUMNS if name != "at" and row.get(name)}
-        exact = _details(row["details"]) if row.get("details") else {}
-        texts |= {name: checked_text(exact, name) for name in THROW_COLUMNS if name in exact}
-        die_number = whole_number(row["die_number"]) if row.get("die_number") else 1
-        if not die_number or die_number > MAX_DICE:
-            raise BadRow(f"die_number runs from 1 to {MAX_DICE}, not to {shown(row['die_number'])}.")
-        entry = Entry(
-            dice=self._dice(*[row[name] for name in self._of_dice]),
-            at=self._time(texts.get("at") or self._written_time(row)),
-            player=texts.get("player"),
-            game=texts.get("game"),
-            source=texts.get("source") or "import",
-            table=table_named(texts.get("table")),
-            id=texts.get("id"),
-            reading=reading_in(load_json(row["reading"])) if row.get("reading") else None,
-            voided=_flag(row, "voided"),
-            simulated=_flag(row, "simulated"),
-            kept=kept_in(exact),
+        texts = {name: self._text(name, row[name]) for name in _TEXTS if name in row}
+        if exact := details_in(row.get("details")):
+            texts |= {name: checked_text(exact, name) for name in THROW_COLUMNS if name in exact}
+        return (
+            self._time(texts.get("at") or _written_time(row)),
+            texts.get("player"),
+            texts.get("game"),
+            COUNTS if self.is_counted else texts.get("source") or "import",
+            table_named(texts["table"]) if "table" in texts else None,
+            texts.get("id"),
+            reading_in(load_json(row["reading"])) if "reading" in row else None,
+            "voided" in row and flag_in(row, "voided"),
+            "simulated" in row and flag_in(row, "simulated"),
+            kept_in(exact) if exact else None,
         )
-        return entry, die_number
 
     def _read_text(self, name: str, cell: str) -> str | None:
         text = checked_text({name: unguarded(tidy(cell))}, name)
-        if self._is_ours or text is None:
-            return text
-        # Someone who types "Bo" and then "bo" means one player.
-        return self._spellings.setdefault((name, unicodedata.normalize("NFKC", text).casefold().rstrip(".")), text)
-
-    @staticmethod
-    def _written_time(row: dict[str, str]) -> str:
-        day, clock = row.get("at", ""), row.get("time", "")
-        clock = with_colon(clock) if day else clock
-        if not re.match(r"\d\d?(:| ?[ap]\.?m)", clock, re.IGNORECASE):
-            return day or clock
-        return day and f"{day.removesuffix('T00:00:00')} {clock}"  # A time of day alone dates nothing.
+        return text if self._is_ours or text is None else self._spellings.first_of(name, text)
 
     def _read_time(self, text: str) -> str:
         is_as_exported = self._is_ours and seconds_of(text) is not None
         return text if is_as_exported or not text else self._dates.read(text)
 
-    def _read_dice(self, *cells: str) -> Dice:
-        row = dict(zip(self._of_dice, cells, strict=True))
-        kind = kind_named(row["kind"]) if row.get("kind") else self._job.kind
-        name = unguarded(tidy(row.get("die_id", "")))
-        if not self._is_ours and _KIND.fullmatch(name):
-            kind, name = kind_named(name), ""
-        dice: list[Die] = []
-        for column in [column for column in self._thrown if row[column]] or self._thrown[:1]:
-            dice += dice_in_cell(row[column], column if column in PLAIN_KINDS else kind)
-        if not self._thrown:
-            inner = [_whole(row[column]) for column in ("inner", *INNER_DICE) if column in row]
-            dice.append(die_in_cells(row["outer"], " ".join(inner) if inner else None, row.get("bearings", ""), kind))
-        if kind is None and not any(":" in row[column] for column in self._thrown):
-            self._kinds_guessed.update(die.kind for die in dice)
-            if self._kinds_guessed >= {"double_d6", "double_d10"}:
-                self._job.note_once(_TWO_KINDS)
-        if len(dice) > MAX_DICE:
-            raise BadRow(f"A throw holds at most {MAX_DICE} dice.")
-        colour = unguarded(tidy(row.get("colour", "")))
-        about = {
-            "colour": colour if self._is_ours else colour.lower(),
-            "die_id": name or self._job.die,
-            "set_by_hand": _flag(row, "set_by_hand"),
-            "confidence": _confidence(row.get("confidence", "")),
-            "sure": not row.get("sure") or _flag(row, "sure"),
-            **(_details(row["details"]) if row.get("details") else {}),
-        }
-        return Dice.of(die_from_json(about | die.to_json()) for die in dice)
+
+def _holds_names(column: Column) -> bool:
+    return column.meaning in _NAMES or (column.meaning == "ignore" and bool(column.filled) and not column.holds_counts)
 
 
-def _whole(cell: str) -> str:
-    """Without its decimal comma, which would part two faces."""
-    number = whole_number(cell)
-    return cell if number is None else str(number)
+def _written_time(row: dict[str, str]) -> str:
+    day, clock = row.get("date", ""), row.get("time", "")
+    if not clock:
+        return day
+    clock = with_colon(clock) if day else clock
+    if not re.match(r"\d\d?(:| ?[ap]\.?m)", clock, re.IGNORECASE):
+        return day or clock
+    return day and f"{day.removesuffix('T00:00:00')} {clock}"  # A time of day alone dates nothing.
 
 
-def _details(cell: str) -> dict[str, Any]:
-    details = load_json(cell)
-    if not isinstance(details, dict):
-        raise BadRow(f"The column details holds a JSON object, not {shown(json.dumps(details))}.")
-    return details
+def _heads_counts(cells: Sequence[str]) -> bool:
+    words = [headings.words(part) for cell in cells[:20] for part in re.split("[,;\t]", cell[:100])]
+    return any(map(headings.FACES.fullmatch, words)) and any(map(headings.COUNT.search, words))
 
 
-def _flag(row: dict[str, str], name: str) -> bool:
-    word = row.get(name, "").lower()
-    if word and word not in _YES and word not in _NO:
-        raise BadRow(f"The column {name} takes true or false, not {shown(row[name])}.")
-    return word in _YES
+def _columns_read(columns: Sequence[Column]) -> Iterator[ColumnRead]:
+    def likeness(column: Column) -> object:
+        return (
+            (column.meaning, column.kind, column.why)
+            if len(columns) > COLUMNS_LISTED and column.letter != TAB
+            else column
+        )
 
-
-def _confidence(cell: str) -> float | None:
-    try:
-        return float(cell.replace(",", ".").removesuffix("%")) / (100 if "%" in cell else 1) if cell else None
-    except ValueError:
-        raise BadRow(f"A confidence is a number from 0 to 1, not {shown(cell)}.") from None
+    for _, group in groupby(columns, likeness):
+        first, *rest = group
+        heading = "the tab's name" if first.letter == TAB else first.heading
+        examples = [tidy(cell.lstrip(UNSAVED))[:30] for cell in first.filled[:3]]
+        read = ColumnRead(first.letter, heading, first.meaning, first.kind, in_words(first), examples)
+        if rest:
+            read.column += f"-{rest[-1].letter}"
+            read.heading += f" … {rest[-1].heading}" if heading else ""
+            read.words += ", and so on" if first.name else ""
+        yield read

@@ -14,6 +14,8 @@ MAX_PIECE_TAGS = 300_000
 """openpyxl builds a tree, of some 300 bytes a tag, for each piece: a row, a shared text, or any other part whole."""
 
 _NEVER_READ = re.compile(r"xl/(calcChain|comments|(drawings|embeddings|externalLinks|media|pivotCache)/)")
+_TAB = re.compile(r"worksheets/[^/]*$")
+_NO_RESULT = re.compile(rb'<c (?![^<>]*t="str")[^<>]*><f\b[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>|</c>)')
 _TOO_LARGE = "This workbook is too large once unpacked. Save it as CSV."
 
 
@@ -27,10 +29,23 @@ def check_unpacked_size(file: IO[bytes]) -> None:
                 continue
             with archive.open(part) as content:
                 tags = _count_tags(content)
-            if not re.search(r"worksheets/[^/]*$", part.filename):
+            if not _TAB.search(part.filename):
                 shared_bytes, shared_tags = shared_bytes + part.file_size, shared_tags + tags
             if shared_bytes > MAX_SHARED_TEXT_BYTES or shared_tags > MAX_SHARED_TAGS:
                 raise Refusal(_TOO_LARGE, reason="too_much")
+
+
+def has_unsaved_formulas(file: IO[bytes]) -> bool:
+    """A program that only writes workbooks leaves the results of their formulas for a spreadsheet to work out."""
+    with zipfile.ZipFile(file) as archive:
+        for name in filter(_TAB.search, archive.namelist()):
+            with archive.open(name) as content:
+                overlap = b""
+                while chunk := content.read(2**16):
+                    if _NO_RESULT.search(overlap + chunk):
+                        return True
+                    overlap = chunk[-2000:]
+    return False
 
 
 def _count_tags(content: IO[bytes]) -> int:

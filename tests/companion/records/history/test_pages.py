@@ -70,25 +70,27 @@ def test_guests_cannot_read_the_log_or_change_it(server):
     as_guest = {"headers": {"authorization": f"Bearer {server.keys['join']}"}, "trust_env": False}
     for path in ("history", "history/export", "history/choices", "stats", "own-games"):
         assert httpx.get(f"{server.url}/api/{path}", **as_guest).status_code == 403
-    for path in ("import", "own-games", "own-games/remove"):
+    for path in ("import", "import/preview", "own-games", "own-games/remove"):
         assert httpx.post(f"{server.url}/api/{path}", json={}, **as_guest).status_code == 403
 
 
 def test_a_sheet_is_imported_browsed_exported_and_tested(server, page):
-    def upload(text):
-        page.get_by_label("File", exact=True).set_input_files(
-            {"name": "a.csv", "mimeType": "text/csv", "buffer": text.encode()}
-        )
-        page.get_by_role("button", name="Import the rolls").click()
-
     rows = [f"03/04/2020,{MARKUP},red,{outer},{inner}\n" for outer, inner in throws(Random(1), 300, copies=0.5)]
-    sheet = "date,player,colour,outer,inner\n" + "".join(rows)
+    sheet = f"date,{MARKUP},colour,outer,inner\n" + "".join(rows)
+    dialog = page.get_by_role("dialog")
     page.get_by_role("button", name="Import", exact=True).click()
-    upload(sheet)
-    expect(page.get_by_role("dialog")).to_contain_text("Line 2: The date '03/04/2020' is ambiguous")
+    page.get_by_label("File", exact=True).set_input_files(
+        {"name": "a.csv", "mimeType": "text/csv", "buffer": sheet.encode()}
+    )
+    expect(dialog).to_contain_text("Line 2: The date '03/04/2020' is ambiguous")
     page.get_by_label("Dates such as").select_option("day-first")
-    upload(sheet)
-    expect(page.get_by_role("dialog")).to_contain_text("Imported 300 rolls.")
+    expect(dialog).to_contain_text("Found 300 throws")
+    expect(page.get_by_label(f"What {MARKUP} is")).to_have_value("ignore")
+    page.get_by_label(f"What {MARKUP} is").select_option("player")
+    assert server.client.get("/api/history?source=import").json()["rolls"] == []
+    assert_accessible(page)
+    page.get_by_role("button", name="Import the rolls").click()
+    expect(dialog).to_contain_text("Imported 300 rolls.")
     page.keyboard.press("Escape")
     page.get_by_label("Player").select_option(MARKUP)
     expect(page.locator(".throws li").first).to_contain_text(MARKUP)
@@ -96,7 +98,8 @@ def test_a_sheet_is_imported_browsed_exported_and_tested(server, page):
     page.get_by_role("button", name="Show older rolls").click()
     expect(page.locator(".throws li")).to_have_count(60)
     exported = server.client.get(page.get_by_role("link", name="Export CSV").get_attribute("href")).content
-    assert server.client.post("/api/import", content=exported).json() == {"added": 0, "already_there": 300, "notes": []}
+    again = server.client.post("/api/import", content=exported).json()
+    assert (again["added"], again["already_there"], again["notes"]) == (0, 300, [])
 
     page.goto(f"{server.url}/stats")
     expect(page.locator("#status")).to_contain_text("Red double die: The inner die follows the outer.")

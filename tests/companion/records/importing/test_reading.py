@@ -134,8 +134,12 @@ def test_other_shapes(book, content, kind, throws):
         ("outer,inner\n3,0,4,0\n", "Line 2: This row has more cells"),
         ('outer,inner,note\n3,4,"oops\n1,2,x\n', "Line 2: A quotation mark is never closed"),
         ("outer,inner,outer\n1,2,3\n", "Line 1: Two columns are called outer"),
-        ("3,4\n1,2\n", "No header"),
-        ("Face,Count\n1,20\n2,18\n", "Line 1: The column 'Count' makes this a table of counts"),
+        ("Ann,Bo\nwon,lost\n", "No header"),
+        ("Face,Count\n1,20\n2,1.5\n3,4\n", "Line 3: A count is a whole number"),
+        ("Face,Count\n1,20\n2,999999999\n", "Counts may add up to 5,000,000"),
+        ("roll\n" + "1\n2\n3\n4\n5\n6\n" * 9 + "8\n", "Line 56: A d6 has no outer face 8"),
+        ("roll\n7\n9\n", "Line 2: .* 2d6, name it with --kind"),
+        (workbook([["roll"], [3], ["=RANDBETWEEN(1,6)"]]), "Row 3: Column A has the formula .* save it again"),
         ("id,table,source,die_number,outer\na,main,x,2,3\n", "Line 2: Die 2 of this throw"),
         ('{"dice":[{"kind":"d6","outer":1}]}\n{"dice":', "Line 2: This is not valid JSON"),
         ('{"v":2,"dice":[]}', "Line 1: .*version 1, not 2"),
@@ -184,7 +188,7 @@ def test_a_small_workbook_that_would_fill_the_memory_is_refused(book, end, filli
 
 
 def test_the_search_for_a_header_does_not_hold_a_wide_file_in_memory(book, monkeypatch):
-    monkeypatch.setattr("companion.records.importing.files.MAX_LINE", 2**16)
+    monkeypatch.setattr("companion.records.importing.table.HEAD_SIZE", 2**16)
     wide = ("," * 50_000 + "\n").encode() * 100
     tracemalloc.start()
     try:

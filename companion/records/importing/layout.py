@@ -1,0 +1,294 @@
+"""Deciding what each column of a table is. What a person said comes first, then the headings, then the first rows."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from companion.records.history.cells import COLUMNS
+from companion.records.importing import headings as says
+from companion.records.importing.columns import FACES, MEANINGS, ROLLS, TAB, Column, Told, letter_of
+from companion.records.importing.counts import find_counts
+from companion.records.importing.entry import Job, refusal_at
+from companion.records.importing.faces import whole_number
+from companion.records.importing.kinds import kind_called, kind_in
+from companion.records.importing.table import MAX_COLUMNS, Table
+from drivers.dice import PLAIN_KINDS
+from drivers.text import tidy
+
+ROWS_COMPARED = 50
+
+_OURS = {"id", "table", "source", "die_number"}
+_ONLY_OURS = ("id", "table", "die_number", "reading", "details")
+"""Somebody else's ids and table numbers say nothing about our log."""
+_LOOKS_LIKE = {"date": re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b"), "time": re.compile(r"\d\d?:\d\d")}
+_THROW = re.compile(r"\d[\d., ]*|.*/ ?\d.*|\w+:\d+")
+
+
+def is_ours(columns: Iterable[Column]) -> bool:
+    return {column.term for column in columns} >= _OURS
+
+
+def lay_out(table: Table, job: Job) -> list[Column]:
+    """Every column that holds anything, with its meaning."""
+    if len(table.header.cells) > MAX_COLUMNS:
+        raise refusal_at(f"{table.row_word} {table.header.line}", f"A sheet has at most {MAX_COLUMNS:,} columns.")
+    sample = [cells for _, cells in table.sample()]
+    columns = [
+        Column(place, letter_of(place), tidy(heading[:200]), [cells[place] for cells in sample])
+        for place, heading in enumerate(table.header.cells)
+    ]
+    tab = [Column(len(columns), TAB, "", [table.tab], "ignore")] if table.tab is not None else []
+    are_numbered = says.are_numbered_dice([column.heading for column in columns])
+    for column in columns:
+        if are_numbered and (match := re.fullmatch(r"d(\d+)", column.words)):
+            column.term = f"die{match[1]}"
+        elif not column.term.startswith(("outer", "inner")):
+            column.kind = kind_in(column.heading)[0]
+    given_kinds = _apply_told(columns + tab, table.tab, job)
+    _by_heading(columns, table)
+    if not find_counts(columns, job):
+        _find_dice(columns, table.header.is_bare, job)
+    for column in given_kinds:
+        column.meaning = column.meaning or "roll"
+    if not table.header.is_known or _taken(columns, "count", "own_throw"):
+        _find_labels(columns)
+    if tab and not tab[0].is_told and _names_a_die(table.tab or "") and not _taken(columns, "die_id", "named_die"):
+        tab[0].meaning = "die_id"
+    _name_dice(columns)
+    for column in columns:
+        if not column.meaning:
+            column.meaning, column.why = "ignore", column.why or _why_left_out(column, columns)
+    return [column for column in columns if column.heading or column.filled or column.is_told] + tab
+
+
+def _taken(columns: Iterable[Column], *meanings: str) -> list[Column]:
+    return [column for column in columns if column.meaning in meanings]
+
+
+def _apply_told(columns: Sequence[Column], tab: str | None, job: Job) -> list[Column]:
+    """Returns those of which only the kind of die was said."""
+    given_kinds = []
+    for told in map(Told.of, job.columns):
+        for column in told.columns_among(columns, tab):
+            column.kind = told.kind or column.kind
+            if told.meaning:
+                column.meaning, column.is_told = told.meaning, True
+            else:
+                given_kinds.append(column)
+    return given_kinds
+
+
+def _by_heading(columns: Sequence[Column], table: Table) -> None:
+    told, ours = {column.meaning for column in columns}, is_ours(columns)
+    chosen: dict[str, list[Column]] = {}
+    for column in _taken(columns, ""):
+        term = "inner" if column.term in says.INNER_DICE else column.term
+        if term in ("outer", "inner"):
+            column.meaning = term
+        elif term in (*COLUMNS, "time") and (ours or term not in _ONLY_OURS):
+            chosen.setdefault("date" if term == "at" else term, []).append(column)
+    for meaning, alike in chosen.items():
+        # Of "name" and "player", ours is meant. Two of one spelling both stay, and are refused.
+        best = next((each for each in alike if says.spelling(each.heading) == says.spelling(each.term)), alike[0])
+        if meaning == "kind" and best.filled and not ours and not any(map(_is_kind, best.filled)):
+            best.why = "it names no kinds of dice"
+        elif meaning not in told:
+            for column in alike:
+                column.meaning = meaning if says.spelling(column.heading) == says.spelling(best.heading) else ""
+    for meaning, pattern in says.PLAINLY_SAYS.items():
+        _take_first(columns, meaning, (column for column in columns if pattern.fullmatch(column.words)))
+    has_outer = bool(_taken(columns, "outer"))
+    for column in _taken(columns, ""):  # "Red outer" and "Red inner", or "Outer 2" and "Inner 2"
+        parts = {"outer", "inner"} & set(re.findall("[a-z]+", column.words))
+        is_plain = not has_outer or says.COLOUR.search(column.words) or column.words[-1:].isdigit()
+        if len(parts) == 1 and is_plain and column.filled and not says.WORKED_OUT.search(column.words):
+            (column.meaning,), column.kind = parts, None
+    for meaning, pattern in () if table.header.is_known else _LOOKS_LIKE.items():
+        _take_first(columns, meaning, (column for column in columns if _all(map(pattern.match, column.filled))))
+
+
+def _is_kind(cell: str) -> bool:
+    return bool(kind_called(cell) or kind_called(f"d{cell}"))
+
+
+def _all(tests: Iterable[object]) -> bool:
+    """And at least one."""
+    return set(map(bool, tests)) == {True}
+
+
+def _take_first(columns: Sequence[Column], meaning: str, fitting: Iterable[Column]) -> None:
+    if not _taken(columns, meaning) and (column := next((each for each in fitting if not each.meaning), None)):
+        column.meaning = meaning
+
+
+def _names_a_die(text: str) -> bool:
+    return bool(kind_in(text)[0] or says.COLOUR.search(says.words(text)))
+
+
+def _find_dice(columns: Sequence[Column], is_bare: bool, job: Job) -> None:
+    free = _taken(columns, "")
+    if _taken(columns, "outer", "inner"):
+        chosen = []
+    elif _taken(columns, *ROLLS):  # Once a person has said where the dice are, no others are guessed at.
+        chosen = [column for column in free if says.is_one_die(column.term)]
+    else:
+        chosen = _likeliest_dice(free) or _taken_for_ids(columns)
+    is_pair = is_bare and len(chosen) == 2 and all(len(each.numbers) == len(each.filled) for each in chosen)
+    if is_pair and (job.kind or "").startswith("double"):
+        chosen[0].meaning, chosen[1].meaning, chosen = "outer", "inner", []
+    is_summed = any(_adds_up(column, chosen) for column in free if column not in chosen[:200])
+    spellings = Counter(says.spelling(column.heading) for column in chosen)
+    for column in chosen:
+        is_twin = spellings[says.spelling(column.heading)] > 1 and "(" in column.heading
+        if (
+            is_bare
+            or says.face_in(column.heading) is not None
+            or re.fullmatch(r"(roll|throw|trial) ?\d+", column.words)
+        ):
+            is_one_throw = is_summed or len(chosen) == 1
+            is_die = (
+                not is_bare
+                and whole_number(column.heading) is not None
+                and not any(_is_label(other) for other in columns)
+            )
+            column.meaning = "roll" if is_one_throw else "named_die" if is_die else "own_throw"
+        elif (column.term and not is_twin) or says.NUMBERED.fullmatch(column.words) or _is_only_a_kind(column):
+            column.meaning = "roll"
+        elif len(chosen) > 1:
+            column.meaning = "named_die"
+        else:  # A lone heading is more often a title, or a word for "roll".
+            is_name = _names_a_die(column.heading) and len(column.words.split()) <= 3 and not job.die
+            column.meaning = "named_die" if is_name and not re.search(r"\b(sum|total|result)", column.words) else "roll"
+    _find_ids(columns)
+
+
+def _is_only_a_kind(column: Column) -> bool:
+    return bool(column.kind) and not says.name_in(column.heading)
+
+
+def _find_ids(columns: Sequence[Column]) -> None:
+    for term in ("die", "dice"):
+        for column in [column for column in _taken(columns, "") if column.term == term]:
+            if term == "die" or not any(_THROW.fullmatch(cell) and not cell.isdigit() for cell in column.filled):
+                _take_first(columns, "die_id", [column])
+            if any(map(kind_called, column.filled)):
+                _take_first(columns, "kind", [column])
+
+
+def _taken_for_ids(columns: Sequence[Column]) -> list[Column]:
+    """With nothing else to go on, "Dice number" is the number that came up."""
+    return [column for column in _taken(columns, "die_id") if column.holds_faces and "number" in column.words]
+
+
+def _likeliest_dice(free: Sequence[Column]) -> list[Column]:
+    plain = [column for column in free if says.is_one_die(column.term)]
+    # By chance a die too may begin 1, 2, 3, but the numbers of rows stand in front.
+    faces = [column for column in free if column.holds_faces and not (column.numbers_rows and _may_number(column))]
+    raw = [column for column in faces if not column.term and not says.WORKED_OUT.search(column.words)]
+    unused = [column for column in free if column.kind and not column.filled and not column.term]
+    named = sorted((column for column in (*raw, *unused) if _is_named(column)), key=lambda column: column.place)
+    if plain:
+        return sorted(plain + _without_sums(named, plain), key=lambda column: column.place)
+    unknown = [column for column in raw if not says.NUMBERS_ROWS.search(column.words) or _is_named(column)]
+    results = [column for column in unknown if says.RESULT.search(column.words)]
+    others = _without_sums(named if len(named) > len(unknown) / 2 else results or named or unknown)
+    sums = [column for column in faces if not column.term and re.search(r"\b(sum|total)\b", column.words)]
+    if thrown := _likeliest_throws([column for column in free if column.term in says.THROWN]):
+        is_label = thrown.term in ("die", "dice") and thrown.filled and not any(map(_THROW.fullmatch, thrown.filled))
+        if not ((others or sums) and (is_label or thrown.numbers_rows or _adds_up(thrown, others))):
+            return [column for column in free if column.term == thrown.term]
+    return others or sums[:1]
+
+
+def _may_number(column: Column) -> bool:
+    return not _is_named(column) and (column.place == 0 or len(column.numbers) > 5 or column.words == "n")
+
+
+def _is_named(column: Column) -> bool:
+    is_of_a_die = column.kind or says.NAMES_A_DIE.search(column.words) or says.NUMBERED.fullmatch(column.words)
+    return bool(is_of_a_die) and not (says.COUNT.search(column.words) or says.WORKED_OUT.search(column.words))
+
+
+def _likeliest_throws(columns: Sequence[Column]) -> Column | None:
+    """Which of these holds the throws, by its first cells. The others number the rows, add up or comment."""
+
+    def likelihood(column: Column) -> tuple[int, ...]:
+        cells = column.filled[:ROWS_COMPARED]
+        faces = [cell for cell in cells if _THROW.fullmatch(cell)]
+        is_varied = not (column.runs or column.numbers_rows)
+        return len(faces) > len(cells) / 2, "/" in "".join(faces), is_varied, -says.THROWN.index(column.term)
+
+    return max(columns, key=likelihood, default=None)
+
+
+def _without_sums(columns: Sequence[Column], beside: Sequence[Column] = ()) -> list[Column]:
+    """Less the first or the last, if it adds up the others."""
+    for end in (*columns[-1:], *columns[:1]):
+        if _adds_up(end, [*beside, *(rest := [column for column in columns if column is not end])]):
+            return rest
+    return list(columns)
+
+
+def _adds_up(total: Column, parts: Sequence[Column]) -> bool:
+    """In too many rows for chance."""
+    is_telling = len(total.numbers) > 3 or (len(total.numbers) > 1 and max(total.numbers) > 6)
+    if not (is_telling and 1 < len(parts) <= 200):
+        return False
+    rows = zip(total.cells[:ROWS_COMPARED], *(part.cells for part in parts), strict=False)
+    return all(whole_number(cell) == sum(whole_number(face) or 0 for face in faces) for cell, *faces in rows if cell)
+
+
+def _is_label(column: Column) -> bool:
+    return column.meaning in ("", "die_id", "set", "player") and bool(column.filled) and not column.holds_counts
+
+
+def _find_labels(columns: Sequence[Column]) -> None:
+    """Kinds of dice need no heading. Nor do the names of dice that each have a row."""
+    _take_first(columns, "kind", (column for column in columns if _all(map(kind_called, column.filled))))
+    _find_ids(columns)
+    if len(rolls := _taken(columns, "own_throw") or [each for each in columns if each.face is not None]) > 3:
+        _take_first(columns, "die_id", filter(_is_label, columns[: rolls[0].place]))
+
+
+def _name_dice(columns: Sequence[Column]) -> None:
+    outers = _taken(columns, "outer")
+    counts = [column for column in _taken(columns, "count") if column.face is None]
+    for column in _taken(columns, "named_die"):
+        column.name = says.name_in(column.heading) or column.heading or column.letter
+    for column in outers:
+        column.name = "" if column.term or not (name := says.name_in(column.heading)).strip("0123456789 ") else name
+        column.name = "" if len(outers) == 1 else column.name
+    for column in counts:
+        if len(counts) > 1 or _names_a_die(column.heading):
+            column.name = says.name_in(column.heading) or ("" if column.kind else column.heading or column.letter)
+
+
+def _why_left_out(column: Column, columns: Sequence[Column]) -> str:
+    if not column.filled:
+        return "its first rows are empty"
+    if column.numbers_rows or (column.runs and len(column.numbers) > 1):
+        return "it numbers the rows"
+    if _adds_up(column, _taken(columns[:1000], *FACES)):
+        return "it adds up the dice"
+    return "its numbers could be faces, but another column is likelier" if column.holds_faces else ""
+
+
+def in_throwing_order(columns: Sequence[Column]) -> list[Column]:
+    """Die 1 before Die 2, and a d6 before a d20, however the columns stand."""
+    if not all(says.is_one_die(column.term) for column in columns):
+        return list(columns)
+    return sorted(
+        columns,
+        key=lambda each: (1, PLAIN_KINDS.index(each.term)) if each.term in PLAIN_KINDS else (0, int(each.term[3:])),
+    )
+
+
+def in_words(column: Column) -> str:
+    if column.meaning == "ignore":
+        return f"left out: {column.why}" if column.why else "left out"
+    if column.face is not None:
+        return "how often the face in its heading came up"
+    text = MEANINGS.get(column.meaning) or column.meaning.replace("_", " ")
+    if column.name:
+        text = f"the die {column.name!r}" if column.meaning == "named_die" else f"{text}, of the die {column.name!r}"
+    return f"{text} ({column.kind})" if column.kind and column.meaning in (*FACES, "count") else text
