@@ -80,9 +80,10 @@ def _log_rolling(table: Table[Content], _: Tally) -> Flow[Next]:
     duel = Duel({int(seat): [ANY_WOOD] * load for seat, load in loads.items()}, table.options["real_coins"])
     winner, faller = yield from log_rolling(table, duel)
     then = f"Put {table.names[faller]}'s beaver in its lodge."
-    if duel.aside:
-        then += f" {table.names[winner]} may take {duel.salvage(winner)} of the {len(duel.aside)} put aside."
-        then += " The rest washes up."
+    if duel.aside and (salvage := duel.salvage(winner)):
+        then += f" {table.names[winner]} may take {salvage} of the {len(duel.aside)} put aside. The rest washes up."
+    elif duel.aside:
+        then += " All that was put aside washes up."
     table.say(f"{table.names[winner]} keeps the log.", then)
     return None
 

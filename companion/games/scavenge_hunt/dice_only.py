@@ -57,7 +57,7 @@ def _set_up(table: Table[Content]) -> Tally:
 def _scores(table: Table[Content], tally: Tally) -> list[Score]:
     size = LIST_SIZES[len(table.names)]
     return [
-        Score(size if seat in tally.finishers else None, [Fact("Contests won", won)])
+        Score(size if seat in tally.finishers else None, [Fact("Contests won, for no points", won)])
         for seat, won in enumerate(tally.contests_won)
     ]
 

@@ -24,6 +24,12 @@ export function tellReader(words) {
   latest = { region, words, at: performance.now() };
 }
 
+/** What was told to one seat must not stay on the page for the next. */
+export function clearReader() {
+  for (const region of document.querySelectorAll(".for-reader")) region.replaceChildren();
+  latest.words = [];
+}
+
 /** For a dialog that has closed, as the keypad does just as its roll is told.
  * @param {Element} dialog */
 export function handOver(dialog) {

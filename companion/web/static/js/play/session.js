@@ -4,6 +4,7 @@ import { get, link } from "../api.js";
 import { redrawDialogs } from "../dialog.js";
 import { byId, el, patch } from "../dom.js";
 import { markLanguage } from "../language.js";
+import { clearReader } from "../reader.js";
 import { loadArt } from "../view/art.js";
 import { Socket } from "./socket.js";
 
@@ -48,6 +49,7 @@ export function join(device, page) {
     session.connected = true;
     if (screen.play?.id !== before?.play?.id) session.game = session.games.find(({ id }) => id === screen.play?.game);
     if (isNews) loadGames(screen);
+    if (screen.seat !== before?.seat) clearReader();
     page.hear(screen, before);
     redraw();
   };
@@ -107,6 +109,7 @@ export function lookAs(seat) {
   socket?.send({ type: "look", seat });
   if (!latest?.covered) return;
   latest = asWanted(latest);
+  clearReader();
   redraw();
 }
 
