@@ -14,6 +14,8 @@ const LONG_CALL = 38;
 const ENTRANCE_AFTER_MS = 120;
 const ENTRANCE_MS = 2400;
 const SPARKS = 9;
+/** Where a long call leaves less room than this, as it can on a phone, its own colour must do. */
+const LEAST_ENTRANCE_PX = 100;
 const INSTRUCTIONS = ".bar, .call, .prompt, .offer, .scene h2, .scene-panels";
 
 /** The ids of the lines that were last announced together.
@@ -185,7 +187,7 @@ export function makeEntrance(screen) {
     const { top, left, width, height } = roomForEntrance();
     for (const [side, length] of Object.entries({ top, left, width, height }))
       entrance.style.setProperty(side, `${length}px`);
-    document.body.append(entrance);
+    if (height > LEAST_ENTRANCE_PX) document.body.append(entrance);
   }, ENTRANCE_AFTER_MS);
   setTimeout(() => entrance.remove(), ENTRANCE_AFTER_MS + ENTRANCE_MS);
 }

@@ -7,12 +7,14 @@ import { findSymbol } from "./art.js";
 
 const WHOLE = { width: 1600, height: 900 };
 const root = document.documentElement;
-const scenery = svg("svg", {
-  class: "scenery",
+const filling = {
   viewBox: `0 0 ${WHOLE.width} ${WHOLE.height}`,
   preserveAspectRatio: "xMidYMid slice",
   "aria-hidden": true,
-});
+};
+const scenery = svg("svg", { class: "scenery", ...filling });
+/** A phone's panels hide nearly all of the scenery, so its horizon is shown again at the top. */
+const horizon = svg("svg", { class: "horizon", ...filling });
 
 /**
  * Changes nothing that is so already, and so can be called for every screen.
@@ -24,6 +26,7 @@ export function dress(game) {
   if (!game) {
     delete root.dataset.type;
     scenery.remove();
+    horizon.remove();
     return;
   }
   const { paper = game.colour, accent = game.colour, type = "book" } = backdrop?.dataset ?? {};
@@ -31,13 +34,15 @@ export function dress(game) {
   root.style.setProperty("--game-accent", accent);
   if (root.dataset.type !== type) root.dataset.type = type;
   const lights = findSymbol(game.id, "night");
-  patch(
-    scenery,
-    backdrop ? svg("use", { href: `#${backdrop.id}`, ...WHOLE }) : felt(),
-    svg("rect", { class: "night", ...WHOLE }),
-    lights && svg("use", { class: "night", href: `#${lights.id}`, ...WHOLE }),
-  );
-  if (!scenery.isConnected) document.body.prepend(scenery);
+  for (const drawing of [scenery, horizon]) {
+    patch(
+      drawing,
+      backdrop ? svg("use", { href: `#${backdrop.id}`, ...WHOLE }) : drawing === scenery && felt(),
+      svg("rect", { class: "night", ...WHOLE }),
+      lights && svg("use", { class: "night", href: `#${lights.id}`, ...WHOLE }),
+    );
+  }
+  if (!scenery.isConnected) document.body.prepend(scenery, horizon);
 }
 
 /** A cloth with dice on it, for a game that has no scenery. */
