@@ -39,6 +39,7 @@ RULES: Rules[Source, State, tuple[State, bool]] = Rules(
     draw=drawing.draw,
     sheet=drawing.sheet,
     bot=_bot,
+    no_slips=playing.BOOKKEEPING,
     agreement=Agreement("End the game, with the scores as they stand", playing.end_by_agreement),
     seating=playing.SEATING,
 )
@@ -56,6 +57,8 @@ def game_of(game_id: str, book: Book) -> Game[Source]:
         blurb=book.blurb,
         players=book.players,
         minutes=book.minutes,
+        age=book.age,
+        difficulty=book.difficulty,
         dice=dice,
         box=Box(
             lambda: json.dumps(asdict(Source(book.text))),
