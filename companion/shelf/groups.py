@@ -10,6 +10,12 @@ GROUP_OF: dict[str, Group] = {
 }
 """In the order shown. Any other game in companion/games is one of those made for double dice."""
 
+START_HERE = {
+    "pig": "it has only one choice to make",
+    "scavenge-hunt": "it is short, and everyone plays at once",
+}
+"""The game of a group that a newcomer should try first, and why."""
+
 
 def gives_way(game_id: str) -> bool:
     """People give these names to games of their own, and such a file or package takes the shipped one's place."""
@@ -17,4 +23,5 @@ def gives_way(game_id: str) -> bool:
 
 
 def place_of(game_id: str) -> int:
-    return list(GROUP_OF).index(game_id) if game_id in GROUP_OF else len(GROUP_OF)
+    order = list(GROUP_OF | START_HERE)
+    return order.index(game_id) if game_id in order else len(order)

@@ -36,8 +36,8 @@ class Step(_Written):
     """A mini-game that has the stage."""
     offers: str | None = None
     """An option's value, or the first part of one."""
-    suggests: str | None = None
-    """Where there is no bot to ask: the value of the option that stands out, or "roll"."""
+    suggests: str | int | None = None
+    """The value of the option that stands out, or "roll". Otherwise that is the bot's move, if there is a bot."""
 
     def fits(self, play: Play, seat: Seat, *, private: bool) -> bool:
         prompt, stages = play.waiting[seat], play.table.stages

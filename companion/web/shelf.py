@@ -13,7 +13,7 @@ from companion.engine.stand_ins import STAND_INS
 from companion.records.history.bgstats import bgstats_link
 from companion.records.sums import sums_of
 from companion.shelf import box_of, find_game, game_of_play, games_at, groups_at
-from companion.shelf.groups import place_of
+from companion.shelf.groups import START_HERE, place_of
 from companion.shelf.guides import lessons_of, worked_turn
 from companion.store import lines, plays, rolls
 from companion.store.plays import StoredPlay
@@ -68,6 +68,7 @@ def _summary(play: StoredPlay) -> dict[str, Any]:
         "result": play.progress.result,
         "scores": play.progress.scores,
         "open": play.is_open,
+        "discarded": play.progress.discarded,
     }
 
 
@@ -78,7 +79,12 @@ def router(hub: Hub) -> APIRouter:
     def games() -> Response:
         shelf = games_at(hub.data).values()
         groups = groups_at(hub.data, shelf)
-        return reply([_card(game) | {"group": groups[game.id], "place": place_of(game.id)} for game in shelf])
+
+        def standing(game_id: str) -> dict[str, Any]:
+            start_here = None if groups[game_id] == "own" else START_HERE.get(game_id)
+            return {"group": groups[game_id], "place": place_of(game_id), "start_here": start_here}
+
+        return reply([_card(game) | standing(game.id) for game in shelf])
 
     async def named_game(game_id: str, play: int = 0) -> Game[Any]:
         """As that play has it, or else the shelf. A game that has left the shelf is as it was last played."""

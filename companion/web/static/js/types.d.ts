@@ -13,6 +13,7 @@ export type View = components["schemas"]["View"];
 export type Score = components["schemas"]["Score"];
 export type Row = components["schemas"]["Row"];
 export type Sheet = components["schemas"]["Sheet"];
+export type Hint = components["schemas"]["Hint"];
 export type Result = components["schemas"]["Result"];
 
 export interface Die {
@@ -131,6 +132,9 @@ interface Asked {
   /** It and the questions that follow it, where one screen asks them all. */
   ahead?: Upcoming[];
   chips?: ChipRow[];
+  has_hint?: boolean;
+  /** Those of the guided round that fit it. */
+  steps?: { id: number; text: string; suggests: string | number | null }[];
   /** Takes the answer, where the question is asked again for an edit or ends a screen of several. */
   submit?: (choice: unknown, following?: KeyedAnswer[]) => Promise<boolean>;
 }
@@ -242,6 +246,7 @@ export interface Source {
 export interface Player {
   name: string;
   bot: boolean;
+  easy: boolean;
   /** The bot stands in for someone who left. */
   was_a_person: boolean;
   sits_out: boolean;
@@ -267,6 +272,7 @@ export interface Play {
   game: string;
   title: string;
   dice_only: boolean;
+  guided: boolean;
   active: number | null;
   view: View;
   sheet: Row[];
@@ -331,6 +337,10 @@ export interface Game {
   colour: string;
   players: [number, number];
   minutes: [number, number];
+  age: number | null;
+  difficulty: "easy" | "medium" | "hard" | null;
+  /** It has a guided round. */
+  has_steps: boolean;
   dice: { kind: string; label: string; count: number; stand_in: string | null }[];
   full: boolean;
   dice_only: boolean;
@@ -339,6 +349,8 @@ export interface Game {
   /** Where it stands on the shelf. Only the shelf's own list has these. */
   group: "own" | "well-known" | "double-dice" | "helpers";
   place: number;
+  /** Why a newcomer should begin with it. */
+  start_here: string | null;
 }
 
 export interface PlaySummary {
@@ -353,6 +365,7 @@ export interface PlaySummary {
   result: Result | null;
   scores: Score[];
   open: boolean;
+  discarded: boolean;
 }
 
 export interface PlayRecord extends PlaySummary {

@@ -6,6 +6,7 @@ import { glide } from "../view/gliding.js";
 import { dress } from "../view/scenery.js";
 import { drawBar, drawNotices } from "./bar.js";
 import { makeEntrance, noteCall } from "./call.js";
+import { markSuggested } from "./coach.js";
 import { throwing } from "./keypad.js";
 import { ownQuestion } from "./prompt.js";
 import { followScoreSheet } from "./score-sheet.js";
@@ -51,6 +52,7 @@ export function show(screen, content) {
   app.dataset.version = screen.version;
   const question = screen.play ? ownQuestion(screen, screen.play) : undefined;
   patch(app, drawBar(screen), drawNotices(screen), content, drawTyping(question?.ask, throwing(question)));
+  markSuggested(app);
   fit("[data-fit]", (element) => Number(element.dataset.fit));
   glide(app.querySelector(".map .board"), screen.play?.view.board);
   glide(app.querySelector(".scene > .board"), screen.play?.stage?.scene?.board);

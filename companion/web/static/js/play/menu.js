@@ -10,6 +10,7 @@ import { recall, remember } from "../prefs.js";
 import { switchTheme } from "../theme.js";
 import { toast } from "../toast.js";
 import { act } from "./act.js";
+import { guide } from "./coach.js";
 import { openKeypad } from "./keypad.js";
 import { openReadings } from "./keys.js";
 import { drawSeats, ownSeatEntries } from "./seats.js";
@@ -74,6 +75,10 @@ export function openMenu() {
         play &&
           isTable &&
           el("a", { class: "button", href: link("/print", { game: play.game }) }, glyph("print"), "Print and play"),
+        play &&
+          !play.result &&
+          session.game?.has_steps &&
+          entry([glyph("book"), "Guide me"], () => guide(currentScreen(), true)),
         entry([glyph("keypad"), "Type a roll"], () => openKeypad()),
         play &&
           !play.result &&

@@ -76,7 +76,7 @@ function standing(play, player, seat) {
     play.result?.winners.includes(seat) && el("span", { class: "chip good" }, glyph("trophy"), "won"),
     !play.result && seat === play.active && el("span", { class: "chip turn" }, "turn"),
     player.sits_out && el("span", { class: "chip" }, "sits out"),
-    player.bot && el("span", { class: "chip" }, glyph("bot"), "bot"),
+    player.bot && el("span", { class: "chip" }, glyph("bot"), player.easy ? "easy bot" : "bot"),
     player.phone === "here" && el("span", { class: "chip", role: "img", "aria-label": "on a phone" }, glyph("phone")),
     player.phone === "away" && el("span", { class: "chip warn" }, glyph("phone"), "away"),
     player.answered && el("span", { class: "chip good" }, glyph("check"), "ready"),

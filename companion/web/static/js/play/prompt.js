@@ -8,6 +8,7 @@ import { act } from "./act.js";
 import { isTally, oneScreen } from "./ahead.js";
 import { split, waysToShare } from "./amounts.js";
 import { drawRows, giveAll } from "./chips.js";
+import { drawCoach } from "./coach.js";
 import { drawCurtain, drawUncovered, drawUnread, lookingSeat, playsHere, showHand } from "./curtain.js";
 import { underMore } from "./form.js";
 import { drawHand } from "./hand.js";
@@ -90,6 +91,7 @@ export function drawPrompt(screen, play, question, form) {
   const others = play.prompts.find((prompt) => prompt.type !== "hidden");
   const dice = throwing(question);
   const shown = question ?? others;
+  const [hintButton, coach] = drawCoach(screen, play, question);
 
   let [who, text] = [names, question?.text];
   if (isCurtain) text = play.together ?? "A secret choice";
@@ -106,6 +108,7 @@ export function drawPrompt(screen, play, question, form) {
     },
     looking === null ? drawUnread(screen, play) : drawUncovered(play.players[looking].name),
     drawOwnNews(screen, play),
+    hintButton,
     el(
       "div",
       { key: "heading", id: "question", role: "status", tabindex: -1 },
@@ -113,6 +116,7 @@ export function drawPrompt(screen, play, question, form) {
       text && el("h2", { class: form?.hasHeadings && "visually-hidden" }, text),
       question?.blind && el("p", { class: "hint" }, glyph("lock"), "Everyone else, look away."),
     ),
+    coach,
     shown?.type === "pick_one" && shown.hand && drawHand(shown, shown.hand, shown === question),
     el(
       "div",

@@ -1,7 +1,9 @@
-/** A game's players, length and dice, at a glance. */
+/** A game's players, length, age, difficulty and dice, at a glance. */
 
 import { el } from "../dom.js";
 import { glyph } from "../glyphs.js";
+
+const DIFFICULTIES = { easy: "Easy to learn", medium: "Some rules", hard: "Many rules" };
 
 /** @param {[number, number]} range */
 function between([least, most]) {
@@ -16,6 +18,8 @@ export function drawAbout(game) {
     { class: "about" },
     el("span", null, glyph("people"), `${between(game.players)} players`),
     game.minutes[1] > 0 && el("span", null, glyph("clock"), `${between(game.minutes)} min`),
+    game.age !== null && el("span", null, `Age ${game.age}+`),
+    game.difficulty && el("span", null, glyph("book"), DIFFICULTIES[game.difficulty]),
     el("span", null, glyph("die"), dice || "any dice"),
   );
 }

@@ -15,8 +15,8 @@ import { drawAbout } from "./about.js";
 /** @import { Game, HouseRule } from "../types.js" */
 
 /**
- * @typedef {{ name: string, bot: boolean, dice: string }} Seat
- * @typedef {{ seats: Seat[], diceOnly: boolean, options: Record<string, unknown>, owned: string[] }} Choices
+ * @typedef {{ name: string, bot: boolean, easy?: boolean, dice: string }} Seat
+ * @typedef {{ seats: Seat[], diceOnly: boolean, guided: boolean, options: Record<string, unknown>, owned: string[] }} Choices
  */
 
 const LONGEST_NAME = 40;
@@ -42,7 +42,8 @@ function firstChoices(game, names) {
     return [rule.id, legal.find((value) => value === before[rule.id]) ?? rule.preselected];
   });
   const diceOnly = !game.full || (game.dice_only && recall("diceOnly", false));
-  return { seats, diceOnly, options: Object.fromEntries(options), owned: recall("owned", ["d6"]) };
+  const guided = game.has_steps && !recall(`played.${game.id}`, false);
+  return { seats, diceOnly, guided, options: Object.fromEntries(options), owned: recall("owned", ["d6"]) };
 }
 
 /**
@@ -72,11 +73,13 @@ function keep(game, { seats, diceOnly, options, owned }) {
 async function start(game, choices) {
   const { seats, diceOnly, options, owned } = choices;
   keep(game, choices);
+  remember(`played.${game.id}`, true);
   // The demo would throw its sample dice into this game, and then throw the game away.
   if (currentScreen().demo) await leaveDemo();
   const players = seats.map((seat, place) => ({
     name: nameOf(seat, place, choices),
     bot: seat.bot && !diceOnly,
+    easy: seat.easy ?? false,
     dice: seat.dice
       .split(",")
       .map((die) => die.trim())
@@ -87,6 +90,7 @@ async function start(game, choices) {
     game: game.id,
     players,
     dice_only: diceOnly,
+    guided: choices.guided,
     options,
     stand_ins: missing.map(({ kind }) => kind),
   });
@@ -123,6 +127,7 @@ export function openSetup(game, names) {
       { class: "stack setup", onsubmit, oninput: kept, onchange: kept, onclick: kept },
       drawAbout(game),
       hasTwoWays(game) && ways(choices),
+      game.has_steps && guidedRound(choices),
       players(game, choices),
       el("datalist", { id: "known-names" }, known),
       diceOwned(game, choices),
@@ -156,6 +161,13 @@ export function openSetup(game, names) {
  */
 function hasTwoWays(game) {
   return game.full && game.dice_only;
+}
+
+/** @param {Choices} choices */
+function guidedRound(choices) {
+  const { guided } = choices;
+  const box = el("input", { type: "checkbox", checked: guided, onchange: () => change(choices, { guided: !guided }) });
+  return el("label", { key: "guided", class: "check" }, box, "Guide us through the first round");
 }
 
 /** @param {Choices} choices */
@@ -210,6 +222,12 @@ function players(game, choices) {
       "aria-label": `Player ${place + 1} is a bot`,
       onchange: () => change(seat, { bot: !seat.bot }),
     };
+    const easy = {
+      type: "checkbox",
+      checked: seat.easy ?? false,
+      "aria-label": `Bot ${place + 1} is easy to beat`,
+      onchange: () => change(seat, { easy: !seat.easy }),
+    };
     const remove = () => change(choices, { seats: seats.filter((other) => other !== seat) });
     return el(
       "div",
@@ -217,6 +235,7 @@ function players(game, choices) {
       seatMark(place),
       el("input", field),
       !choices.diceOnly && el("label", { class: "check" }, el("input", bot), "Bot"),
+      !choices.diceOnly && seat.bot && el("label", { class: "check" }, el("input", easy), "Easy"),
       seats.length > least && glyphButton("close", `Remove player ${place + 1}`, remove),
     );
   });

@@ -2,7 +2,7 @@
 
 import { get, link } from "../api.js";
 import { el } from "../dom.js";
-import { glyph } from "../glyphs.js";
+import { glyph, glyphButton } from "../glyphs.js";
 import { act } from "../play/act.js";
 import { drawCall } from "../play/call.js";
 import { openCorrection, openKeypad } from "../play/keypad.js";
@@ -10,6 +10,7 @@ import { drawRolls } from "../play/log.js";
 import { drawOffer } from "../play/offers.js";
 import { verdict } from "../play/scores.js";
 import { redraw, session } from "../play/session.js";
+import { toast } from "../toast.js";
 import { cover } from "../view/art.js";
 import { drawAbout, when } from "./about.js";
 import { openSetup } from "./setup.js";
@@ -44,7 +45,8 @@ export async function refreshShelf(table) {
 
 /** @param {Screen} screen */
 export function drawShelf(screen) {
-  const unfinished = plays.filter((play) => !play.result);
+  const unfinished = plays.filter((play) => !play.result && !play.discarded);
+  const discarded = plays.filter((play) => play.discarded);
   const finished = plays.filter((play) => play.result);
   const typing = el("button", { onclick: () => openKeypad() }, glyph("keypad"), "Type a roll");
   return el(
@@ -57,6 +59,13 @@ export function drawShelf(screen) {
     el("h1", { key: "title" }, "Choose a game"),
     drawGroups(),
     playList("Look back", finished),
+    discarded.length > 0 &&
+      el(
+        "details",
+        { key: "discarded" },
+        el("summary", null, `Removed games (${discarded.length})`),
+        el("ul", { class: "grid plain" }, discarded.map(playCard)),
+      ),
     finished.length > 0 &&
       el(
         "a",
@@ -84,11 +93,16 @@ function drawGroups() {
       "section",
       { key: id, id: `group-${id}`, class: "game-group" },
       el("h2", null, title),
-      el("p", { class: "muted" }, about),
+      el("p", { class: "muted" }, about, games.map(whereToStart)),
       el("div", { class: "games" }, games.map(gameCard)),
     ),
   );
   return [el("nav", { key: "groups", class: "row group-jumps", "aria-label": "Kinds of game" }, jumps), sections];
+}
+
+/** @param {Game} game */
+function whereToStart({ title, start_here }) {
+  return start_here && [" New here? Start with ", el("b", null, title), `: ${start_here}.`];
 }
 
 /** @param {Game} game */
@@ -97,7 +111,13 @@ function gameCard(game) {
     "button",
     { key: game.id, class: "game card", "data-game": game.id, onclick: () => openSetup(game, names) },
     cover(game.id, game.colour),
-    el("span", { class: "game-title" }, game.title),
+    el(
+      "span",
+      { class: "game-title" },
+      game.title,
+      " ",
+      game.start_here && el("span", { class: "chip good" }, "Start here"),
+    ),
     el("span", { class: "game-blurb" }, game.blurb),
     drawAbout(game),
   );
@@ -127,20 +147,47 @@ function playList(title, listed) {
   );
 }
 
+/**
+ * With the scores, so that two games of one title can be told apart.
+ * @param {PlaySummary} play
+ */
+function standing({ players, scores }) {
+  return players.map((name, seat) => `${name} ${scores[seat]?.total ?? ""}`.trim()).join(", ");
+}
+
+/** @param {PlaySummary} play */
+async function discard(play) {
+  if (!(await act("discard", { play: play.id }))) return;
+  toast("It is now under “Removed games”, at the foot of this page.");
+  await refreshShelf(play.table);
+}
+
 /** @param {PlaySummary} play */
 function playCard(play) {
+  const game = session.games.find(({ id }) => id === play.game);
+  const way = game?.full && game.dice_only && (play.dice_only ? "Dice only. " : "Full game. ");
+  const [begun, played] = [when(play.started), when(play.updated)];
   return el(
     "li",
-    { key: play.id, class: "card row" },
+    { key: play.id, class: "card row saved-game" },
+    game && cover(game.id, game.colour),
     el(
       "div",
       { class: "grow" },
       el("b", null, play.title),
-      el("p", null, play.result ? verdict(play.players, play.result) : play.players.join(", ")),
-      el("p", { class: "muted small" }, when(play.updated)),
+      el("p", null, play.result ? verdict(play.players, play.result) : standing(play)),
+      el(
+        "p",
+        { class: "muted small" },
+        way,
+        play.result || begun === played ? played : `Begun ${begun}, last played ${played}`,
+      ),
     ),
     play.result
       ? el("a", { class: "button", href: link("/play", { id: play.id }) }, "Open")
       : el("button", { class: "primary", onclick: () => act("resume", { play: play.id }) }, "Resume"),
+    !play.result &&
+      !play.discarded &&
+      glyphButton("close", `Remove ${play.title}, begun ${begun}`, () => discard(play)),
   );
 }
