@@ -284,6 +284,8 @@ export interface Play {
   together: string | null;
   agreement: string | null;
   can_undo: boolean;
+  /** An entry from the menu is half made. */
+  can_cancel: boolean;
   can_redo: boolean;
   result: Result | null;
   has_secrets: boolean;

@@ -124,6 +124,13 @@ export function drawPrompt(screen, play, question, form) {
       drawThrower(play, dice ? question?.seat : null),
       question && dice && drawThrowing(question, dice, !mustWait(play, question.seat)),
       form?.controls,
+      question &&
+        play.can_cancel &&
+        el(
+          "button",
+          { key: "cancel", class: "quiet", onclick: () => act("cancel", { version: screen.version }) },
+          "Cancel",
+        ),
       question?.type === "pick_one" && showHand(screen, play, question.seat),
       isCurtain && drawCurtain(play, covered),
       !question && awayNotices(play, awaited),
