@@ -3,7 +3,7 @@
 import sqlite3
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from typing import Any
@@ -99,7 +99,7 @@ def name_key(name: str) -> str:
 
 
 def standings(db: sqlite3.Connection, selection: Selection) -> Standings:
-    plays = list(_plays(db, selection))
+    plays = _plays(db, selection)
     _settle_which_way(plays)
     players: dict[tuple[str, bool], Player] = {}
     evenings: defaultdict[tuple[str, bool], set[date]] = defaultdict(set)
@@ -134,25 +134,38 @@ def standings(db: sqlite3.Connection, selection: Selection) -> Standings:
     )
 
 
-def _plays(db: sqlite3.Connection, selection: Selection) -> Iterator[_Play]:
+def _plays(db: sqlite3.Connection, selection: Selection) -> list[_Play]:
     """In the order in which they ended."""
     query = """SELECT id, game, title, updated, setup, content,
-        json_extract(details, '$.chairs', '$.scores', '$.result'),
-        (SELECT json_extract(of_table, '$.away') FROM snapshots WHERE play = id ORDER BY position DESC LIMIT 1)
+        json_extract(details, '$.chairs', '$.scores', '$.result') AS outcome,
+        (SELECT json_extract(of_table, '$.away') FROM snapshots WHERE play = id ORDER BY position DESC LIMIT 1) AS away
         FROM plays JOIN progress ON play = id
         WHERE game = coalesce(:game, game) AND table_name = coalesce(:table, table_name)"""
     since = seconds_named(selection.since, days_on=0) if selection.since else -float("inf")
     until = seconds_named(selection.until, days_on=1) if selection.until else float("inf")
     found = []
     for row in db.execute(query, {"game": selection.game or None, "table": selection.table or None}):
-        play_id, game, title, ended, stored_setup, content, details, away = row
-        if since <= (seconds := datetime.fromisoformat(ended).timestamp()) < until:
-            setup, (chairs, scores, result) = from_json(stored_setup), from_json(details)
-            totals, is_low = [score["total"] for score in scores], lowest_wins(game, content, setup["options"])
-            ending = (result["winners"], result["cause"] == "agreement") if result else (None, False)
-            seats = setup["names"], chairs, from_json(away or "[]"), len(chairs) - setup.get("latecomers", 0)
-            found.append((seconds, _Play(play_id, game, title, ended, *seats, totals, *ending, is_low)))
-    return (play for _, play in sorted(found, key=lambda each: (each[0], each[1].id)))
+        if since <= datetime.fromisoformat(row["updated"]).timestamp() < until:
+            found.append(_read(row))
+    return sorted(found, key=lambda play: (datetime.fromisoformat(play.ended).timestamp(), play.id))
+
+
+def _read(row: sqlite3.Row) -> _Play:
+    setup, (chairs, scores, result) = from_json(row["setup"]), from_json(row["outcome"])
+    return _Play(
+        id=row["id"],
+        game=row["game"],
+        title=row["title"],
+        ended=row["updated"],
+        names=setup["names"],
+        chairs=chairs,
+        away=from_json(row["away"] or "[]"),
+        starters=len(chairs) - setup.get("latecomers", 0),
+        totals=[score["total"] for score in scores],
+        winners=result and result["winners"],
+        was_agreed=bool(result) and result["cause"] == "agreement",
+        is_low=lowest_wins(row["game"], row["content"], setup["options"]),
+    )
 
 
 def _settle_which_way(plays: Sequence[_Play]) -> None:

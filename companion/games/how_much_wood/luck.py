@@ -8,5 +8,7 @@ from companion.games.how_much_wood.log_rolling import stays_on
 
 
 def luck(setting: Setting[Content]) -> Luck:
-    worth = {"thump": lambda die: die.shell, "agility": partial(stays_on, Table(setting, seed=0))}
-    return Luck("a high thump, and staying on the log", worth)
+    return Luck(
+        "a high thump, and staying on the log",
+        {"thump": lambda die: die.shell, "agility": partial(stays_on, Table(setting, seed=0))},
+    )
