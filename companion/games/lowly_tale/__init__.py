@@ -33,6 +33,7 @@ GAME = Game(
             recommended=True,
             full_game_only=True,
         ),
+        HouseRule("longest_wait", "A tie goes to whoever has waited longest for a turn", recommended=True),
     ],
     full=Rules(
         state=Sea,

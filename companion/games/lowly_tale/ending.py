@@ -23,4 +23,8 @@ def call_quest(table: Table[Any], seat: int, points: int, count: int, scores: Se
 def end_game(table: Table[Any], scores: Sequence[Score], cause: str) -> NoReturn:
     table.count("score")
     table.say(f"Final scores: {_standings(table, scores)}.")
-    table.finish(leaders([score.total for score in scores]), cause)
+    winners, last = leaders([score.total for score in scores]), table.active
+    if winners[1:] and last is not None and table.options["longest_wait"]:  # LT-R16
+        winners = [min(winners, key=lambda seat: (seat - last - 1) % len(table.names))]
+        table.say(f"The tie goes to {table.named(winners)}, who has waited longest for a turn.")
+    table.finish(winners, cause)

@@ -322,3 +322,8 @@ def test_LT_R15_cthulhu_does_not_rise_beside_the_ship_of_whoever_places_him():
     with pytest.raises(Refused):
         refereed("lowly-tale", "rlyeh", {"ships": ships}, (2, {"choice": [0, 0]}), (0, "1/1"))
     assert refereed("lowly-tale", "rlyeh", {"ships": ships}, (2, {"choice": [0, 2]}), (0, "1/1"))["at"] == [0, 1]
+
+
+@pytest.mark.parametrize(("longest_wait", "winners"), [(False, (0, 1, 2)), (True, (1,))])
+def test_LT_R16_a_tie_goes_to_whoever_has_waited_longest(longest_wait, winners):
+    assert at_sea(longest_wait=longest_wait).restart_turn().agree().result.winners == winners
