@@ -142,7 +142,8 @@ def router(hub: Hub) -> APIRouter:
         if (play := plays.find(db, play_id)) is None:
             raise HTTPException(404, "There is no such game.")
         totals = [*plays.totals_by_turn(db, play_id), [score.total for score in play.progress.scores]]
-        chart = [{"turn": turn, "totals": row} for turn, row in enumerate(totals)]
+        seats = len(totals[-1])  # A latecomer has no score in the earlier turns.
+        chart = [{"turn": turn, "totals": [*row, *[None] * (seats - len(row))]} for turn, row in enumerate(totals)]
         history = [line.to_json() for line in lines.latest(db, play_id, None, HISTORY_LINES)]
         match = hub.tracker.look_at(play.table).match if play.table in hub.tracker.tables else None
         sheet = match.sheet() if match and match.stored.id == play_id else play.progress.sheet
