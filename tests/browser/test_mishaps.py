@@ -145,7 +145,7 @@ def test_a_phone_that_left_its_seat_only_watches_until_it_takes_one_again(site, 
     site.start(table, "lowly-tale")
     phone = site.phone(table, "Ann")
     press(phone, "Menu")
-    press(phone, "Leave my seat")
+    press(phone, "Stop using this phone")
     phone.wait_for_selector("button.seat")
     site.start(table, "evolution")
     expect(phone.locator("h1")).to_contain_text("Evolution")

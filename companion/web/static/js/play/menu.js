@@ -88,13 +88,13 @@ export function openMenu() {
         document.fullscreenEnabled && entry("Full screen", switchFullScreen),
         !isTable && el("a", { class: "button", href: link("/phone-camera") }, glyph("camera"), "Be the camera"),
         !isTable && seat !== null && play && ownSeatEntries(play, play.players[seat]).map((own) => entry(...own)),
-        !isTable && seat !== null && entry("Leave my seat", () => act("stand")),
+        !isTable && seat !== null && entry("Stop using this phone", () => act("stand")),
         !isTable &&
           seat === null &&
           play &&
           !play.result &&
           el("a", { class: "button", href: link("/phone") }, "Take a seat"),
-        agreement && !play?.result && entry(agreement, () => agree(agreement)),
+        isTable && agreement && !play?.result && entry(agreement, () => agree(agreement)),
         isTable &&
           (demo
             ? entry("Start my own game", startOwnGame)
