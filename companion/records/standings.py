@@ -140,7 +140,8 @@ def _plays(db: sqlite3.Connection, selection: Selection) -> list[_Play]:
         json_extract(details, '$.chairs', '$.scores', '$.result') AS outcome,
         (SELECT json_extract(of_table, '$.away') FROM snapshots WHERE play = id ORDER BY position DESC LIMIT 1) AS away
         FROM plays JOIN progress ON play = id
-        WHERE game = coalesce(:game, game) AND table_name = coalesce(:table, table_name)"""
+        WHERE game = coalesce(:game, game) AND table_name = coalesce(:table, table_name)
+        AND json_extract(details, '$.discarded') IS NOT 1"""
     since = seconds_named(selection.since, days_on=0) if selection.since else -float("inf")
     until = seconds_named(selection.until, days_on=1) if selection.until else float("inf")
     found = []

@@ -60,6 +60,14 @@ async def test_a_shared_win_keeps_a_streak_and_a_game_that_was_not_played_out_ch
     assert bests(found(evening).games[0]) == [("Ann", 7), ("Bo", 4)]
 
 
+async def test_a_discarded_game_leaves_no_trace(evening):
+    play(evening, {"Annn": 1, "Bo": 0}, finish=False)
+    mistyped = evening.match.stored.id
+    play(evening, {"Ann": 1, "Bo": 0})
+    evening.tap("discard", play=mistyped)
+    assert counts(evening, "played", "unfinished") == {"Ann": (1, 0), "Bo": (1, 0)}
+
+
 async def test_an_ending_that_is_undone_counts_no_longer(evening):
     play(evening, {"Ann": 5, "Bo": 1})
     evening.step("undo")

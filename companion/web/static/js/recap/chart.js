@@ -18,18 +18,18 @@ const [TOP, BAND, FOOT] = [14, 9, 44];
 export function leadChart({ unit, points }, lowestWins, [width, height]) {
   if (new Set(points.map(({ totals }) => String(totals))).size < 3) return null;
   const all = points.flatMap(({ totals }) => totals.filter((total) => total !== null));
-  const levels = roundLevels(Math.min(0, ...all), Math.max(1, ...all));
-  const [low, high] = [levels[0], levels[levels.length - 1]];
+  const [low, high] = [Math.min(0, ...all), Math.max(1, ...all)];
+  const levels = roundLevels(low, high);
   const [first, last] = [points[0], points[points.length - 1]];
   const floor = height - FOOT;
   /** @param {number} total */
   const y = (total) => TOP + ((floor - TOP) * (lowestWins ? total - low : high - total)) / (high - low);
-  const crowding = last.totals.map(
-    (own, seat) =>
-      last.totals
-        .slice(0, seat)
-        .filter((other) => own !== null && other !== null && Math.abs(y(other) - y(own)) < 1.6 * DISC).length,
-  );
+  /** @type {number[]} For each seat, the first column in which its mark covers no other. */
+  const crowding = [];
+  for (const own of last.totals) {
+    const near = crowding.filter((_, other) => Math.abs(y(last.totals[other] ?? 0) - y(own ?? 0)) < 1.8 * DISC);
+    crowding.push(last.totals.findIndex((_, column) => !near.includes(column)));
+  }
   const left = 12 + 0.6 * TYPE * Math.max(...levels.map((level) => level.toLocaleString().length));
   const right = width - DISC * (1.5 + 2 * Math.max(...crowding));
   /** @param {ChartPoint} point */
@@ -73,19 +73,23 @@ export function leadChart({ unit, points }, lowestWins, [width, height]) {
     band,
     svg("text", { ...words, x: left }, "Start"),
     band.length > 0 && svg("text", { ...words, x: (left + right) / 2, "text-anchor": "middle" }, "↑ who led"),
-    svg("text", { ...words, x: right, "text-anchor": "end" }, unit === "turn" ? `Turn ${last.after}` : "End"),
+    svg(
+      "text",
+      { ...words, x: right, "text-anchor": "end" },
+      unit === "turn" ? `Turn ${last.after.toLocaleString()}` : "End",
+    ),
   );
 }
 
 /**
- * A few round numbers that take in the range.
+ * A few round numbers within the range.
  * @param {number} least
  * @param {number} most
  */
 function roundLevels(least, most) {
-  const rough = Math.max(1, (most - least) / 4);
+  const rough = Math.max(1, (most - least) / 5);
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find((times) => times * power >= rough) ?? 10);
-  const [from, to] = [Math.floor(least / step), Math.ceil(most / step)];
-  return Array.from({ length: to - from + 1 }, (_, place) => (from + place) * step);
+  const [from, to] = [Math.ceil(least / step), Math.floor(most / step)];
+  return Array.from({ length: to - from + 1 }, (_, place) => (from + place) * step || 0);
 }
