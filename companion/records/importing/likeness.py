@@ -8,9 +8,10 @@ import re
 import zlib
 from collections import Counter
 from functools import cached_property, lru_cache
-from itertools import islice
 from math import ceil, comb, log, pi, prod, sqrt
 from operator import eq, ge, le
+
+from drivers.dice import MAX_DICE
 
 MOST_FACES = 4_000_000
 """Of a longer sheet, the beginning stands for the whole."""
@@ -18,6 +19,7 @@ BY_CHANCE = 1e-3
 """At most about so many new sheets are taken for an old one."""
 FACES_IN_PLACE = 200
 PIECES = 24
+PIECE_BY_CHANCE = 0.05
 
 _FACES = re.compile(r'"outer":([^,]*),"inner":\[([^]]*)\]')
 _PLAIN_UP_TO = 100
@@ -46,6 +48,25 @@ class Faces:
         return max(alike / (pairs or 1), 1 / min(max(4, *self.counts), 36))
 
     @cached_property
+    def luck_in_place(self) -> float:
+        """More than `luck` where the faces have a rhythm, as when each throw's dice are written from low to high."""
+        start = self.faces[: 2 * FACES_IN_PLACE]
+        shifts = range(1, min(MAX_DICE, len(start) - PIECES, len(start) // 2) + 1)
+        return max([self.luck, *(sum(map(eq, start, start[shift:])) / (len(start) - shift) for shift in shifts)])
+
+    @cached_property
+    def telling(self) -> int:
+        """The size of a piece that is rarely here by chance. With a rhythm, short pieces come again and again."""
+        size = least = ceil(log(len(self.faces) / PIECE_BY_CHANCE) / -log(self.luck))
+        while size < 8 * least and sum(self.faces.count(piece) > 1 for piece in self.pieces(size)) > 1:
+            size += ceil(size / 2)
+        return size
+
+    def pieces(self, size: int) -> list[bytes]:
+        starts = range(0, len(self.faces) - size + 1, max(size, len(self.faces) // PIECES))
+        return [self.faces[start : start + size] for start in starts[:PIECES]]
+
+    @cached_property
     def is_sorted(self) -> bool:
         """As are counts of faces, and a sheet that someone has sorted. Any two such logs look alike from row to row."""
         faces, later = self.faces, self.faces[1:]
@@ -59,28 +80,27 @@ def are_alike(new: Faces, old: Faces, among: int) -> bool:
     if not (new.faces and old.faces):
         return False
     short, long = sorted((new, old), key=lambda each: len(each.faces))
-    luck = max(new.luck, old.luck)
-    if new.is_sorted or old.is_sorted or luck == 1:
+    if new.is_sorted or old.is_sorted:
         return _by_counts(new.counts, old.counts) < BY_CHANCE / among
-    return min(_in_place(short.faces, long.faces, luck), _in_pieces(short.faces, long.faces, luck)) < BY_CHANCE / among
+    return min(_in_place(short, long), _in_pieces(short, long)) < BY_CHANCE / among
 
 
 # Each of these gives the chance that separate logs agree as well as these two, or 1 unless they mostly agree.
 
 
-def _in_place(short: bytes, long: bytes, luck: float) -> float:
+def _in_place(short: Faces, long: Faces) -> float:
     """Cells were mended, or rows added at the end."""
-    step = ceil(len(short) / FACES_IN_PLACE)
-    agree = list(map(eq, short[::step], long[::step]))
+    step, luck = ceil(len(short.faces) / FACES_IN_PLACE), max(short.luck_in_place, long.luck_in_place)
+    agree = list(map(eq, short.faces[::step], long.faces[::step]))
     return _at_least(sum(agree), len(agree), luck) if sum(agree) >= max(0.75, (1 + luck) / 2) * len(agree) else 1
 
 
-def _in_pieces(short: bytes, long: bytes, luck: float) -> float:
+def _in_pieces(short: Faces, long: Faces) -> float:
     """Rows were added, dropped or moved: pieces of the shorter sheet turn up somewhere in the longer."""
-    size = ceil(log(20 * len(long)) / -log(luck))
-    starts = range(0, len(short) - size + 1, max(size, len(short) // PIECES))
-    found = [short[start : start + size] in long for start in islice(starts, PIECES)]
-    return _at_least(sum(found), len(found), len(long) * luck**size) if 2 * sum(found) >= len(found) else 1
+    size = max(short.telling, long.telling)
+    found = [piece in long.faces for piece in short.pieces(size)]
+    chance = min(PIECE_BY_CHANCE, len(long.faces) * max(short.luck_in_place, long.luck_in_place) ** size)
+    return _at_least(sum(found), len(found), chance) if 2 * sum(found) >= len(found) else 1
 
 
 def _by_counts(new: Counter[int], old: Counter[int]) -> float:

@@ -68,6 +68,15 @@ def test_two_logs_of_one_die_are_not_taken_for_each_other(sides, weights, order)
     assert sum(alike(*pair) for pair in pairs) <= 1
 
 
+@pytest.mark.parametrize("dice", [2, 5, 12])
+def test_nor_are_two_logs_whose_throws_are_each_written_from_low_to_high(dice):
+    def log(name):
+        return [face for throw in range(150) for face in sorted(thrown(f"{name} {throw}", dice))]
+
+    assert not any(alike(log(seed), log(-seed)) for seed in range(1, 6))
+    assert alike(mended(log(1), 9), log(1))
+
+
 def test_counts_with_one_cell_mended_are_known_again():
     def counted(*counts):
         return [face for face, count in enumerate(counts, 1) for _ in range(count)]
