@@ -50,7 +50,6 @@ def imports(
     data: Data = None,
 ) -> None:
     """List the files that were imported, or take one back."""
-    from companion.engine import counted
     from companion.records.importing import taking_back
     from companion.store.imports import standing
     from companion.store.opening import reading
@@ -58,7 +57,7 @@ def imports(
     if take_back is not None:
         gone = taking_back.take_back(data_folder(data), take_back)
         later = "".join(f", and import {number}, which continued it" for number in gone.imports[1:])
-        words = f"Took back import {take_back}{later}: {counted(gone.rolls, 'roll')}."
+        words = f"Took back import {take_back}{later}: {_rolls(gone.rolls)}."
         print(json.dumps(vars(gone)) if as_json else words)
         return
     with reading(data_folder(data)) as db:
@@ -68,8 +67,12 @@ def imports(
         return
     for each in found:
         continues = f", added to import {each.continues}" if each.continues else ""
-        print(f"{str(each).replace('import', 'Import', 1)}: {counted(each.rolls, 'roll')}{continues}")
+        print(f"{str(each).replace('import', 'Import', 1)}: {_rolls(each.rolls)}{continues}")
     print("`log --import N` shows one, and `imports --take-back N` removes it." if found else "Nothing is imported.")
+
+
+def _rolls(count: int) -> str:
+    return f"{count:,} {'roll' if count == 1 else 'rolls'}"
 
 
 def stats(

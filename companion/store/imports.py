@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Collection
 from dataclasses import KW_ONLY, dataclass
 from datetime import datetime
+from textwrap import shorten
 
 from pydantic_core import from_json
 
@@ -43,7 +44,7 @@ def standing(db: sqlite3.Connection) -> list[Import]:
 
 def _beginning(db: sqlite3.Connection, row: sqlite3.Row) -> str:
     first = db.execute(f"SELECT dice FROM rolls WHERE {ROLLS_OF} ORDER BY seq LIMIT {FIRST_ROLLS_SHOWN}", dict(row))
-    return ", ".join(dice_text(dice_from_json(from_json(dice))) for (dice,) in first)
+    return shorten(", ".join(dice_text(dice_from_json(from_json(dice))) for (dice,) in first), 40, placeholder=" …")
 
 
 def check_stands(db: sqlite3.Connection, number: int) -> None:

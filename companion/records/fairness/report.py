@@ -31,7 +31,7 @@ def report(tally: Tally) -> dict[str, Any]:
     summary = f"No sign of bias{judges[0].so_far}." if dice else "No rolls count yet."
     method = _FINISHED if tally.is_finished else _AT_ANY_TIME
     if tally.is_finished and (tests := sum(len(judge.verdicts) for judge in judges)) > 1:
-        method += f" By Holm's method, p is corrected for all {tests:,} tests"
+        method += f" By Holm's method, p is corrected for the {tests:,} tests"
         method += f" of these {len(dice):,} dice." if dice[1:] else " of this die."
     return {
         "rolls": tally.rolls,

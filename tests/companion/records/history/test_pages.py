@@ -68,7 +68,7 @@ def test_a_game_file_is_played_to_a_bg_stats_link(server):
 
 def test_guests_cannot_read_the_log_or_change_it(server):
     as_guest = {"headers": {"authorization": f"Bearer {server.keys['join']}"}, "trust_env": False}
-    for path in ("history", "history/export", "history/choices", "stats", "own-games"):
+    for path in ("history", "history/export", "history/choices", "imports", "stats", "own-games"):
         assert httpx.get(f"{server.url}/api/{path}", **as_guest).status_code == 403
     for path in ("import", "import/preview", "own-games", "own-games/remove"):
         assert httpx.post(f"{server.url}/api/{path}", json={}, **as_guest).status_code == 403
@@ -105,7 +105,21 @@ def test_a_sheet_is_imported_browsed_exported_and_tested(server, page):
     expect(page.locator("#status")).to_contain_text("Red double die: The inner die follows the outer.")
     expect(page.locator(".map td")).to_have_count(36)
     expect(page.locator(".luck")).to_contain_text(MARKUP)
+    page.get_by_role("button", name="Finished experiment").click()
+    expect(page.locator("#report")).to_contain_text("25 df")
     assert_accessible(page)
+
+    page.goto(f"{server.url}/history")
+    page.get_by_text("Imports (1)").click()
+    page.get_by_role("button", name="Show 1. a.csv").click()
+    expect(page.locator(".throws li").first).to_contain_text("import 1")
+    page.locator(".throws li").first.get_by_role("button").click()
+    page.get_by_role("button", name="Void this roll").click()
+    expect(page.locator(".throws .voided")).to_have_count(1)
+    page.get_by_role("button", name="Take back 1. a.csv").click()
+    page.get_by_role("button", name="Take it back").click()
+    expect(page.locator("#imports")).to_contain_text("Took back 300 rolls.")
+    assert server.client.get("/api/history?source=import").json()["rolls"] == []
 
 
 def test_the_form_shows_odds_and_mistakes_and_writes_a_file(server, page):

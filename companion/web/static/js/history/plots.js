@@ -40,7 +40,7 @@ export function facePlot({ faces, found }) {
         y: y(face.share),
         height: FLOOR - y(face.share),
       }),
-      svg("path", { class: "whisker", d: whisker }),
+      svg("path", { class: "whisker", d: whisker, "stroke-width": Math.min(1.4, step / 8) }),
       (place + 1) % labelEvery === 0 && svg("text", { x, y: FLOOR + 13, "font-weight": 700 }, face.label),
       faces.length <= 10 && svg("text", { x, y: FLOOR + 26, "font-size": 9 }, `${face.count}×`),
     );
