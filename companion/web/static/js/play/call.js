@@ -78,7 +78,8 @@ export function drawCall(screen, onDie) {
   // In free play the throw and its total matter more than whose turn follows.
   const lead = lines.findLast((line) => line.trigger) ?? lines.at(isFreePlay && !screen.play?.result ? 0 : -1);
   const then = lines.findLast((line) => line.then)?.then;
-  const picture = lines.findLast((line) => line.picture)?.picture;
+  // A trigger's emblem takes the place of any picture before it.
+  const picture = lines.findLast((line) => line.picture || line.trigger)?.picture;
   const stage = featured(screen);
   const roll = screen.rolls.findLast(({ status }) => status === "applied" || status === "logged");
   const gameless = roll && !screen.play && totalOf(roll.dice);

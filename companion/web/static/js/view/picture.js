@@ -20,6 +20,7 @@ const COMPASS = 320;
 const NEEDLE = 118;
 const MARK = 108;
 const SIGN = 64;
+const GAP = 30;
 const LABEL = 56;
 const LABEL_FONT = 46;
 const TOTAL_FONT = 72;
@@ -44,10 +45,14 @@ export function drawPicture(picture, game, names) {
     0,
     ...strips.map((strip) => (labelOf(strip).length + (strip.seat === null ? 0 : 2)) * LABEL_FONT * LETTER),
   );
-  const left = needles.length && COMPASS + (strips.length && 30);
-  const width = left + Math.max(marksEnd + totalWidth, labelWidth);
-  const height = Math.max(needles.length && COMPASS, strips.length * (LABEL + MARK));
-  const top = (height - strips.length * (LABEL + MARK)) / 2;
+  const left = needles.length && COMPASS + (strips.length && GAP);
+  // More than two strips stand two abreast, since a call is wider than it is tall.
+  const abreast = strips.length > 2 ? 2 : 1;
+  const stripWidth = Math.max(marksEnd + totalWidth, labelWidth);
+  const rows = Math.ceil(strips.length / abreast);
+  const width = left + abreast * stripWidth + (abreast - 1) * GAP;
+  const height = Math.max(needles.length && COMPASS, rows * (LABEL + MARK));
+  const top = (height - rows * (LABEL + MARK)) / 2;
   return svg(
     "svg",
     {
@@ -58,11 +63,11 @@ export function drawPicture(picture, game, names) {
       style: { "--shape": (width / height).toFixed(2), "--tall": (height / 100).toFixed(2) },
     },
     needles.length > 0 && svg("g", { transform: `translate(${COMPASS / 2} ${height / 2})` }, compass(picture, game)),
-    strips.map((strip, row) =>
+    strips.map((strip, place) =>
       svg(
         "g",
         {
-          transform: `translate(${left} ${top + row * (LABEL + MARK)})`,
+          transform: `translate(${left + (place % abreast) * (stripWidth + GAP)} ${top + Math.floor(place / abreast) * (LABEL + MARK)})`,
           color: strip.seat === null ? null : seatColour(strip.seat),
         },
         strip.seat !== null && seatDisc(strip.seat, 26, 27, 22),
