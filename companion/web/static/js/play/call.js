@@ -1,6 +1,6 @@
 /** The caption of what was last said, the last throw beside it, and a trigger's entrance. */
 
-import { dieCaption, dieInWords, drawDie } from "../dice.js";
+import { dieCaption, drawDie } from "../dice.js";
 import { el } from "../dom.js";
 import { icon } from "../view/art.js";
 import { drawPicture } from "../view/picture.js";
@@ -142,12 +142,12 @@ function drawThrow(roll, onDie, isSorted) {
   if (isSorted) placed.sort(([, one], [, other]) => pips(one) - pips(other));
   const dice = placed.map(([place, die]) => {
     const faces = [drawDie(die), el("b", null, dieCaption(die))];
-    const label = `${dieCaption(die)}, ${dieInWords(die)}: correct or void`;
     return onDie
       ? el(
           "button",
-          { class: "thrown", "aria-label": label, title: "Correct or void", onclick: () => onDie(roll, place) },
+          { class: "thrown", title: "Correct or void", onclick: () => onDie(roll, place) },
           faces,
+          el("span", { class: "visually-hidden" }, ": correct or void"),
         )
       : el("span", { class: "thrown" }, faces);
   });
