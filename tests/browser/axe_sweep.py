@@ -19,6 +19,7 @@ UNDER_WAY = 30
 SETTLES_WITHIN_MS = 4000
 LONGEST = 3000
 OF_A_GAME = {"guide": "?game=lowly-tale", "print": "?game=lowly-tale", "play": "?id=1"}
+THROWS = ("d20:17", "d10:3/9", "SEARCH/4", "DOT/3@N,5@SE,2@W")
 DIALOGS = (["Sound"], ["Menu"], ["Menu", "Read out, and keys"], ["Menu", "Type a roll"], ["What has happened"])
 
 
@@ -51,6 +52,11 @@ class Sweep:
         self.visit("/")
         self.page.press("[data-game=ants]", "Enter")
         self.look("setting up")
+        for dice in THROWS:
+            self.site.do("main", "roll", text=dice)
+            self.visit("/")
+            self.page.press(".thrown", "Enter")
+            self.look(f"correcting {dice}")
         for way in DIALOGS:
             self.visit("/", "dialogs")
             for name in way:

@@ -57,7 +57,8 @@ export function drawAnyDie(die, enter, redraw, kinds = Object.keys(KINDS)) {
 export function drawFaces(die, enter, { outer, marked, redraw = redrawDialogs } = {}) {
   if (die.inner.length > 1) return dieByParts(die, enter, redraw);
   const { outer_faces, inner_dice, inner_sides } = shapeOf(die.kind);
-  const isDrawn = die.kind in KINDS && !["double_d10", "d100"].includes(die.kind);
+  // A die with numerals would only repeat its caption.
+  const isDrawn = ["d6", "double_d6", "action"].includes(die.kind);
   const inners = inner_dice ? numbers(inner_sides).map((face) => [face]) : [[]];
   const keys = (outer ? [outer] : outer_faces).flatMap((face) =>
     inners.map((inner) => {
