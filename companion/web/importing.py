@@ -67,7 +67,7 @@ def router(hub: Hub) -> APIRouter:
         try:
             found = await run(request, job, dry_run=True)
         except Refusal as refusal:
-            found = job.account.to_json() | {"error": str(refusal), "notes": job.notes}
+            found = job.account.to_json() | {"error": str(refusal), "reason": refusal.reason, "notes": job.notes}
         return reply(found | {"meanings": MEANINGS})
 
     return routes

@@ -30,7 +30,7 @@ def find_counts(columns: Sequence[Column], job: Job) -> bool:
     plain = [column for column in free if says.is_one_die(column.term) and column.filled]
     listing = [[column] for column in free if column.holds_faces][:5]
     for group in [faces] if faces else [*listing, plain] if plain else listing:
-        others = [column for column in free if column not in group]
+        others = sorted(set(free) - set(group), key=lambda column: column.place)
         if counts := (told if _lists_faces(group[0], listing) else []) or _counts_of(group, others, columns, job):
             for column in group:
                 column.meaning = column.meaning or "roll"
@@ -73,7 +73,7 @@ def _counts_of(group: Sequence[Column], others: Sequence[Column], columns: Seque
     raw = [column for column in numeric if not says.WORKED_OUT.search(column.words)]
     is_whole = kind_with_faces(set(faces.numbers))
     if plain := [column for column in raw if says.COUNT.search(column.words) and (is_whole or not column.runs)]:
-        labels = [each for each in columns if each.meaning in _GROUPS or (each in others and each not in numeric)]
+        labels = [*(each for each in columns if each.meaning in _GROUPS), *set(others) - set(numeric)]
         ids = [each for each in columns if each.term in ("die", "dice") and each not in group]
         keys = Counter(zip(*(each.cells for each in (*group, *ids, *labels) if each.meaning != "date"), strict=True))
         is_each_once = max(keys.values()) == 1 or bool(kind)
@@ -81,6 +81,11 @@ def _counts_of(group: Sequence[Column], others: Sequence[Column], columns: Seque
         if is_dice and is_each_once and any(count_in(cell) not in (0, 1) for each in plain for cell in each.filled):
             named = [column for column in plain if says.COUNT.sub("", column.words).strip() not in ("", "rolled")]
             return named if len(named) > 1 else plain[:1]
+        if is_dice and not is_each_once:
+            job.note_once(
+                f"A face stands in several rows, so each row was taken for one roll. If {shown(plain[0].heading)} says "
+                f"how often it came up, say so with --column {plain[0].letter}=count."
+            )
     if not kind or faces.meaning or says.NUMBERS_ROWS.search(faces.words) or says.COUNT.search(faces.words):
         return []
     counts = [each for each in raw if each.term in ("", "rolls", "rolled") or says.is_one_die(each.term)]
@@ -89,10 +94,14 @@ def _counts_of(group: Sequence[Column], others: Sequence[Column], columns: Seque
         if not counts and any("%" in each.heading or says.SUMMARY.search(each.words) for each in others):
             faces.meaning, faces.why = "ignore", "it lists the faces, but no column has their counts"
         return counts
-    if not counts or any(says.is_dice(column.term) for column in others) or job.kind not in (None, kind):
+    if not counts or any(column.term in says.THROWN for column in others) or job.kind not in (None, kind):
         return []
     # The numbers 1 to 20 beside twenty numbers: only what the others hold can tell.
     numbers = {count_in(cell) or 0 for column in counts for cell in column.filled}
+    if any(says.is_one_die(column.term) for column in others) and (
+        can_show("d20", numbers) or counts[0].kind == "d100"
+    ):
+        return []
     could_be_rolls = any(can_show(each, numbers) for each in {kind, *(each.kind for each in counts if each.kind)})
     name = shown(faces.heading or faces.letter)
     if could_be_rolls or (says.is_dice(faces.term) and not job.kind and can_show("d20", numbers)):

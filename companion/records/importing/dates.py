@@ -21,6 +21,7 @@ _RESPELLINGS = (
     (re.compile(r"( \d\d:\d\d:\d\d(?: utc| gmt)?)( \d{4})$"), r"\2\1"),  # C's: the year after the time
     (re.compile(r"(?<=\d)(,? \d\d?)[.h](\d\d)$"), r"\1:\2"),
 )
+_SERIAL, _UNIX_TIME = re.compile(r"\d{5}([.,]\d+)?"), re.compile(r"1\d{9}(\.\d+|\d{3})?")
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _YEAR_LAST = re.compile(r"(\d{1,2})([-/. ]) ?(\d{1,2})\2 ?(\d{4}|\d\d)\.?")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/. 年] ?(\d{1,2})[-/. 月] ?(\d{1,2})[.日]?")
@@ -69,9 +70,9 @@ class Dates:
         return moment.isoformat(timespec="milliseconds" if moment.microsecond else "seconds")
 
     def _moment(self, text: str) -> datetime:
-        if re.fullmatch(r"\d{5}([.,]\d+)?", text):
+        if _SERIAL.fullmatch(text):
             return _SPREADSHEET_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86400))
-        if re.fullmatch(r"1\d{9}(\.\d+|\d{3})?", text):
+        if _UNIX_TIME.fullmatch(text):
             return datetime.fromtimestamp(int(text) / 1000 if text[10:].isdigit() else float(text), UTC)
         try:
             return datetime.fromisoformat(text)

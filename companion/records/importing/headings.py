@@ -37,7 +37,8 @@ _COUNT = "counts?|freq|frequency|tally|times|occurrences|observed"
 # These are matched against a heading's `words`.
 PLAINLY_SAYS = {
     "die_id": re.compile(
-        rf"(which|physical|name of|id of)( the)? {_DIE}|{_DIE} (id|identifier|name|no|nr|num|number|#|label|code|used)"
+        rf"(which|physical|name of|id of)( the)? {_DIE}|{_DIE} (no|nr|num|number|#|used)"
+        rf"|(\w+ )?{_DIE} (id|identifier|name|label|code|serial|ref)"
     ),
     "set": re.compile(r"((die|dice) )?set( id| name| no| number)?"),
     "kind": re.compile(r"((number|no) of )?sides|(die|dice) (size|sides)|(type|kind) of (die|dice)"),
@@ -46,6 +47,7 @@ PLAINLY_SAYS = {
 NAMES_A_DIE = re.compile(rf"\b(die|dice|{_COLOURS})\b")
 COLOUR = re.compile(rf"\b({_COLOURS})\b")
 NUMBERED = re.compile(r"(die|dice|d|roll|throw|result|trial|r) ?(# )?\d+")
+OCCASION = re.compile(r"(roll|throw|trial|session|day|night|week|run|batch) ?\d+")
 RESULT = re.compile(r"\b(rolls?|rolled|result|value|face|outcome|pips)\b")
 FACES = re.compile(r"((die|dice) )?(faces?|sides?|values?|results?|outcome|pips|sum|total|score)( value)?")
 COUNT = re.compile(rf"\b({_COUNT})\b|^(n|(number|no|#) of (rolls|throws))$")

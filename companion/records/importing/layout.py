@@ -55,9 +55,10 @@ def lay_out(table: Table, job: Job) -> list[Column]:
     if tab and not tab[0].is_told and _names_a_die(table.tab or "") and not _taken(columns, "die_id", "named_die"):
         tab[0].meaning = "die_id"
     _name_dice(columns)
+    dice = _taken(columns, *FACES)
     for column in columns:
         if not column.meaning:
-            column.meaning, column.why = "ignore", column.why or _why_left_out(column, columns)
+            column.meaning, column.why = "ignore", column.why or _why_left_out(column, dice)
     return [column for column in columns if column.heading or column.filled or column.is_told] + tab
 
 
@@ -136,22 +137,15 @@ def _find_dice(columns: Sequence[Column], is_bare: bool, job: Job) -> None:
     is_pair = is_bare and len(chosen) == 2 and all(len(each.numbers) == len(each.filled) for each in chosen)
     if is_pair and (job.kind or "").startswith("double"):
         chosen[0].meaning, chosen[1].meaning, chosen = "outer", "inner", []
-    is_summed = any(_adds_up(column, chosen) for column in free if column not in chosen[:200])
+    is_summed = any(_adds_up(column, chosen) for column in set(free) - set(chosen))
+    has_row_labels = any(map(_is_label, columns))
     spellings = Counter(says.spelling(column.heading) for column in chosen)
     for column in chosen:
         is_twin = spellings[says.spelling(column.heading)] > 1 and "(" in column.heading
-        if (
-            is_bare
-            or says.face_in(column.heading) is not None
-            or re.fullmatch(r"(roll|throw|trial) ?\d+", column.words)
-        ):
-            is_one_throw = is_summed or len(chosen) == 1
-            is_die = (
-                not is_bare
-                and whole_number(column.heading) is not None
-                and not any(_is_label(other) for other in columns)
-            )
-            column.meaning = "roll" if is_one_throw else "named_die" if is_die else "own_throw"
+        is_number = whole_number(column.heading) is not None
+        if is_bare or is_number or says.OCCASION.fullmatch(column.words):
+            apart = "named_die" if is_number and not has_row_labels else "own_throw"
+            column.meaning = "roll" if is_summed or len(chosen) == 1 else apart
         elif (column.term and not is_twin) or says.NUMBERED.fullmatch(column.words) or _is_only_a_kind(column):
             column.meaning = "roll"
         elif len(chosen) > 1:
@@ -247,7 +241,8 @@ def _find_labels(columns: Sequence[Column]) -> None:
     _take_first(columns, "kind", (column for column in columns if _all(map(kind_called, column.filled))))
     _find_ids(columns)
     if len(rolls := _taken(columns, "own_throw") or [each for each in columns if each.face is not None]) > 3:
-        _take_first(columns, "die_id", filter(_is_label, columns[: rolls[0].place]))
+        labels = filter(_is_label, columns[: rolls[0].place])
+        _take_first(columns, "die_id", (each for each in labels if not says.COUNT.search(says.words(each.filled[0]))))
 
 
 def _name_dice(columns: Sequence[Column]) -> None:
@@ -263,12 +258,12 @@ def _name_dice(columns: Sequence[Column]) -> None:
             column.name = says.name_in(column.heading) or ("" if column.kind else column.heading or column.letter)
 
 
-def _why_left_out(column: Column, columns: Sequence[Column]) -> str:
+def _why_left_out(column: Column, dice: Sequence[Column]) -> str:
     if not column.filled:
         return "its first rows are empty"
     if column.numbers_rows or (column.runs and len(column.numbers) > 1):
         return "it numbers the rows"
-    if _adds_up(column, _taken(columns[:1000], *FACES)):
+    if _adds_up(column, dice):
         return "it adds up the dice"
     return "its numbers could be faces, but another column is likelier" if column.holds_faces else ""
 

@@ -31,6 +31,7 @@ _TEXTS = ("id", "table", "source", "game", "player")
 _OF_THROW = (*_TEXTS, "date", "time", "die_number", "voided", "simulated", "reading", "details")
 _NAMES = ("player", "die_id", "set", "colour", "game")
 _SUMMARY = "a table of counts below the rolls."
+_EXPECTED = re.compile(r"expected|percent|%", re.IGNORECASE)
 _MAY_REPEAT = (*FACES, "count", "ignore")
 
 
@@ -43,6 +44,7 @@ class Sheet:
         self.account = SheetRead(table.tab, self._described(), columns=list(_columns_read(columns)))
         self._is_ours, self._width = is_ours(columns), len(table.header.cells)
         self._places = {column.meaning: column.place for column in columns if column.meaning in _OF_THROW}
+        self._texts = [name for name in _TEXTS if name in self._places]
         self._unlisted = set(range(self._width)) - {column.place for column in columns}
         self._name_places = {column.place for column in columns if _holds_names(column)}
         self._dates = Dates(job.dates, lambda: (_written_time(self._named(row)) for row in self._rows_ahead()))
@@ -100,7 +102,7 @@ class Sheet:
                     names.update(() if is_totals else (first,))
                 else:
                     is_totals = bool(TOTALS.fullmatch(first) or TOTALS_OR_NAME.fullmatch(first))
-                if is_totals:
+                if is_totals or (self.is_counted and _EXPECTED.match(first)):
                     leave_out(line, "totals.")
                     after_totals = after_totals or first.lower() not in ("count", "max", "min")
                     continue
@@ -199,8 +201,8 @@ class Sheet:
     def _about(self, cells: Sequence[str]) -> tuple[Any, ...]:
         """The fields of an `Entry` after its dice."""
         row = self._named(cells)
-        texts = {name: self._text(name, row[name]) for name in _TEXTS if name in row}
-        if exact := details_in(row.get("details")):
+        texts = {name: self._text(name, row[name]) for name in self._texts if name in row}
+        if exact := details_in(row["details"]) if "details" in row else {}:
             texts |= {name: checked_text(exact, name) for name in THROW_COLUMNS if name in exact}
         return (
             self._time(texts.get("at") or _written_time(row)),

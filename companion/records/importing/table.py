@@ -74,7 +74,12 @@ class Table:
             heading = ""
         for line, cells in rows:
             text = "".join(cells).strip()
-            if line > after and text and text.lower() != heading and not _RULED_LINE.fullmatch(text):
+            if (
+                line > after
+                and text
+                and text.lower() != heading
+                and not ("---" in text and _RULED_LINE.fullmatch(text))
+            ):
                 yield line, cells, text
 
     def sample(self) -> list[Row]:

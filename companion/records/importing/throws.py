@@ -83,6 +83,7 @@ class Throws:
         faces = [number for column in self._taken(*ROLLS, "outer") for number in column.numbers]
         self._may_be_no_d6 = self.is_counted or not can_show("d6", faces)
         self._spellings = Spellings()
+        self._is_headed_sum = any(WORKED_OUT.search(column.words) for column in self._taken(*ROLLS))
         self._doubles_guessed: set[str] = set()
         # Most rows repeat an earlier row's dice.
         self._dice, self._kind = lru_cache(4096)(self._read_dice), lru_cache(4096)(self._settle_kind)
@@ -209,10 +210,9 @@ class Throws:
 
     def _settle_kind(self, of_column: str | None, stated: str | None, name: str) -> str | None:
         """What one die's numbers add to what is said of it. The whole table is read for this only where it may help."""
-        if not self._may_be_no_d6 or (stated not in (None, "d00", "d100") and stated != self._job.kind):
-            return stated
-        if stated not in (None, "d00", "d100"):
-            self._doubt(stated)
+        if stated not in ("d00", "d100") and (stated or not self._may_be_no_d6):
+            if stated and stated == self._job.kind and self._likelier_sum not in (None, stated):
+                self._job.note_once(f"These numbers look more like {_a(self._likelier_sum)} than {_a(stated)}.")
             return stated
         seen = self.seen[of_column, stated, name]
         if stated:
@@ -221,14 +221,12 @@ class Throws:
                 how = "in tens, from 00 to 90" if kind == "d00" else "from 1 to 100"
                 self._job.note_once(f"A percentile die was taken for a {kind}, since its numbers run {how}.")
             return kind
-        titled = kind_in(self._title)[0]
         listed = kind_with_faces(seen) if self.is_counted and seen.total() else None
-        is_headed_sum = any(WORKED_OUT.search(column.words) for column in self._taken(*ROLLS))
         guess = (
             (listed if listed in PLAIN_KINDS else None)  # 2 to 20 may be 2d10, or a d20 that never showed its 1.
-            or (titled if titled and can_show(titled, self._all_unknown) else None)
+            or self._kind_in_title
             or kind_shown_by(seen)
-            or (listed if listed and (is_headed_sum or likeliest_kinds(seen)[0][1] == listed) else None)
+            or (listed if listed and (self._is_headed_sum or likeliest_kinds(seen)[0][1] == listed) else None)
             or self._kind_of_all
         )
         if guess not in (None, "d6"):
@@ -238,11 +236,16 @@ class Throws:
             )
         return guess
 
-    def _doubt(self, kind: str) -> None:
+    @cached_property
+    def _likelier_sum(self) -> str | None:
         seen = Counter(number for column in self._taken(*ROLLS) for number in column.numbers)
-        likelier = None if self.is_counted or self._taken("kind") else kind_shown_by(seen)
-        if likelier and likelier != kind and shape_of(likelier).summed > 1:
-            self._job.note_once(f"These numbers look more like {_a(likelier)} than {_a(kind)}.")
+        kind = None if self.is_counted or self._taken("kind") else kind_shown_by(seen)
+        return kind if kind and shape_of(kind).summed > 1 else None
+
+    @cached_property
+    def _kind_in_title(self) -> str | None:
+        kind = kind_in(self._title)[0]
+        return kind if kind and can_show(kind, self._all_unknown) else None
 
     @cached_property
     def _all_unknown(self) -> Counter[int]:

@@ -88,6 +88,7 @@ def test_a_log_is_taken_whole_is_found_fair_and_comes_back_from_both_exports(boo
         # Which die it was
         ("dice_id,roll_num,result\n01,1,6\n02,1,15\n", {"kind": "d20"}, ["01=d20:6", "02=d20:15"]),
         ("Which die,Roll\nRed d20,3\nBlue d8,3\n", {}, ["Red d20=d20:3", "Blue d8=d8:3"]),
+        ("Physical die ID,Result\nRed,6\nred,5\n", {}, ["Red=6", "Red=5"]),
         ("Die #,Result\n1,6\n2,5\n", {}, ["1=6", "2=5"]),
         ("Trial,Dice number\n1,6\n2,5\n", {}, ["6", "5"]),
         ("sides,roll\n20,3\n8,3\n", {}, ["d20:3", "d8:3"]),
@@ -148,6 +149,7 @@ def test_a_shape_gives_its_throws(read, content, options, throws):
         lines(*enumerate(COUNTED, 1)),
         "".join(f"{face}: {n}\n" for face, n in enumerate(COUNTED, 1)),
         lines(range(1, 7), COUNTED),
+        lines(["Face", *range(1, 7)], ["Observed", *COUNTED], ["Expected", *[10] * 6]),
         lines(["ones", "twos", "threes", "fours", "fives", "sixes", "total"], [*COUNTED, 59]),
         lines(
             ["date", "face", "n"],
@@ -185,6 +187,9 @@ def test_counts_become_throws(read, content):
             lines(["big", "small"], *zip(rolled(12, 99), rolled(6, 99), strict=True)),
             {"big (d12)": 99, "small (d6)": 99},
         ),
+        (lines(["", "Die 1"], *([n, 40] for n in range(1, 9))), {"d8": 320}),
+        (lines(["n", "Die 1", "Die 2"], *([n, 4, 2] for n in range(1, 7))), {"d6": 12}),
+        (lines(["die", "roll"], *[["d4", 1]] * 500, *[["d100", 30]] * 9), {"d4": 500, "percentile die": 9}),
         (lines(rolled(6, 5000)), {"d6": 5000}),
         (lines([f"Die {n}" for n in range(1, 251)], rolled(6, 250)), {"d6": 250}),
     ],

@@ -141,7 +141,8 @@ function drawColumn(reading, sheet, column, choices) {
       "div",
       null,
       el("div", { class: "choice" }, canChange && meaning, hasKind && kind),
-      column.words !== reading.meanings[column.meaning] && el("small", { class: "muted" }, column.words),
+      column.words.replace(` (${column.kind})`, "") !== reading.meanings[column.meaning] &&
+        el("small", { class: "muted" }, column.words),
     ),
   );
 }
