@@ -20,8 +20,9 @@ WITHOUT_TURNS = 8
 """How many inputs stand for a turn at a dice-only table that keeps no turns."""
 MOST_TABS = 300
 CONTROLS = ("button", "textbox", "DisclosureTriangle")
-NO_MOVE = re.compile(r"Hide|Clear|Cancel|Enlarge|Type a roll|Hint|Change|.*(my answer|correct or void|and score)")
-GOES_ON = re.compile(r"Done|Choose for me|Pass to|End |Roll (\d+ )?for me")
+NO_MOVE = re.compile(r"Hide|Clear|Cancel|Close|Enlarge|Hint|Change|.*(my answer|correct or void|and score|breakdown)")
+LAST_RESORT = re.compile(r"Type a roll|Show .*'s secrets|More")
+GOES_ON = re.compile(r"Done|No more|Choose for me|Pass to|End |Roll (\d+ )?for me")
 
 
 class Listener:
@@ -68,8 +69,10 @@ class Listener:
         alike = {name for _, name, node in controls if name in repeated and self.ask(node, "this.matches('.spot')")}
         assert not alike, f"places sound alike: {alike}"
         moves = [control for control in controls if not NO_MOVE.match(control[1])]
+        if self.random.random() < 0.9:
+            moves = [control for control in moves if not LAST_RESORT.match(control[1])] or moves
         onward = [control for control in moves if GOES_ON.match(control[1])]
-        role, name, node = self.random.choice(onward if onward and self.random.random() < 0.5 else moves)
+        role, name, node = self.random.choice(onward if onward and self.random.random() < 0.5 else moves or controls)
         self.tab_to(name, node)
         if role == "textbox":
             self.page.keyboard.type("rum")

@@ -41,6 +41,8 @@ export function openDialog(title, content) {
       document.body.append(...dialog.querySelectorAll(".toast"));
       dialog.remove();
       handOver(dialog);
+      // What opened it may be gone, as an entry is once it is removed.
+      if (document.activeElement === document.body) document.getElementById("question")?.focus({ preventScroll: true });
       resolve();
     };
   });
