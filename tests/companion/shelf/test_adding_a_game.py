@@ -10,6 +10,7 @@ import pytest
 
 from companion import shelf
 from companion.engine import Refused
+from companion.shelf.guides import worked_turn
 from tests.companion.games.sitting import Sitting
 from tests.packages import installed
 from tests.support import ROOT, doubledice
@@ -53,6 +54,7 @@ def test_it_has_its_board_guide_and_art(goose):
     box, geese = shelf.box_of(play.game), play.view(None).board.tokens
     assert [token.space for token in geese] == ["6", "0"]
     assert box.guide().keys() == shelf.box_of(shelf.find_game("ants")).guide().keys()
+    assert [token.space for token in worked_turn(play.game).after.board.tokens] == ["4", "0"]
     assert {symbol.get("id") for symbol in ElementTree.fromstring(box.art())} == {"cover", "fox", geese[0].icon}
 
 
