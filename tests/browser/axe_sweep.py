@@ -7,10 +7,11 @@ import argparse
 import contextlib
 import sys
 import tempfile
+from pathlib import Path
 
 from playwright.sync_api import TimeoutError as BrowserTimeout
 
-from companion.shelf import all_games
+from companion.shelf import games_at
 from companion.web.app import STATIC
 from tests.browser.parts import NAMES, PHONE_SIZE, TABLE_SIZE, Site, on_stage, prepare, serious_findings
 from tests.support import chromium
@@ -104,8 +105,8 @@ def main():
     parser.add_argument("parts", nargs="*", help="'pages', or games' ids. Without any, everything.")
     parser.add_argument("--stages", action="store_true", help="also each mini-game on stage")
     asked = parser.parse_args()
-    games = [game for game in all_games().values() if game.id in asked.parts or not asked.parts]
     with tempfile.TemporaryDirectory() as data:
+        games = [game for game in games_at(Path(data)).values() if game.id in asked.parts or not asked.parts]
         prepare(data, "finished", "lowly-tale", lambda _: False)
         prepare(data, "dialogs", "lowly-tale", lambda play: play.position >= UNDER_WAY)
         tables = {game.id: set_tables(data, game, asked.stages) for game in games}

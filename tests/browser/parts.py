@@ -99,7 +99,7 @@ class Site:
 
 def prepare(data, table_name, game_id, until, *, names=None, seed=1, **choices):
     """Put a game on a table, played by bots until `until(play)` holds. Returns the play."""
-    game = find_game(game_id)
+    game = find_game(game_id, Path(data))
     names = names or NAMES[: min(4, game.players[1])]
     Path(data).mkdir(parents=True, exist_ok=True)
     with contextlib.closing(open_database(Path(data))) as db, transaction(db):
