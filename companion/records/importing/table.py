@@ -106,7 +106,7 @@ def head_of(rows: Iterator[Row]) -> list[Row]:
     size = 0
     try:
         for row in itertools.islice(rows, HEAD_ROWS):
-            head.append(row)
+            head.append((row[0], row[1][: MAX_COLUMNS + 1]))
             size += len(row[1]) + sum(map(len, row[1]))
             if size > HEAD_SIZE:
                 break
@@ -161,15 +161,13 @@ def _gives_way(known: Table, guess: Header) -> bool:
     return filled == 1 and any(len(re.findall(r"\d+", " ".join(cells))) > 100 for _, cells in known.head)
 
 
-def _plain_cells(cells: Sequence[str]) -> list[str]:
+def _plain_cells(cells: Sequence[str]) -> Iterator[str]:
     """Without a comment at the end, and the marks of a list such as "[3, 4]" or "1. 17"."""
-    plain = []
     for cell in cells:
         before, *comment = COMMENT.split(cell, maxsplit=1)
-        plain.append(before.strip().strip("[]").rstrip(".:),"))
+        yield before.strip().strip("[]").rstrip(".:),")
         if comment:
-            break
-    return plain
+            return
 
 
 def _faces_and_words(cells: Sequence[str]) -> tuple[int, int]:
@@ -223,7 +221,7 @@ def _are_numbers_of_columns(cells: Sequence[str]) -> bool:
 def _as_list(way: Table, after: int) -> Table:
     """With no headings, a line of any length is read: one that is too long for the columns goes on in a next row."""
     lines = [
-        plain for line, cells in way.head if line > after and any(map(looks_like_face, plain := _plain_cells(cells)))
+        plain for line, cells in way.head if line > after and any(map(looks_like_face, plain := [*_plain_cells(cells)]))
     ]
     width = max((len(cells) - (not cells[-1]) for cells in lines), default=1)
     if width > WIDEST_LIST and all(whole_number(cells[0] or "0") is not None or "/" in cells[0] for cells in lines):
@@ -231,11 +229,12 @@ def _as_list(way: Table, after: int) -> Table:
 
     def wrapped(rows: Iterable[Row]) -> Iterator[Row]:
         for line, cells in rows:
-            plain = _plain_cells(cells)
-            if line <= after or not any(plain):
+            if line <= after or not any(_plain_cells(cells)):
                 yield line, [" ".join(cells)]
-            else:
-                yield from ((line, plain[start : start + width]) for start in range(0, len(plain), width))
+                continue
+            plain = _plain_cells(cells)
+            while piece := list(itertools.islice(plain, width)):
+                yield line, piece
 
     head = head_of(wrapped(way.head))
     return replace(way, rows=lambda: wrapped(way.rows()), head=head, header=Header(after, [""] * width))
