@@ -16,7 +16,8 @@ from drivers.text import tidy
 Format = Literal["jsonl", "csv"]
 
 ROLLS_IN_A_PIECE = 500
-_READ = "id, at, table_name, source, game, player, dice, reading, status = 'voided' AS voided, simulated, kept"
+_READ = """id, at, table_name, source, game, player, dice, reading, status = 'voided' AS voided, simulated, kept,
+    CASE WHEN status IN ('undone', 'dismissed') THEN status END AS unused"""
 _quoted = json.JSONEncoder().encode
 
 
@@ -30,7 +31,7 @@ def export(db: sqlite3.Connection, selection: Selection, form: Format) -> Iterat
 
 def _json_line(row: sqlite3.Row) -> str:
     """The dice are stored as JSON, and go out as they are."""
-    roll_id, at, table, source, game, player, dice, reading, voided, simulated, kept = row
+    roll_id, at, table, source, game, player, dice, reading, voided, simulated, kept, unused = row
     fields = (
         f'"v":{VERSION},"id":{_quoted(roll_id)},"source":{_quoted(source)}',
         at and f'"at":{_quoted(at)}',
@@ -41,6 +42,7 @@ def _json_line(row: sqlite3.Row) -> str:
         reading and f'"reading":{reading}',
         voided and '"voided":true',
         simulated and '"simulated":true',
+        unused and f'"unused":"{unused}"',
     )
     return "{" + ",".join(filter(None, fields)) + "}\n"
 
@@ -50,6 +52,8 @@ def _csv(rows: list[sqlite3.Row]) -> str:
     writer = csv.writer(text)
     for row in rows:
         exact: dict[str, Any] = {"kept": json.loads(row["kept"])} if row["kept"] else {}
+        if row["unused"]:
+            exact["unused"] = row["unused"]
         throw = [_cell(name, row[place], exact) for place, name in enumerate(THROW_COLUMNS)]
         marks = [_flag(row["voided"]), _flag(row["simulated"]), row["reading"]]
         for number, (die, rest) in enumerate(_dice_cells(row["dice"]), 1):

@@ -82,6 +82,8 @@ class Entry(NamedTuple):
     voided: bool = False
     simulated: bool = False
     kept: str | None = None
+    unused: str | None = None
+    """Either "undone" or "dismissed"."""
 
 
 def refusal_at(place: str, cause: object) -> Refusal:

@@ -55,6 +55,7 @@ def _entry(event: Any, job: Job) -> Entry:
         voided=_flag(event, "voided"),
         simulated=_flag(event, "simulated"),
         kept=kept_in(event),
+        unused=unused_in(event),
     )
 
 
@@ -77,6 +78,10 @@ def reading_in(dice: object) -> str | None:
 
 def kept_in(fields: dict[str, Any]) -> str | None:
     return "[]" if fields.get("kept") == [] else reading_in(fields.get("kept"))
+
+
+def unused_in(fields: dict[str, Any]) -> str | None:
+    return fields["unused"] if fields.get("unused") in ("undone", "dismissed") else None
 
 
 def checked_text(fields: dict[str, Any], name: str) -> str | None:

@@ -14,7 +14,15 @@ from companion.records.importing.columns import FACES, TAB, Column, letter_of
 from companion.records.importing.dates import Dates, with_colon
 from companion.records.importing.entry import BadRow, Dice, Entry, Job, refusal_at
 from companion.records.importing.faces import UNSAVED, flag_in, looks_like_face, whole_number
-from companion.records.importing.json_lines import checked_text, details_in, kept_in, load_json, reading_in, table_named
+from companion.records.importing.json_lines import (
+    checked_text,
+    details_in,
+    kept_in,
+    load_json,
+    reading_in,
+    table_named,
+    unused_in,
+)
 from companion.records.importing.layout import in_words, is_ours, lay_out
 from companion.records.importing.table import COMMENT, MAX_CELLS, TOTALS, TOTALS_OR_NAME, Table
 from companion.records.importing.throws import Spellings, Throws
@@ -215,6 +223,7 @@ class Sheet:
             "voided" in row and flag_in(row, "voided"),
             "simulated" in row and flag_in(row, "simulated"),
             kept_in(exact) if exact else None,
+            unused_in(exact) if exact else None,
         )
 
     def _read_text(self, name: str, cell: str) -> str | None:

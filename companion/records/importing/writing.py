@@ -120,9 +120,9 @@ def _check(entries: Iterator[Entry], job: Job, earlier: dict[str, int], spool: I
     now, place, seconds, faces = time.time(), None, lru_cache(16)(seconds_of), checked.faces
     while batch := list(islice(entries, ROLLS_IN_A_BATCH)):
         rows: list[tuple[Any, ...]] = []
-        for dice, at, player, game, source, table, roll_id, reading_, voided, simulated, kept in batch:
+        for dice, at, player, game, source, table, roll_id, reading_, voided, simulated, kept, unused in batch:
             checked.count += 1
-            status = "voided" if voided else "logged" if dice.sure else "unsure"
+            status = "voided" if voided else unused or ("logged" if dice.sure else "unsure")
             row = (table or job.table, roll_id, at, source, dice.text, reading_, status, player, game, simulated)
             if roll_id is None:
                 so_far.update(ascii(row).encode())

@@ -13,7 +13,7 @@ from companion.records.fairness.cells import cells_of
 from companion.records.fairness.words import in_words
 from companion.store.rolls import COUNTS
 from tests.companion.records.fairness.simulated import throws
-from tests.companion.records.history.logbook import double, json_lines
+from tests.companion.records.history.logbook import Logbook, double, json_lines
 from tests.companion.tracker.evening import Evening
 
 LABBY = [53222, 52118, 52465, 52338, 52244, 53285]
@@ -138,10 +138,13 @@ def test_copying_is_found_by_the_matches_before_the_table_shows_it(book):
     assert not report["dice"][0]["pairs"]["found"] and "follows the outer" in report["findings"][0]["text"]
 
 
-async def test_undone_and_dismissed_rolls_do_not_count(book):
+@pytest.mark.parametrize("form", ["jsonl", "csv"])
+async def test_undone_and_dismissed_rolls_do_not_count_here_or_in_a_copy(book, tmp_path, form):
     evening = Evening(book.data).start("pig")
     for dice in ("4", "5"):
         evening.throw(dice)
     evening.tap("undo").tap("dismiss", roll=evening.throw("d20:6").id)
-    report = book.stats()
-    assert (report["rolls"], report["left_out"]["undone"], report["left_out"]["dismissed"]) == (1, 1, 1)
+    copy = Logbook(tmp_path / "copy")
+    copy.add(book.export(form))
+    for report in (book.stats(), copy.stats()):
+        assert (report["rolls"], report["left_out"]["undone"], report["left_out"]["dismissed"]) == (1, 1, 1)
