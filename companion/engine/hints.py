@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from companion.engine.chance import Chance
 from companion.engine.play import Play, roll_awaited
-from companion.engine.prompts import ROLL, PickOne, PickSeveral, Prompt, Refused, Roll, Seat, Split
+from companion.engine.prompts import ROLL, Order, PickOne, PickSeveral, Prompt, Refused, Roll, Seat, Split
 
 
 class Hint(TypedDict):
@@ -73,13 +73,15 @@ def _in_words(prompt: Prompt, answer: Any, is_blind: bool) -> Hint:
     else:
         choice = prompt.accept(answer)
         text, spots = prompt.in_words(choice), _spots(prompt, choice)
+        if isinstance(prompt, Split) and len(prompt.parts) > 1:  # Or two in the first boat would be "Boat 1 2".
+            text = ", ".join(f"{part.label} ×{choice[part.key]}" for part in prompt.parts if choice[part.key]) or text
     return {"text": text, "choice": choice, "spots": spots, "without_secrets": is_blind}
 
 
 def _spots(prompt: Prompt, answer: Any) -> list[str]:
     if isinstance(prompt, Split):
         return [part.spot for part in prompt.parts if part.spot and answer[part.key]]
-    if isinstance(prompt, PickOne | PickSeveral):
+    if isinstance(prompt, PickOne | PickSeveral) and not isinstance(prompt, Order):
         values = [answer] if isinstance(prompt, PickOne) else answer
         return [option.spot for option in prompt.options if option.spot and option.value in values]
     return []

@@ -20,7 +20,7 @@ def test_a_newcomer_is_guided_skips_the_guide_asks_for_a_hint_and_brings_the_gui
     page.click(".show-hand")
     page.wait_for_selector(".uncovered")
     page.get_by_role("button", name="Hint").click()
-    expect(coach).to_contain_text("A bot would")
+    expect(coach).to_contain_text("A bot's move")
     expect(coach).not_to_contain_text("secrets")
     page.get_by_role("button", name="Hide").click()
     expect(coach).to_contain_text("It has not looked at your secrets")

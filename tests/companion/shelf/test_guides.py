@@ -7,7 +7,7 @@ import pytest
 from companion.engine import Chance, Refused
 from companion.engine.bots import bot_input
 from companion.engine.play import Play, roll_awaited
-from companion.shelf import all_games, find_game, guides, new_setup
+from companion.shelf import all_games, find_game, games_at, guides, new_setup
 from companion.shelf.guides import NAMES, lessons_of, steps_now, worked_turn
 
 NINE = [game for game in all_games().values() if game.full and game.dice_only and game.package.startswith("companion")]
@@ -82,3 +82,7 @@ def test_a_faulty_guide_costs_only_its_steps(tmp_path, monkeypatch, caplog):
     monkeypatch.syspath_prepend(tmp_path)
     assert lessons_of(replace(find_game("ants"), package="badly_guided")).steps == []
     assert "guide.toml" in caplog.text and "steps" in caplog.text
+
+
+def test_every_game_and_game_file_on_the_shelf_has_an_age_and_a_difficulty(tmp_path):
+    assert [game.id for game in games_at(tmp_path).values() if not (game.age and game.difficulty)] == []

@@ -111,7 +111,8 @@ export function drawCoach(screen, play, question) {
     markRead(screen);
     redraw();
   };
-  const comesUnasked = step?.suggests === null;
+  // Words of the bot's, unasked, would leave a player nothing to think of.
+  const comesUnasked = step?.suggests === null && question.type !== "text";
   const isAdvised = question.has_hint && (comesUnasked || hintedAt === question.ask);
   const box =
     (step || isAdvised) &&
@@ -146,7 +147,7 @@ function drawAdvice(question, { hint, failure }) {
     const spots = hint.spots.map((id) => `[data-spot="${CSS.escape(id)}"]`);
     suggested = hint.choice === null ? ".throwing" : [...spots, ...choices.map(choiceButton)].join();
   }
-  const words = hint ? ["A bot would: ", el("b", null, hint.text)] : (failure ?? "Thinking…");
+  const words = hint ? ["A bot's move: ", el("b", null, hint.text)] : (failure ?? "Thinking…");
   const caveat = hint?.without_secrets && el("span", { class: "muted" }, " It has not looked at your secrets.");
   return el(
     "div",
