@@ -10,8 +10,8 @@ from typing import Any
 from drivers.camera.sighting import Label, Sighting, label
 from drivers.correction import Correction
 from drivers.refusal import Refusal
-from vision.files import replacing
 from vision.pictures import Picture, jpeg
+from vision.writing import replacing
 
 VERSION = 1
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from vision.files import replacing
+from vision.writing import replacing
 
 FILE = "calibration.json"
 FORMAT = 2

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from vision.arrays import Array
-from vision.files import replacing
 from vision.reader import outputs
+from vision.writing import replacing
 
 FILE = "lesson.npz"
 FORMAT = 1

@@ -10,8 +10,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from vision.files import replacing
 from vision.training.lessons import Lesson
+from vision.writing import replacing
 
 log = logging.getLogger(__name__)
 RATE = 0.009

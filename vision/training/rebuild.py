@@ -14,7 +14,6 @@ import numpy as np
 import torch
 
 from vision.arrays import Array
-from vision.files import replacing
 from vision.reader import crops, outputs
 from vision.reader.calibration import Calibration
 from vision.reader.networks import SHIPPED, ModelError, Networks
@@ -23,6 +22,7 @@ from vision.training.examples import Examples
 from vision.training.generator import surfaces
 from vision.training.generator.chance import Chance
 from vision.training.generator.scene import Label, lone_scene, plain_scene, random_scene
+from vision.writing import replacing
 
 log = logging.getLogger(__name__)
 

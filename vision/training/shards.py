@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.files import replacing
 from vision.training.generator.chance import Chance
 from vision.training.generator.scene import Label
+from vision.writing import replacing
 
 SCENES_PER_SHARD = 100
 HELD_OUT = 4

@@ -13,12 +13,12 @@ from pathlib import Path
 
 import vision
 from vision.arrays import Array
-from vision.files import replacing
 from vision.pictures import PictureError, jpeg, open_picture, shrunk
 from vision.reader import Reader, taught
 from vision.training import learning, locating, saved
 from vision.training.saved import FolderError
 from vision.training.scoring import Outcome, Truth
+from vision.writing import replacing
 
 LEAST_PICTURES = 3
 MOST_PICTURES = 250

@@ -10,9 +10,9 @@ import onnx
 import torch
 from torch import nn
 
-from vision.files import replacing
 from vision.reader import crops
 from vision.training import nets
+from vision.writing import replacing
 
 _HALF = ".half"
 
