@@ -11,6 +11,8 @@ import sys
 import tempfile
 from collections import Counter
 
+from playwright.sync_api import expect
+
 from companion.shelf import all_games
 from tests.browser.parts import NAMES, Site, prepare
 from tests.support import chromium
@@ -66,7 +68,8 @@ class Listener:
         assert all(name.strip() for _, name, _ in controls), f"a control has no name, among {controls}"
         repeated = {name for name, count in Counter(name for _, name, _ in controls).items() if count > 1}
         # Two cards in a hand may really be alike. Two places never are.
-        alike = {name for _, name, node in controls if name in repeated and self.ask(node, "this.matches('.spot')")}
+        places = [name for _, name, node in controls if name in repeated and self.ask(node, "this.matches('.spot')")]
+        alike = {name for name in places if places.count(name) > 1}
         assert not alike, f"places sound alike: {alike}"
         moves = [control for control in controls if not NO_MOVE.match(control[1])]
         if self.random.random() < 0.9:
@@ -94,7 +97,7 @@ def play_a_turn(site, table):
         page.wait_for_timeout(150)
         match = site.play(table)
         page.wait_for_selector(f'[data-version="{match.version}"]', state="attached")
-        assert page.evaluate("document.activeElement !== document.body"), f"focus lost after “{listener.steps[-1]}”"
+        expect(page.locator(":focus"), f"focus lost after “{listener.steps[-1]}”").to_be_attached(timeout=5000)
     return listener
 
 

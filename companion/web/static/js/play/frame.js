@@ -65,7 +65,15 @@ export function show(screen, content) {
   if (asksForWords || (hadFocus && document.activeElement === document.body)) {
     const next = app.querySelector(".prompt .lines input") ?? document.getElementById("question");
     if (next instanceof HTMLElement) next.focus({ preventScroll: true });
+    else focusMain();
   }
+}
+
+/** For when nothing is asked, as at the end of a game. */
+function focusMain() {
+  const main = app.querySelector("main");
+  main?.setAttribute("tabindex", "-1");
+  main?.focus({ preventScroll: true });
 }
 
 function asked() {

@@ -12,7 +12,9 @@ import { svg } from "../dom.js";
 export function spotProps(look, id, name) {
   const spot = look.spots.get(id);
   if (!spot) return null;
-  const label = name === undefined ? null : spot.label.includes(name) ? spot.label : `${spot.label}: ${name}`;
+  // A price is written on its spot, so it must be part of the name, where speech input skips what is in brackets.
+  const words = spot.label.replace(/ \((\d[^()]*)\)/, ", $1");
+  const label = name === undefined ? null : spot.label.includes(name) ? words : `${words}: ${name}`;
   return { "data-spot": id, role: "button", tabindex: 0, "aria-label": label, "aria-pressed": spot.picked };
 }
 
