@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from companion.engine import Chance
 from companion.engine.prompts import Text, random_die
-from drivers.dice import KINDS, dice_from_json, dice_text, parse_dice
+from drivers.dice import KINDS, MAX_DICE, dice_from_json, dice_text, parse_dice
 from tests.browser.clicking import DOUBLE_TAP_SECONDS, Group, Hand
 from tests.browser.parts import NAMES, prepare, serious_findings
 from tests.support import eventually
@@ -343,7 +343,7 @@ def test_a_trigger_plays_the_users_own_sound_until_muted(site, table):
 
 def test_the_server_reads_back_each_kind_of_die_that_the_page_sends_whatever_it_awaits(site, table):
     chance = Chance(1)
-    dice = [random_die(kind, chance) for kind in KINDS for _ in range(9)]
+    dice = [random_die(kind, chance) for kind in KINDS for _ in range(MAX_DICE // len(KINDS))]
     written = site.open("/history", table).evaluate(
         "async (dice) => (await import('/static/js/dice.js')).spelledOut(dice)", [die.to_json() for die in dice]
     )
