@@ -164,7 +164,8 @@ def _form(play, prompt, choice):
     is_blind = play.together.blind if play.together else True
     curtain = [f'[data-look="{prompt.seat}"]'] if prompt.secret and not is_blind else []
     if isinstance(prompt, PickOne):
-        return [*curtain, _button(choice)]
+        spot = next(option.spot for option in prompt.options if option.value == choice)
+        return [*curtain, having("data-spot", spot) if spot else _button(choice)]
     if isinstance(prompt, Order):
         return [_button(value) for value in choice[:-1]]
     if isinstance(prompt, PickSeveral):
