@@ -107,7 +107,7 @@ def _met_by(_table: Table[Content], _: Logbook, seat: int) -> dict[str, dict[str
     return {"Has chips": {"explorer": seat, "hand": True}, "Has none": {"explorer": seat, "hand": False}}
 
 
-def _final_scoring(table: Table[Content], log: Logbook) -> Flow[Next]:
+def _final_scoring(table: Table[Content], log: Logbook, cause: str = "seabed searched") -> Flow[Next]:
     content, entered = table.content, []
     table.say("The game is over.", "Lay out your chips, hand and recovered together, and enter them.")
     artifacts_left = Counter({artifact.id: artifact.copies for artifact in content.artifacts})
@@ -122,7 +122,7 @@ def _final_scoring(table: Table[Content], log: Logbook) -> Flow[Next]:
         lore_left.subtract(lore)
         entered.append(Finds(artifacts, lore))
     log.finds = entered
-    end_game(table, _scores(table, log), "seabed searched")
+    end_game(table, _scores(table, log), cause)
 
 
 def _finds_of(subject: str, name: str, copies: int, lore: int) -> ChipRow:
@@ -183,6 +183,6 @@ DICE_ONLY = Rules(
     see=lambda _table, log, _seat: dict(log.echo),
     draw=_draw,
     seating=Seating(join=lambda _table, _log: None),
-    agreement=Agreement("Stop, and score as it stands", _final_scoring),
+    agreement=Agreement("Stop, and score as it stands", partial(_final_scoring, cause="agreement")),
     one_screen=True,
 )

@@ -20,6 +20,8 @@ def test_a_game_can_be_ended_by_agreement_at_any_point(game_id, dice_only):
         if not play.table.result:
             play.submit(Input(None, "agree"))
             play_out(play, Chance(inputs), limit=inputs + 200)
+            # Secret Society's agreement is to play its finale, which then decides.
+            assert play.table.result.cause == "agreement" or game_id == "secret-society"
         assert play.table.result.winners or not play.table.turn_number
         assert play.view(None) and len(play.scores()) == len(play.table.seats)
 
