@@ -30,8 +30,10 @@ class Patch:
     """The `seq` of each dropped input that stood in it."""
     rolls: list[dict[str, Any]] = field(default_factory=list)
     """The rolls that were settled since, as `rolls.copy_of` gives them."""
-    bots: list[tuple[int, bool]] = field(default_factory=list)
-    """The seats that have changed hands since, and whether a bot played each."""
+    seat: int | None = None
+    """The seat that has changed hands since."""
+    chair: dict[str, Any] = field(default_factory=dict)
+    """The fields of its chair that have changed with that, as they were, and perhaps its `name`."""
 
 
 @dataclass(frozen=True)

@@ -133,13 +133,6 @@ class Match:
         self.stored.progress.scores = list(self.play.scores())
         self._store()
 
-    def seat_bots(self, bots: list[tuple[int, bool]]) -> list[tuple[int, bool]]:
-        """Give each of these seats to a bot or to a person. Returns how they were."""
-        before = [(seat, self.chairs[seat].bot) for seat, _ in bots if seat < len(self.chairs)]
-        for seat, _ in before:
-            self.chairs[seat].bot = self.chairs[seat].was_a_person = dict(bots)[seat]
-        return before
-
     def _follow_seats(self) -> None:
         """There is a name and a chair for each seat of the game, as latecomers join and their joining is undone."""
         names, known, spare = self.play.table.names, self.stored.setup.names, self.stored.progress.spare_chairs

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
-from companion.engine.history import Work
+from companion.engine.history import Work, at_once
 from companion.engine.play import Play
 from companion.shelf import checked_names
 from companion.store import lines, plays
@@ -43,3 +44,17 @@ def renaming(match: Match, seat: int, name: str) -> Work[Callable[[], None]]:
         match.save()
 
     return write
+
+
+def change_hands(match: Match, seat: int, chair: dict[str, Any]) -> dict[str, Any]:
+    """Set these fields of a seat's chair, or its `name`. Returns what they were. The caller saves the match."""
+    now = vars(match.chairs[seat]) | {"name": match.play.table.names[seat]}
+    for key, value in chair.items():
+        if key == "name":
+            at_once(renaming(match, seat, value))()
+        elif key == "device":
+            sits_elsewhere = value != now[key] and any(other.device == value for other in match.chairs)
+            phones.hand_over(match, seat, None if sits_elsewhere else value)
+        else:
+            setattr(match.chairs[seat], key, value)
+    return {key: now[key] for key in chair}

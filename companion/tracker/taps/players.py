@@ -1,17 +1,16 @@
 """Taps that change who plays a game under way: renaming, leaving, coming back and joining late."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from companion.engine import Refused, listed
 from companion.engine.history import Work
 from companion.engine.play import Input
 from companion.engine.seating import why_no_joining, why_no_sitting_out
-from companion.shelf import checked_names
+from companion.shelf import checked_names, warming_up
 from companion.store.changes import Patch
 from companion.store.renaming import rename_thrower
-from companion.tracker import phones
 from companion.tracker.match import Match
-from companion.tracker.renaming import renaming
+from companion.tracker.renaming import change_hands, renaming
 from companion.tracker.table import LiveTable
 from companion.tracker.taps.base import Actor, Forbidden, Label, Tap, Write, about, match_at, only_the_table, seat_named
 
@@ -57,14 +56,17 @@ class Leave(_OfAPlayer):
 
     def perform(self, table: LiveTable, actor: Actor) -> None:
         match, seat = self._seat(table, actor)
+        name = match.play.table.names[seat]
         if match.play.table.result:
             raise Refused("The game is over.")
         if self.sit_out or match.play.setup.dice_only or seat in match.play.table.away:
             _reseat(match, Input(seat, "leave"))
         elif match.chairs[seat].bot:
-            raise Refused(f"A bot plays for {match.play.table.names[seat]} already.")
-        else:
-            _switch_bot(match, actor, seat, on=True)
+            raise Refused(f"A bot plays for {name} already.")
+        else:  # The seat keeps its phone, so that nobody else sees its secrets meanwhile.
+            was = change_hands(match, seat, {"bot": True, "was_a_person": True})
+            match.remark(f"{name} has left, and a bot plays the seat.")
+            match.note_deed(actor.deed(match, f"{name}'s leaving"), Patch(match.play.position, seat=seat, chair=was))
 
 
 class Return(_OfAPlayer):
@@ -100,6 +102,7 @@ class Join(Tap):
         if cause := no_new_seat(match):
             others = f" {name} can take over from {' or '.join(names[seat] for seat in free)}." if free else ""
             raise Refused(cause + others)
+        yield from warming_up(match.play.game, match.stored.setup.with_names((*names, name)))
         return lambda _: _reseat(match, Input(len(names), "join", name))
 
     def _taking_over(self, match: Match, actor: Actor, name: str, player: str) -> Work[Write]:
@@ -113,12 +116,12 @@ class Join(Tap):
             rename = yield from renaming(match, seat, name)
 
         def write(_: LiveTable) -> None:
+            was: dict[str, Any] = {"name": old}
             if name.casefold() != old.casefold():
-                phones.hand_over(match, seat, None)
-                match.chairs[seat].dice = []
+                was |= change_hands(match, seat, {"device": None, "dice": []})
                 match.remark(f"{name} takes over from {old}.")
             rename()
-            _bring_back(match, actor, seat)
+            _bring_back(match, actor, seat, was)
 
         return write
 
@@ -145,17 +148,13 @@ def _reseat(match: Match, given: Input) -> None:
     match.submit(given)
 
 
-def _bring_back(match: Match, actor: Actor, seat: int) -> None:
-    is_bot = match.chairs[seat].bot
+def _bring_back(match: Match, actor: Actor, seat: int, was: dict[str, Any] | None = None) -> None:
+    """`was` is how the seat stood before a take-over. One Undo takes all of it back."""
+    position, name, is_bot = match.play.position, match.play.table.names[seat], match.chairs[seat].bot
     if seat in match.play.table.away or not is_bot:
         _reseat(match, Input(seat, "return"))
     if is_bot:
-        _switch_bot(match, actor, seat, on=False)
-
-
-def _switch_bot(match: Match, actor: Actor, seat: int, *, on: bool) -> None:
-    """The seat keeps its phone, so that nobody else sees its secrets meanwhile."""
-    name = match.play.table.names[seat]
-    way_back = Patch(match.play.position, bots=match.seat_bots([(seat, on)]))
-    match.remark(f"{name} has left, and a bot plays the seat." if on else f"{name} takes the seat from the bot.")
-    match.note_deed(actor.deed(match, f"{name}'s {'leaving' if on else 'taking the seat'}"), way_back)
+        was = (was or {}) | change_hands(match, seat, {"bot": False, "was_a_person": False, "easy": False})
+        match.remark(f"{name} takes the seat from the bot.")
+    if was:
+        match.note_deed(actor.deed(match, f"{name}'s taking the seat"), Patch(position, seat=seat, chair=was))

@@ -11,6 +11,7 @@ from companion.store.changes import Change, Deed, Patch
 from companion.tracker import secrecy
 from companion.tracker.match import Match
 from companion.tracker.naming import move_named
+from companion.tracker.renaming import change_hands
 from companion.tracker.rewriting import Rewrite
 from companion.tracker.table import LiveTable
 from companion.tracker.taps.base import Actor, Forbidden, Label, Tap, Write, check_version, match_at
@@ -44,7 +45,9 @@ class Undo(Tap):
                 match.remark(remark)
             elif rewrite.replayed.lost:
                 match.remark(f"The rules no longer allow: {'; '.join(words for _, words in rewrite.named)}.")
-            way_back.rolls, way_back.bots = copies, match.seat_bots(patch.bots)
+            way_back.rolls = copies
+            if patch.seat is not None and patch.seat < len(match.chairs):
+                way_back.seat, way_back.chair = patch.seat, change_hands(match, patch.seat, patch.chair)
             for then, now in zip(patch.rolls, copies, strict=True):
                 table.put_back(then, now)
             if is_stored:

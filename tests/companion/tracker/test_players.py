@@ -101,6 +101,25 @@ async def test_undo_takes_the_seat_back_from_the_bot_with_what_it_played(evening
     assert evening.tap("redo").state["bots"] == ["Ann"] and evening.match.play.position == 1
 
 
+@pytest.mark.parametrize("sit_out", [False, True])
+async def test_one_undo_takes_back_the_whole_of_a_take_over(evening, sit_out):
+    def seats():
+        return evening.state["players"], [vars(chair).copy() for chair in evening.match.chairs]
+
+    players = [{"name": "Ann", "dice": ["red"]}, "Bo", {"name": "Cy", "bot": True, "easy": True}]
+    evening.tap("start", game="farkle", players=players).tap("sit", phone("a"), seat=0)
+    before = evening.tap("leave", player="Ann", sit_out=sit_out) and seats()
+    evening.tap("join", name="Di", instead_of="Ann").tap("sit", phone("d"), seat=0)
+    after = evening.tap("join", name="Ed", instead_of="Cy") and seats()
+    evening = evening.tap("undo").restarted().tap("undo")
+    assert seats() == before
+    evening.tap("redo").tap("redo")
+    assert seats() == after
+    with pytest.raises(Refused, match="Two players are called Cy"):
+        evening.tap("rename", player="Bo", name="Cy").tap("undo")
+    assert evening.state["players"] == ["Di", "Cy", "Ed"]
+
+
 async def test_a_latecomer_outlasts_a_correction_an_undo_and_a_restart(evening):
     evening.start("free-play", names=("Ann", "Bo"), options=SCORING)
     first = evening.throw("3")
