@@ -6,7 +6,7 @@ from typing import Any
 from companion.engine import ROLL, Chance, Prompt, Setting
 from companion.shelf.own_games.definition import Definition
 from companion.shelf.own_games.odds import throws_of
-from companion.shelf.own_games.rules import Sheet, _points
+from companion.shelf.own_games.rules import Sheet
 
 
 class _Stakes:
@@ -19,7 +19,7 @@ class _Stakes:
         for throw, ways in throws:
             met = [each for each in game.triggers if throw.meets(each) and not (each.streak or each.nth or each.every)]
             own = [trigger for trigger in met if trigger.to != "others"]
-            gain = sum(_points(t.pot, throw) for t in met) + sum(_points(t.score, throw) for t in own)
+            gain = sum(throw.points(t.pot) for t in met) + sum(throw.points(t.score) for t in own)
             self.gain += ways / total * gain
             self.losing_pot += ways / total * any(trigger.lose for trigger in own)
             self.losing_score += ways / total * any(trigger.lose == "score" for trigger in own)

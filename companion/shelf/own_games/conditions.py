@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
-from companion.shelf.own_games.definition import Spans, Trigger
+from companion.shelf.own_games.definition import Amount, Spans, Trigger
 from drivers.dice import Die, percentile_of
 
 
@@ -33,6 +33,11 @@ class Throw:
 
     def __str__(self) -> str:
         return " ".join(map(showing, self.dice))
+
+    def points(self, amount: Amount) -> int:
+        if isinstance(amount, int):
+            return amount
+        return -self.numbers[amount[1:]] if amount.startswith("-") else self.numbers[amount]
 
     @cached_property
     def most_alike(self) -> int:

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from companion.engine import D6, Die, Luck, Setting, pips
 from companion.shelf.own_games.conditions import Throw
 from companion.shelf.own_games.definition import Definition
-from companion.shelf.own_games.rules import _points
 
 THROWING = ("menu", "throw")
 
@@ -35,8 +34,8 @@ def by_triggers(setting: Setting[Definition]) -> Luck:
                 return math.inf
             on_the_others = {"roller": 1, "others": -1, "everyone": 0}[trigger.to]
             # Losing the pot outweighs any points, and losing the score outweighs that.
-            gain += on_the_others * (_points(trigger.score, throw) - (1e12 if trigger.lose == "score" else 0))
-            gain += _points(trigger.pot, throw) - (1e9 if trigger.lose == "pot" else 0)
+            gain += on_the_others * (throw.points(trigger.score) - (1e12 if trigger.lose == "score" else 0))
+            gain += throw.points(trigger.pot) - (1e9 if trigger.lose == "pot" else 0)
         return sign * gain
 
     return Luck("a throw that scores well", of_throw=dict.fromkeys(THROWING, worth), plain=plain_dice(game.dice))

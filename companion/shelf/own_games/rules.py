@@ -25,7 +25,7 @@ from companion.engine import (
 )
 from companion.engine.rolling import one_throw, pick_or
 from companion.shelf.own_games.conditions import Throw, within
-from companion.shelf.own_games.definition import Amount, Definition, Trigger, Turn
+from companion.shelf.own_games.definition import Definition, Trigger, Turn
 
 ROUNDS_KEPT = 100
 """Each turn stores them all, so those before are added up in one row."""
@@ -182,18 +182,12 @@ def _goes_off(trigger: Trigger, sheet: Sheet, throw: Throw) -> bool:
     return is_met and (not trigger.nth or within(sheet.rolls, trigger.nth)) and sheet.rolls % (trigger.every or 1) == 0
 
 
-def _points(amount: Amount, throw: Throw) -> int:
-    if isinstance(amount, int):
-        return amount
-    return -throw.numbers[amount[1:]] if amount.startswith("-") else throw.numbers[amount]
-
-
 def _score(table: OwnTable, sheet: Sheet, trigger: Trigger, throw: Throw, roller: int) -> None:
     everyone = table.clockwise(roller)
     for seat in {"roller": everyone[:1], "others": everyone[1:], "everyone": everyone}[trigger.to]:
-        sheet.add(seat, _points(trigger.score, throw) - (sheet.scores[seat] if trigger.lose == "score" else 0))
+        sheet.add(seat, throw.points(trigger.score) - (sheet.scores[seat] if trigger.lose == "score" else 0))
     loses_pot = trigger.lose == "pot" or (trigger.lose == "score" and trigger.to != "others")
-    sheet.pot = _points(trigger.pot, throw) + (0 if loses_pot else sheet.pot)
+    sheet.pot = throw.points(trigger.pot) + (0 if loses_pot else sheet.pot)
 
 
 def _announcement(table: OwnTable, sheet: Sheet, trigger: Trigger, throw: Throw, roller: int) -> str:
