@@ -73,8 +73,6 @@ def _in_words(prompt: Prompt, answer: Any, is_blind: bool) -> Hint:
     else:
         choice = prompt.accept(answer)
         text, spots = prompt.in_words(choice), _spots(prompt, choice)
-        if isinstance(prompt, Split) and len(prompt.parts) > 1:  # Or two in the first boat would be "Boat 1 2".
-            text = ", ".join(f"{part.label} ×{choice[part.key]}" for part in prompt.parts if choice[part.key]) or text
     return {"text": text, "choice": choice, "spots": spots, "without_secrets": is_blind}
 
 

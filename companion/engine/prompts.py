@@ -284,7 +284,8 @@ class Split(Prompt):
     def in_words(self, answer: Any) -> str:
         if [part.key for part in self.parts] == ["number"]:
             return str(answer["number"])
-        return ", ".join(f"{part.label} {answer[part.key]}" for part in self.parts if answer[part.key]) or "None"
+        gap = ": " if any(part.label[-1:].isdigit() for part in self.parts) else " "  # Not "Boat 1 5".
+        return ", ".join(f"{part.label}{gap}{answer[part.key]}" for part in self.parts if answer[part.key]) or "None"
 
     def random_answer(self, chance: Chance) -> Any:
         def attempt() -> dict[str, int]:

@@ -135,6 +135,8 @@ async def test_a_secret_answer_is_shown_back_to_its_own_seat_alone_until_it_is_w
         return [each["answer"] for each in evening.screen(by)["play"]["own_answers"]]
 
     assert [shown(by) for by in (ann, bo, TABLE, phone("watcher"))] == [["Temple"], [], [], []]
-    assert shown(ann) and not evening.tap("withdraw", ann, seat=0).screen(ann)["play"]["own_answers"]
+    evening.tap("answer", ann, ask=evening.match.ask_token(0), choice={"boat 1": 10})
+    assert shown(ann)[1] == "Boat 1: 10"
+    assert not evening.tap("withdraw", ann, seat=0).screen(ann)["play"]["own_answers"]
     evening.play_on(lambda: not evening.match.play.together)
     assert shown(ann) == shown(bo) == []
