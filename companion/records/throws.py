@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
@@ -10,7 +10,7 @@ from pydantic_core import from_json
 
 from companion.engine import Setting, Table
 from companion.engine.stand_ins import stand_in
-from drivers.dice import KINDS, Die
+from drivers.dice import KINDS, Die, percentile_of
 
 Face = tuple[int, int]
 """How many sides it is one of, and what it shows."""
@@ -85,13 +85,13 @@ def as_stood_in(throws: Iterable[Throw], kind: str) -> Iterator[Throw]:
             yield replace(run[0], dice=(whole.value,))
 
 
-def faces_of(dice: Iterable[Die]) -> list[Face]:
-    """None at all where a die is not numbered from 1, as the percentile die is not."""
+def faces_of(dice: Sequence[Die]) -> list[Face]:
+    """A percentile die and a d10 are one d100. In any other throw that die makes no total, so there are no faces."""
     faces: list[Face] = []
     for die in dice:
         kind = KINDS[die.kind]
         if 0 in kind.outer_faces:
-            return []
+            return [(100, whole)] if (whole := percentile_of(dice)) else []
         faces += [(len(kind.outer_faces), die.outer)] if isinstance(die.outer, int) else []
         faces += [(kind.inner_sides, face) for face in die.inner]
     return faces

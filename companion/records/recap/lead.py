@@ -87,9 +87,9 @@ def _stages(
 
 
 def _leader(stage: _Stage, sign: int) -> int | None:
-    in_play = ((seat, total) for seat, total in enumerate(stage.totals) if seat not in stage.away)
-    known = {seat: sign * total for seat, total in in_play if total is not None}
-    return ahead[0] if len(known) > 1 and len(ahead := leaders(known)) == 1 else None
+    known = {seat: sign * total for seat, total in enumerate(stage.totals) if total is not None}
+    in_play = {seat: total for seat, total in known.items() if seat not in stage.away}
+    return ahead[0] if len(known) > 1 and in_play and len(ahead := leaders(in_play)) == 1 else None
 
 
 def _story(points: list[Point], names: Sequence[str], unit: str, changes: int, sign: int) -> str:

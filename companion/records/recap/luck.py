@@ -13,6 +13,7 @@ from companion.engine import Die, Luck, leaders, listed, pips
 from companion.engine.rolling import as_plain
 from companion.records.throws import Throw
 from companion.shelf.own_games.odds import throws_of
+from drivers.dice import percentile_of
 
 FEWEST = 3
 """With fewer dice or throws than this, a player is not ranked."""
@@ -45,7 +46,7 @@ def luckiest(throws: Sequence[Throw], names: Sequence[str], luck: Luck | None) -
     if luck and (shares := _shares(_valued(own, luck))):
         title, noun, meaning = "Luckiest", "throws" if luck.of_throw else "dice", f"Good here means {luck.good}."
     else:
-        dice = [(throw.seat, _height, (die,)) for throw in own if not throw.is_by_hand for die in throw.dice]
+        dice = [(throw.seat, _height, (die,)) for throw in own if not throw.is_by_hand for die in _each_die(throw)]
         shares, title, noun, meaning = _shares(iter(dice)), "Highest roller", "dice", "High need not be good here."
     if len(shares) < min(2, len(names)):
         return None
@@ -53,6 +54,11 @@ def luckiest(throws: Sequence[Throw], names: Sequence[str], luck: Luck | None) -
     whose = f"{names[best[0]]}'s {shares[0].count:,}" if len(best) == 1 else f"{listed([names[s] for s in best])}'s"
     text = f"On average, {whose} {noun} beat {shares[0].percent}% of fair ones; 50% is even. {meaning}"
     return Luckiest(title if len(names) > 1 else "The dice", best, text, shares)
+
+
+def _each_die(throw: Throw) -> Sequence[Die]:
+    """A percentile die and a d10 are one d100, whose best is 00 with 0."""
+    return [Die("d100", whole)] if len(throw.dice) > 1 and (whole := percentile_of(throw.dice)) else throw.dice
 
 
 def _height(dice: Sequence[Die]) -> float:
@@ -63,7 +69,7 @@ def _valued(throws: Sequence[Throw], luck: Luck) -> Iterator[tuple[int | None, W
     singly: dict[str, Worth] = {key: _of_one(worth) for key, worth in luck.of_die.items()}
     for throw in throws:
         if worth := singly.get(throw.key):
-            yield from ((throw.seat, worth, (die,)) for die in throw.dice)
+            yield from ((throw.seat, worth, (die,)) for die in _each_die(throw))
         elif worth := luck.of_throw.get(throw.key):
             yield throw.seat, worth, as_plain(throw.dice, luck.plain) if luck.plain else throw.dice
 

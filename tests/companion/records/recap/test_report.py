@@ -75,6 +75,15 @@ async def test_a_late_joiner_has_no_line_until_then_and_someone_sitting_out_does
     assert (points[-1].totals[0], points[-1].leader) == (12, 1) and "Bob took it" in recap().lead.text
 
 
+async def test_the_last_player_left_leads_and_percentile_dice_are_as_lucky_as_their_number(evening, recap):
+    evening.start("free-play", ("Ann", "Bo"), options=SCORING)
+    for dice in ("d%:00 d10:10", "d%:10 d10:9") * 3:
+        evening.throw(dice)
+    end(evening.tap("leave", player="Ann"))
+    assert "Bo took it" in recap().lead.text
+    assert [(share.count, share.percent) for share in recap().luck.shares] == [(3, 100), (3, 18)]
+
+
 @pytest.mark.parametrize("version", [1, 2])
 def test_the_games_of_earlier_releases_have_recaps_with_their_secret_scores_told(tmp_path, version):
     (tmp_path / FILE).write_bytes(gzip.decompress((SAVED / f"format-{version}.sqlite3.gz").read_bytes()))
