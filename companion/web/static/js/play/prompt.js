@@ -218,12 +218,12 @@ function drawThrowing(question, { text, kinds, wanted, thrown, outer, shake, any
  */
 function awayNotices(play, awaited) {
   return awaited
-    .filter((seat) => play.players[seat].phone === "away")
+    .filter((seat) => play.players[seat].phone === "away" && !play.players[seat].bot)
     .map((seat) =>
       el(
         "div",
         { key: seat, class: "notice warn row" },
-        el("span", { class: "grow" }, `${play.players[seat].name}'s phone is away.`),
+        el("span", null, `${play.players[seat].name}'s phone is away.`),
         session.device === "table" && el("button", { onclick: () => act("release", { seat }) }, "Play on this screen"),
       ),
     );

@@ -145,8 +145,12 @@ function openLeaving({ name: player }) {
     const way = (label, sit_out) =>
       el("button", { onclick: async () => (await act("leave", { player, sit_out })) && close() }, label);
     if (play.dice_only && play.no_sitting_out) return el("p", null, play.no_sitting_out);
+    const isLast = play.players.every(({ name, bot, sits_out }) => name === player || bot || sits_out);
+    const outlook = isLast
+      ? "Only bots would be left, and they would play the game to its end. For a break, just let it wait."
+      : `${player} can come back at any time, to the same seat.`;
     return [
-      el("p", null, play.no_sitting_out, ` ${player} can come back at any time, to the same seat.`),
+      el("p", null, outlook),
       el(
         "div",
         { class: "choices" },
