@@ -15,12 +15,16 @@ def may_take_back(match: Match, position: int, given: Input, *, by_the_table: bo
     """By undoing or voiding. Until the reveal the table screen, which all can see, may take back a stray throw."""
     if position >= match.play.position - match.play.secret_inputs:
         return by_the_table or given.action != "roll"
-    return not (given.context and given.context.secret and _was_revealed(match, position))
+    if given.action == "agree" or given.changes_seats:  # These cut a secret round short, and answer nothing.
+        return True
+    return not (given.context and given.context.secret and was_revealed(match, position))
 
 
-def _was_revealed(match: Match, position: int) -> bool:
-    """Whether the input at this position is a secret answer whose player has since seen the others'."""
+def was_revealed(match: Match, position: int) -> bool:
+    """Whether a secret round was open at this position, whose players have since seen each other's answers."""
     play = match.play
+    if position >= play.position - play.secret_inputs:
+        return False
     record = at_once(match.past(position, end=position))
     asked = replay(play.game, play.setup, record).play.together
     return asked is not None and len(asked.seats) > 1

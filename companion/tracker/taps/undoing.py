@@ -94,7 +94,8 @@ def next_undo(match: Match, actor: Actor) -> Change | None:
     change = changes.top(match.db, match.stored.id, is_undone=False)
     last = inputs.last_by_a_person(match.db, match.stored.id)
     if last is None or (change and last[0] < change.made_at):
-        return change
+        # Bots may have completed a secret round since, as one does that plays for someone who left during it.
+        return None if change and secrecy.was_revealed(match, change.made_at) else change
     position, given = last
     if not secrecy.may_take_back(match, position, given, by_the_table=actor.is_table):
         return None

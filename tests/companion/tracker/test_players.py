@@ -101,6 +101,22 @@ async def test_undo_takes_the_seat_back_from_the_bot_with_what_it_played(evening
     assert evening.tap("redo").state["bots"] == ["Ann"] and evening.match.play.position == 1
 
 
+async def test_undoing_a_leaving_gives_no_second_go_at_a_revealed_round(evening):
+    play = evening.start("scavenge-hunt").play_on(lambda: evening.match.play.together).match.play
+    evening.play_on(lambda: len(play.waiting) == 1).tap("leave", player=play.table.names[next(iter(play.waiting))])
+    assert evening.screen()["play"]["can_undo"]
+    with evening.tracker.changing():
+        evening.tracker.table("main").move_automatically()
+    assert not evening.screen()["play"]["can_undo"]
+
+
+@pytest.mark.parametrize("command", [{"do": "leave", "player": "Ann"}, {"do": "agree"}])
+async def test_what_cuts_a_secret_round_short_can_be_undone(evening, command):
+    evening.start("ants", dice_only=True).answer("battle", 0, 1).play_on(lambda: evening.match.play.together)
+    awaited = list(evening.match.play.waiting)
+    assert list(evening.tap(**command).tap("undo").match.play.waiting) == awaited
+
+
 @pytest.mark.parametrize("sit_out", [False, True])
 async def test_one_undo_takes_back_the_whole_of_a_take_over(evening, sit_out):
     def seats():
