@@ -129,7 +129,7 @@ export function drawCoach(screen, play, question) {
           el("button", { class: "quiet", onclick: goOn }, next ? "Next tip" : "Got it"),
         ),
     );
-  return [question.has_hint && !comesUnasked && drawHintButton(question), box];
+  return [question.has_hint && (!comesUnasked || advice.failure) && drawHintButton(question), box];
 }
 
 /** @param {unknown} value */
