@@ -13,7 +13,13 @@ def test_a_host_renames_a_player_sits_one_out_and_seats_a_latecomer(site, table)
     page.get_by_role("listitem", name="Bo").get_by_role("button", name="Leave").click()
     page.get_by_role("button", name="Sit out").click()
     page.get_by_role("button", name="Add a player").click()
-    page.keyboard.type("Di\n")
+    held = []
+    page.route("**/api/do*", lambda route: held.append(route))
+    page.keyboard.type("Di\n\n")  # On a stalled network, Enter is pressed again.
+    expect(page.get_by_text("Sending…")).to_be_visible()
+    [joining] = held
+    joining.continue_()
+    page.unroute("**/api/do*")
     expect(page.locator(".player-name")).to_have_text(["Ann", "Bo", "Cy", "Di"])
     expect(page.locator("dialog")).to_have_count(1)
     page.keyboard.press("Escape")

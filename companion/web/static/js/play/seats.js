@@ -104,6 +104,7 @@ function openJoining(insteadOf) {
  */
 function askName(title, initial, offered) {
   let value = initial;
+  let isSending = false;
   /** @param {Event} event */
   const oninput = (event) => {
     value = typed(event);
@@ -116,8 +117,11 @@ function askName(title, initial, offered) {
     /** @param {SubmitEvent} event */
     const onsubmit = async (event) => {
       event.preventDefault();
+      if (isSending) return;
+      isSending = true;
       const [, action] = ways[Number(event.submitter?.dataset.way ?? 0)];
       if (await action(value)) close();
+      isSending = false;
     };
     const buttons = ways.map(([label], way) =>
       el("button", { key: label, "data-way": way, class: way === 0 && "primary" }, label),
