@@ -145,6 +145,14 @@ def _pass_the_turn(table: Table[Any]) -> Flow[Next]:
     return None
 
 
+def against(key: str, rival: str | None = None) -> Callable[[Table[Any], Any, int], Chips]:
+    """For `on_card`: a chip for each opponent. It gives `key` and `rival` one seat each, or else `key` both."""
+    return lambda table, _state, seat: {
+        table.names[other]: {key: seat, rival: other} if rival else {key: [seat, other]}
+        for other in table.clockwise(seat)[1:]
+    }
+
+
 def pick_player(
     table: Table[Any], key: str, text: str, among: Iterable[int] | None = None, *, seat: Seat = None
 ) -> Flow[int]:

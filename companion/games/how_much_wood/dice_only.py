@@ -24,6 +24,7 @@ from companion.engine import (
     Setting,
     Table,
     View,
+    against,
     pick_player,
     put_in_order,
     split,
@@ -105,10 +106,6 @@ def _printed_lists(content: Content) -> list[ChipRow]:
         ChipRow(f"{wood.capitalize()}, then", [chip for chip in chips if chip.answers["list"][0] == wood], wood)
         for wood in content.woods
     ]
-
-
-def _rivals(table: Table[Content], _: Tally, seat: int) -> dict[str, dict[str, int]]:
-    return {table.names[other]: {"walker": seat, "rival": other} for other in table.clockwise(seat)[1:]}
 
 
 def _thump_off(table: Table[Content], tally: Tally) -> Flow[Next]:
@@ -196,7 +193,7 @@ MENU: Menu[Content, Tally] = Menu(
     other_dice=[DOUBLE_D6],
     on_handful=_double_die,
     entries=[
-        Entry("log-rolling", "Log Rolling", _log_rolling, "log-rolling", on_card=_rivals),
+        Entry("log-rolling", "Log Rolling", _log_rolling, "log-rolling", on_card=against("walker", "rival")),
         Entry(
             "thump-off", "Thump Off", _thump_off, "thump-off", on_card=lambda _t, _s, seat: {"": {"challenger": seat}}
         ),

@@ -25,6 +25,7 @@ from companion.engine import (
     Strip,
     Table,
     View,
+    against,
     ask_number,
     both_faces,
     pick_one,
@@ -100,10 +101,6 @@ def _shouting(table: Table[Content], tally: Tally) -> Flow[Next]:
     winner, _ = yield from shouting(table, seats, (yield from _holder(table, "megaphone", seats)))
     _award(table, tally, winner)
     return None
-
-
-def _runners(table: Table[Content], _: Tally, seat: int) -> dict[str, dict[str, list[int]]]:
-    return {table.names[other]: {"runners": [seat, other]} for other in table.clockwise(seat)[1:]}
 
 
 def _shouters(table: Table[Content], _: Tally, seat: int) -> dict[tuple[str, str], dict[str, object]]:
@@ -184,7 +181,7 @@ MENU: Menu[Content, Tally] = Menu(
     on_roll=_read,
     takes_turns=False,
     entries=[
-        Entry("race", "Race", _race, "race", on_card=_runners),
+        Entry("race", "Race", _race, "race", on_card=against("runners")),
         Entry("shouting", "Shouting", _shouting, "shouting", on_card=_shouters),
         Entry(
             "pink-steve",

@@ -23,6 +23,7 @@ from companion.engine import (
     Strip,
     Table,
     View,
+    against,
     counted,
     listed,
     pick_player,
@@ -119,10 +120,6 @@ def _showdown(table: Table[Content], _: Tally) -> Flow[Next]:
     return None
 
 
-def _rivals(table: Table[Content], _: Tally, seat: int) -> dict[str, dict[str, list[int]]]:
-    return {table.names[other]: {"players": [seat, other]} for other in table.clockwise(seat)[1:]}
-
-
 def _devices(table: Table[Content], tally: Tally) -> Flow[Next]:
     was_last_turn = bool(tally.qualified)
     others = [seat for seat in table.present if seat not in tally.qualified]
@@ -188,7 +185,7 @@ MENU: Menu[Content, Tally] = Menu(
     takes_turns=False,
     entries=[
         Entry("slam", "Slam, player by player", _slam_by_name, "clash"),
-        Entry("showdown", "Showdown", _showdown, "showdown", on_card=_rivals),
+        Entry("showdown", "Showdown", _showdown, "showdown", on_card=against("players")),
         Entry(
             "device",
             "Device complete",
