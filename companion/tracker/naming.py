@@ -39,4 +39,5 @@ def entry_named(entry: Sequence[Input], names: Sequence[str]) -> str:
 
     if len(entry) == 1:
         return move_named(entry[0], names)
-    return f"{part(entry[0])}: {'; '.join(map(part, entry[1:]))}"
+    is_heading = entry[0].key == MENU or entry[0].action != "choose"
+    return part(entry[0]) + (": " if is_heading else "; ") + "; ".join(map(part, entry[1:]))

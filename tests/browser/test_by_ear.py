@@ -49,3 +49,7 @@ def test_a_game_in_german_is_heard_under_a_dialog_in_the_chosen_voice_and_keys_s
     page.keyboard.type("2p")
     expect(page.locator(".typing")).to_contain_text("2p")
     assert page.evaluate("queue") == call
+
+    page.keyboard.press("Escape")
+    page.keyboard.type("d6:4\n")
+    expect(page.locator("#announcements")).to_contain_text("Bo rolls 4.")

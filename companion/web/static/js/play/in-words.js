@@ -15,7 +15,9 @@ const MOST_OPTIONS = 8;
  * @returns {Sentence[]}
  */
 function sentences(texts, secret = false) {
-  return texts.flatMap((text) => (text ? [{ text: /[.!?]$/.test(text) ? text : `${text}.`, secret }] : []));
+  // A voice takes 5/2 for a fraction or a date.
+  const spoken = texts.flatMap((text) => (text ? text.replace(/(^|\s)(\d+)\/(\d+)(?![\d/])/g, "$1$2 over $3") : []));
+  return spoken.map((text) => ({ text: /[.!?]$/.test(text) ? text : `${text}.`, secret }));
 }
 
 /** @param {Screen} screen */
@@ -28,7 +30,7 @@ export function lastCall({ history, revised }) {
 /** @param {Play} play */
 export function scores({ players }) {
   const ranked = [...players].sort((one, other) => (other.score.total ?? 0) - (one.score.total ?? 0));
-  return sentences(ranked.map(({ name, score }) => `${name}: ${score.total ?? "secret"}`));
+  return sentences(ranked.map(({ name, score }) => `${name}: ${score.total ?? "not known"}`));
 }
 
 /** @param {Fact} fact */
@@ -105,8 +107,10 @@ export function whatNow(play, screen) {
   const names = play.prompts.flatMap(({ seat }) => (seat === null ? [] : [play.players[seat].name])).join(", ");
   const question = ownQuestion(screen, play);
   const asked = question ?? play.prompts.find((prompt) => prompt.type !== "hidden");
-  const options = question && "options" in question ? question.options.filter((each) => !each.tucked_away) : [];
-  const labels = [...new Set(options.map(({ label }) => label))];
+  const options = question && "options" in question ? question.options : [];
+  const labels = [
+    ...new Set(options.filter((each) => !each.tucked_away || each.chips?.length).map(({ label }) => label)),
+  ];
   const dice = question?.type === "roll" ? question : question?.type === "pick_one" && question.roll;
   const rest = labels.length > MOST_OPTIONS ? `, and ${counted(labels.length - MOST_OPTIONS, "other")}` : "";
   return [

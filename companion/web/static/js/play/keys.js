@@ -19,7 +19,7 @@ import { speak } from "./voice.js";
 const ofTheGame = (words) => (screen) =>
   screen.play ? words(screen.play, screen) : [{ text: "No game is under way." }];
 
-/** No roll begins with one of these letters, as "d20", "DOT", "SEARCH" and "BOAT" do with theirs. */
+/** While a roll is being typed, typing.js takes these letters first. */
 const READINGS = [
   { key: "R", label: "Repeat the last call", words: lastCall },
   { key: "P", label: "Points: the scores", words: ofTheGame(scores) },

@@ -58,7 +58,8 @@ function enter() {
 /** @param {KeyboardEvent} event */
 function hearKey(event) {
   if (document.activeElement?.matches(FIELDS) || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (!text && !/^\d$/.test(event.key)) return;
+  // The d is that of d20:17.
+  if (!text && !/^[\dd]$/.test(event.key)) return;
   const field = !text && fieldForDigits();
   if (field instanceof HTMLInputElement) {
     field.focus();
