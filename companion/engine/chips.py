@@ -20,4 +20,4 @@ class ChipRow:
     chips: Sequence[Chip]
     icon: str | None = None
     tallies: bool = False
-    """Its chips only set some parts of the numbers on one screen, and stand in for those parts' own keys."""
+    """Its chips only set some parts of the numbers on one screen, whose own keys then wait under "More"."""

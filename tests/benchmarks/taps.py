@@ -137,8 +137,8 @@ def _on_one_screen(play, rest, last_answer):
             last, taken = _chip(chips, rest[place:]) or ([*more, *_form(play, prompt, choice)], 1)
             return [*taps, *(within + tap.removeprefix(".prompt ") for tap in last)], place + taken
         if prompt.chips and prompt.chips[0].tallies:
-            tallied = set(prompt.chips[0].chips[0].answers)
-            taps += [within + tap for tap in _tallies(prompt, rest[place:])]
+            tallied = set(prompt.chips[0].chips[0].answers) - {prompt.key}
+            taps += [tap if tap[0] == "=" else within + tap for tap in _tallies(prompt, each.answer, rest[place:])]
         elif prompt.key in tallied:
             pass
         elif isinstance(prompt, Split):
@@ -150,14 +150,20 @@ def _on_one_screen(play, rest, last_answer):
     return [*taps, DONE], len(drafted)
 
 
-def _tallies(prompt, rest):
+def _tallies(prompt, held, rest):
     wanted = {given.key: given.choice for given in takewhile(lambda given: given.seat == prompt.seat, rest)}
-    for row in prompt.chips:
-        for chip in row.chips[1:]:
-            if all(
-                wanted.get(key, {}).get(part, 0) == n for key, some in chip.answers.items() for part, n in some.items()
-            ):
-                yield having("data-chip", as_the_page_writes(chip.answers))
+
+    def is_in(chip, answers):
+        return all(
+            answers.get(key, {}).get(part, 0) == some[part] for key, some in chip.answers.items() for part in some
+        )
+
+    for chip in (chip for row in prompt.chips for chip in row.chips):
+        if is_in(chip, wanted) and not is_in(chip, {prompt.key: held}):
+            held = held | chip.answers[prompt.key]
+            yield having("data-chip", as_the_page_writes(chip.answers))
+    if others := list(_amounts(prompt, held, rest[0].choice)):
+        yield from [MORE.removeprefix(".prompt "), *others]
 
 
 def _form(play, prompt, choice):

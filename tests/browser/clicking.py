@@ -96,7 +96,10 @@ class Hand:
     def _first_on_one_screen(self, prompt, answer):
         """The later questions keep the answers that they start with, or get the first that is offered."""
         first = ".one-screen > :first-child "
-        if prompt.chips and prompt.chips[0].tallies:
+        if self.has(first + ".more"):
+            self.tap(first + ".more summary")
+            self._set_amounts(answer, first)
+        elif prompt.chips and prompt.chips[0].tallies:
             for row, part in zip(prompt.chips, prompt.parts, strict=True):
                 chip = next(chip for chip in row.chips if chip.answers[prompt.key] == {part.key: answer[part.key]})
                 self.tap(first + having("data-chip", as_the_page_writes(chip.answers)))

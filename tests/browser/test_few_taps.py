@@ -4,18 +4,18 @@ from playwright.sync_api import expect
 
 from tests.benchmarks.tap_scripts import NAMES, scripted
 from tests.benchmarks.taps import earlier_taps, tap_through
-from tests.browser.parts import serious_findings
+from tests.browser.parts import PHONE_SIZE, serious_findings
 from tests.browser.test_table import dice_only, press
 
 
 def test_a_second_raid_starts_from_the_first_ones_forces(site, table):
     site.start(table, "mors-atlantis", dice_only=True)
     page = site.open("/", table)
-    for changes in (["soldiers 3", "soldiers 1"], []):
+    for changes in (["Soldiers, no Hero: 3", "Soldiers, no Hero: 1"], []):
         page.get_by_role("region", name="Ann").get_by_role("button", name="Raid: Bo").click()
         for side, change in enumerate(changes):
-            page.locator(f'[data-amount="{change}"]').nth(side).press("Enter")
-        expect(page.locator("[data-amount^=soldiers][aria-pressed=true]")).to_have_text(["3", "1"])
+            page.get_by_role("button", name=change).nth(side).press("Enter")
+        expect(page.locator(".tally [aria-pressed=true]")).to_have_text(["3", "1"])
         press(page, "Missile 3, Melee 0, Defence 0")
         press(page, "Missile 0, Melee 1, Defence 1")
         expect(page.locator(".prompt")).to_contain_text("Missile: roll 3 double dice")
@@ -24,6 +24,23 @@ def test_a_second_raid_starts_from_the_first_ones_forces(site, table):
             expect(page.locator(".prompt")).not_to_contain_text("Missile: roll" if len(throw) == 6 else "Defend")
         expect(page.locator(".call")).to_contain_text("Ann loots")
     assert serious_findings(page) == []
+
+
+def test_the_largest_raid_fits_a_phone_and_outlasts_a_lost_request(site, table):
+    site.start(table, "mors-atlantis", dice_only=True)
+    page = site.open("/", table, viewport=PHONE_SIZE)
+    page.get_by_role("region", name="Ann").get_by_role("button", name="Raid: Bo").click()
+    more = page.locator(".one-screen summary").first
+    more.press("Enter")
+    page.get_by_role("button", name="Attack from spells: one more").first.press("Enter")
+    more.press("Enter")
+    for side in (0, 1):
+        page.route("**/api/ahead*", lambda route: route.abort(), times=1)
+        page.get_by_role("button", name="Soldiers and Hero: 2").nth(side).press("Enter")
+    expect(more).to_have_text("More: Attack from spells 1")
+    expect(page.locator("[data-way]:enabled")).to_have_count(28)
+    for button in (page.get_by_role("button", name="Soldiers, no Hero: 0").first, page.locator("[data-way]").last):
+        expect(button).to_be_in_viewport(ratio=0.99)
 
 
 def test_a_name_gives_the_turn_and_the_docked_keypad_stays(site, table):
@@ -44,6 +61,9 @@ def test_a_name_gives_the_turn_and_the_docked_keypad_stays(site, table):
     page.locator('.docked [aria-label^="6/3,"]').click()
     expect(page.locator(".call")).to_contain_text("Look at 6, keep up to 3.")
     assert site.play(table).play.position == 4
+    for key, words in (("w", "Quest scored"), ("m", "Pirates! 1 over 5")):
+        page.keyboard.press(key)
+        expect(page.locator("#announcements")).to_contain_text(words)
 
 
 def test_digits_go_to_an_open_keypad_and_to_a_question_for_one_number(site, table):

@@ -23,7 +23,9 @@ from companion.engine import (
     Strip,
     Table,
     View,
+    against,
     both_faces,
+    counted,
     pick_one,
     pick_player,
     split,
@@ -74,7 +76,7 @@ def _fighters(table: Table[Content], tally: Tally, who: str, *, genes: bool) -> 
 
     usual = {part.key: part.least for part in parts} | {f"germs {seat}": traits.GERMS[0] for seat in pair}
     question = split(None, "forces", "What does each side have?", parts, objection=objection, suggested=usual)
-    facts = yield from with_chips(question, () if genes else _germs(table, first, second))
+    facts = yield from with_chips(question, (_germs_and_genes if genes else _germs)(table, first, second))
     outer = {seat: table.fixed(traits.OUTER[tally.levels[seat]["strength"]]) for seat in pair}
     return [Fighter(seat, facts[f"germs {seat}"], outer[seat], facts.get(f"genes {seat}", 0)) for seat in pair]
 
@@ -86,8 +88,18 @@ def _germs(table: Table[Content], first: int, second: int) -> list[ChipRow]:
     return [ChipRow(f"{table.names[first]} {own}", [chip(own, other) for other in FEW], "germs") for own in FEW]
 
 
-def _targets(table: Table[Content], _: Tally, seat: int) -> dict[str, dict[str, int]]:
-    return {table.names[other]: {"attacker": seat, "target": other} for other in table.clockwise(seat)[1:]}
+def _germs_and_genes(table: Table[Content], first: int, second: int) -> list[ChipRow]:
+    def row(title: str, part: str, amounts: range, also: dict[str, int]) -> ChipRow:
+        return ChipRow(title, [Chip(str(n), {"forces": also | {part: n}}) for n in amounts], tallies=True)
+
+    mover, target = table.names[first], table.names[second]
+    germs = [
+        row(f"{mover}'s {counted(n, 'germ')} to {target}'s", f"germs {second}", FEW, {f"germs {first}": n}) for n in FEW
+    ]
+    return [
+        *germs,
+        *(row(f"{table.names[s]}'s genes", f"genes {s}", range(int(s == second), 7), {}) for s in (first, second)),
+    ]
 
 
 def _absorb(table: Table[Content], tally: Tally) -> Flow[Next]:
@@ -143,8 +155,8 @@ MENU: Menu[Content, Tally] = Menu(
     rolling="Shake for strength",
     on_roll=_plain_shake,
     entries=[
-        Entry("absorb", "Absorption", _absorb, "absorb", on_card=_targets),
-        Entry("wipe-out", "Wipe-out", _wipe_out, "wipe-out", on_card=_targets),
+        Entry("absorb", "Absorption", _absorb, "absorb", on_card=against("attacker", "target")),
+        Entry("wipe-out", "Wipe-out", _wipe_out, "wipe-out", on_card=against("attacker", "target")),
         Entry("evolve", "Evolved", _evolve, "victory", on_card=_traits),
     ],
 )

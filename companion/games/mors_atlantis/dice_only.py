@@ -8,6 +8,8 @@ from companion.engine import (
     D6,
     DOUBLE_D6,
     Agreement,
+    Chip,
+    ChipRow,
     Die,
     Entry,
     Fact,
@@ -27,6 +29,7 @@ from companion.engine import (
     Strip,
     Table,
     View,
+    against,
     ask_number,
     leaders,
     listed,
@@ -34,6 +37,7 @@ from companion.engine import (
     pick_player,
     pick_players,
     split,
+    with_chips,
     yes_or_no,
 )
 from companion.games.mors_atlantis.content import ELEMENTS, GODS, ISLANDS, RING, SOLDIERS, Content, Monster
@@ -53,6 +57,10 @@ from companion.games.mors_atlantis.raid import die_strength, raid
 MOST_MONSTERS = 12
 LEAST_BONUS, MOST_BONUS = -30, 30
 _COUNTING = ("its owner", "the next boat", "the second", "the third", "the fourth", "the fifth")
+_FORCES = [
+    ChipRow(title, [Chip(str(n), {"force": {"soldiers": n, "hero": hero}}) for n in range(7)], icon, tallies=True)
+    for hero, (title, icon) in enumerate([("Soldiers, no Hero", "soldier"), ("Soldiers and Hero", "hero")])
+]
 
 
 @dataclass
@@ -114,7 +122,7 @@ def _muster(side: Side, where: str, ashore: bool, may_be_empty: bool = False) ->
         parts.append(Part("defence", "Defence from spells", MOST_BONUS, LEAST_BONUS, icon="defense"))
         parts.append(Part("monsters", "Monsters", MOST_MONSTERS, icon="monster"))
     text = f"What does {side.name} have {where}?"
-    facts = yield from split(side.seat, "force", text, parts, objection=objection, suggested=had)
+    facts = yield from with_chips(split(side.seat, "force", text, parts, objection=objection, suggested=had), _FORCES)
     force.soldiers, force.hero = facts["soldiers"], bool(facts["hero"])
     side.attack, side.defence = facts["attack"], facts.get("defence", 0)
     del force.monsters[facts.get("monsters", 0) :]
@@ -153,10 +161,6 @@ def _naval(table: Table[Content], _: Chronicle) -> Flow[Next]:
     if (yield from yes_or_no(None, "land", f"Does {winner.name} raid the island?", "Raid", "No: it is their own")):
         yield from _land(table, winner.seat, winner, has_fought=True)
     return None
-
-
-def _fleets(table: Table[Content], _: Chronicle, seat: int) -> dict[str, dict[str, list[int]]]:
-    return {table.names[other]: {"fleets": [seat, other]} for other in table.clockwise(seat)[1:]}
 
 
 def _targets(table: Table[Content], _: Chronicle, seat: int) -> dict[str, dict[str, int | str]]:
@@ -248,7 +252,7 @@ MENU: Menu[Content, Chronicle] = Menu(
     on_handful=_read_dice,
     takes_turns=False,
     entries=[
-        Entry("naval", "Naval battle", _naval, "naval", on_card=_fleets),
+        Entry("naval", "Naval battle", _naval, "naval", on_card=against("fleets")),
         Entry("raid", "Raid", _raid, "raid", on_card=_targets),
         Entry("woven", "Spell woven", _woven, "magic", on_card=_borders),
         Entry("turn", "Next turn", _next_turn, "major", ends_turn=True),

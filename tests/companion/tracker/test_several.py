@@ -10,7 +10,7 @@ from companion.tracker.taps.base import Stale
 from companion.tracker.taps.facts import facts
 from companion.tracker.taps.several import questions_ahead
 from tests.benchmarks.tap_scripts import SCRIPTS, new_play, scripted
-from tests.benchmarks.taps import asked, counted, earlier_taps, screens
+from tests.benchmarks.taps import asked, battle_taps, counted, earlier_taps, screens
 from tests.companion.tracker.evening import Evening, phone
 
 
@@ -106,6 +106,11 @@ def test_every_chip_is_legal_and_a_scripted_game_takes_fewer_taps(game):
     assert sum(counted(taps) for taps, _ in screens(game, 0, inputs)) < earlier_taps(game, 0, inputs)
 
 
+@pytest.mark.parametrize(("game", "seeds"), [("evolution", 8), ("mors-atlantis", 1)])
+def test_a_battle_takes_at_most_five_taps_before_its_first_throw(game, seeds):
+    assert max(count for seed in range(seeds) for count in battle_taps(game, seed)) <= 5
+
+
 @pytest.mark.parametrize("game", ["antiquarium", "evolution", "how-much-wood", "scavenge-hunt", "zombie-merfolk"])
 def test_every_chip_on_a_question_is_a_legal_answer_to_it(game):
     play, seen = new_play(game, 1), 0
@@ -113,7 +118,8 @@ def test_every_chip_on_a_question_is_a_legal_answer_to_it(game):
         prompt = asked(play)
         for chip in (chip for row in prompt.chips for chip in row.chips):
             assert next(iter(chip.answers)) == prompt.key
-            prompt.accept(chip.answers[prompt.key])
+            answer = chip.answers[prompt.key]
+            prompt.accept(dict(prompt.suggested or {}) | answer if prompt.chips[0].tallies else answer)
             seen += 1
         play.submit(replace(given))
     assert seen

@@ -60,7 +60,8 @@ export async function act(what, fields = undefined, onQuestion = undefined) {
   const { version, history } = currentScreen();
   session.lineAtLastTap = history.at(-1)?.id ?? 0;
   try {
-    const reply = await showingTheWait(send({ id: uniqueId(), do: what, ...fields }));
+    /** @type {Schemas["Tapped"]} */
+    const reply = await send(link("/api/do", { as: session.device }), { id: uniqueId(), do: what, ...fields });
     if (reply.lost) {
       // Moves made while the question stood were not in its list, so it is then asked again.
       if (!(await acceptsLoss(reply.lost))) return false;
@@ -76,35 +77,30 @@ export async function act(what, fields = undefined, onQuestion = undefined) {
 }
 
 /**
- * @template T
- * @param {Promise<T>} sending
+ * Posts what is safe to repeat, and tries again through a stall.
+ * @param {string} path
+ * @param {object} body
  */
-function showingTheWait(sending) {
+export async function send(path, body) {
+  const attempt = () => post(path, body, AbortSignal.timeout(ANSWER_WITHIN_MS));
   let dismiss = () => {};
   const timer = setTimeout(() => {
     dismiss = toast("Sending… The network is slow. There is no need to tap again.", LONGEST_WAIT_MS);
   }, SLOW_AFTER_MS);
-  return sending.finally(() => {
+  try {
+    for (const wait of RETRY_MS) {
+      try {
+        return await attempt();
+      } catch (error) {
+        if (!(error instanceof ApiError && error.status === 0)) throw error;
+        await pause(wait);
+      }
+    }
+    return await attempt();
+  } finally {
     clearTimeout(timer);
     dismiss();
-  });
-}
-
-/**
- * @param {object} body
- * @returns {Promise<Schemas["Tapped"]>}
- */
-async function send(body) {
-  const attempt = () => post(link("/api/do", { as: session.device }), body, AbortSignal.timeout(ANSWER_WITHIN_MS));
-  for (const wait of RETRY_MS) {
-    try {
-      return await attempt();
-    } catch (error) {
-      if (!(error instanceof ApiError && error.status === 0)) throw error;
-      await pause(wait);
-    }
   }
-  return attempt();
 }
 
 /** @param {string[]} lost */

@@ -1,17 +1,19 @@
 /** A run of questions on one screen, such as a battle's forces. Nothing is entered until its last button. */
 
-import { causeOf, post } from "../api.js";
+import { causeOf } from "../api.js";
 import { el } from "../dom.js";
 import { glyph } from "../glyphs.js";
 import { toast } from "../toast.js";
-import { act } from "./act.js";
+import { act, send } from "./act.js";
 import { amountsIn, drawSteppers, drawWrongFields } from "./amounts.js";
 import { drawRows } from "./chips.js";
-import { buttonGrid, draftOf, optionButton } from "./form.js";
+import { buttonGrid, draftOf, optionButton, underMore } from "./form.js";
 import { redraw } from "./session.js";
 
-/** @import { Chip, KeyedAnswer, Question, Upcoming } from "../types.js" */
+/** @import { Chip, KeyedAnswer, Part, Question, Upcoming } from "../types.js" */
 /** @import { Form, Surroundings } from "./form.js" */
+
+const ROOMY = "(min-width: 700px) and (min-height: 520px)";
 
 /**
  * @param {Question} question
@@ -28,11 +30,16 @@ export function oneScreen(question, surroundings, formOfOne) {
     /** How many of those changes `ahead` allows for. */
     heard: 0,
   }));
+  /**
+   * @param {string} name of a question for numbers, which may not have come up yet
+   * @returns {Record<string, number | string>}
+   */
+  const fieldsOf = (name) => ({
+    .../** @type {object} */ (draft.ahead.find((asked) => asked.name === name)?.answer),
+    ...draft.changed[name],
+  });
   /** @param {Upcoming} asked */
-  const held = (asked) =>
-    asked.type === "split"
-      ? { .../** @type {object} */ (asked.answer), ...draft.changed[asked.name] }
-      : (draft.changed[asked.name] ?? asked.answer);
+  const held = (asked) => (asked.type === "split" ? fieldsOf(asked.name) : (draft.changed[asked.name] ?? asked.answer));
   /** @param {Upcoming} asked */
   const choice = (asked) => (asked.type === "split" ? amountsIn(asked.parts, held(asked)) : held(asked));
   /** @param {Record<string, unknown>} values by their questions' names */
@@ -42,7 +49,7 @@ export function oneScreen(question, surroundings, formOfOne) {
     redraw();
     if (draft.ahead.some((each) => each.name in values && !tallied.includes(each.key) && isWrong(each))) return;
     const body = Object.entries(draft.changed).map(([name, value]) => [name, inNumbers(value)]);
-    const ahead = await post("/api/ahead", Object.fromEntries(body)).catch((error) => toast(causeOf(error)));
+    const ahead = await send("/api/ahead", Object.fromEntries(body)).catch((error) => toast(causeOf(error)));
     if (ahead?.[0]?.name !== draft.ahead[0].name || number !== draft.changes) return;
     // A slip leaves the later questions in place, so that nothing moves under the finger that mends it.
     const later = ahead.at(-1).objection ? draft.ahead.filter(({ name }) => !names(ahead).includes(name)) : [];
@@ -72,26 +79,43 @@ export function oneScreen(question, surroundings, formOfOne) {
     if (draft.heard === draft.changes && draft.ahead.every((asked) => choice(asked) !== null)) submit();
   };
 
-  /** @param {Upcoming} asked */
-  const tallies = (asked) => {
+  /** @param {Upcoming & { type: "split" }} asked */
+  const numbers = (asked) => {
+    const fields = fieldsOf(asked.name);
+    /** @param {Part[]} parts */
+    const steppers = (parts) =>
+      parts.length > 0 &&
+      drawSteppers(parts, surroundings, fields, (set) => change({ [asked.name]: { ...fields, ...set } }));
+    if (!isTally(asked)) return steppers(asked.parts);
+
     /** @param {Chip} chip */
-    const propsOf = ({ answers }) => {
-      const amounts = Object.entries(answers).map(([key, set]) => ({
-        name: asked.name.replace(asked.key, key),
-        set: /** @type {Record<string, number>} */ (set),
-      }));
-      const after = amounts.map(({ name, set }) => [name, { ...draft.changed[name], ...set }]);
-      const isHeld = amounts.every(({ name, set }) =>
-        Object.entries(set).every(([part, amount]) => (draft.changed[name]?.[part] ?? 0) === amount),
+    const setBy = ({ answers }) =>
+      Object.entries(answers).map(([key, set]) => ({ name: asked.name.replace(asked.key, key), set: Object(set) }));
+    /** @param {Chip} chip */
+    const isHeld = (chip) =>
+      setBy(chip).every(({ name, set }) =>
+        Object.keys(set).every((part) => String(fieldsOf(name)[part] ?? 0) === String(set[part])),
       );
-      return { "aria-pressed": isHeld, onclick: () => change(Object.fromEntries(after)) };
-    };
-    const legend = el(
-      "p",
-      { class: "muted small" },
-      `Tap ${Object.keys(asked.chips[0].chips[0].answers).join(" + ")}.`,
-    );
-    return [legend, drawRows(asked.chips, surroundings.game, propsOf)];
+    const rows = drawRows(asked.chips, surroundings.game, (chip) => ({
+      "aria-pressed": isHeld(chip),
+      onclick: () =>
+        change(Object.fromEntries(setBy(chip).map(({ name, set }) => [name, { ...fieldsOf(name), ...set }]))),
+    }));
+    const chips = asked.chips.flatMap((row) => row.chips);
+    const keys = Object.keys(chips[0].answers);
+    if (keys.length > 1) return [el("p", { class: "muted small" }, `Tap ${keys.join(" + ")}.`), rows];
+
+    /**
+     * @param {Chip[]} some
+     * @param {Part} part
+     */
+    const give = (some, part) => some.some((chip) => part.key in setBy(chip)[0].set);
+    const open = matchMedia(ROOMY).matches ? asked.parts.filter((part) => !give(chips, part)) : [];
+    const folded = asked.parts.filter((part) => !open.includes(part));
+    // A remembered number must never count unseen.
+    const unseen = folded.filter((part) => Number(fields[part.key]) && !give(chips.filter(isHeld), part));
+    const summary = unseen.map(({ key, label }) => `${label} ${fields[key]}`).join(", ");
+    return [rows, steppers(open), underMore(steppers(folded), summary)];
   };
   /** @param {Upcoming} asked */
   const controls = (asked) => {
@@ -99,14 +123,7 @@ export function oneScreen(question, surroundings, formOfOne) {
       const ask = `${question.ask} ${asked.name} ${asked.blind ? draft.heard : ""}`;
       return formOfOne({ ...asked, ask, submit }, surroundings).controls;
     }
-    if (isTally(asked)) return tallies(asked);
-    if (asked.type === "split") {
-      const fields = held(asked);
-      return [
-        drawSteppers(asked.parts, surroundings, fields, (set) => change({ [asked.name]: { ...fields, ...set } })),
-        drawWrongFields(asked.parts, fields),
-      ];
-    }
+    if (asked.type === "split") return [numbers(asked), drawWrongFields(asked.parts, held(asked))];
     const buttons = asked.options.map((option) => {
       const isChosen = JSON.stringify(option.value) === JSON.stringify(held(asked));
       const onclick = async () => {

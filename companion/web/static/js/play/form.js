@@ -51,9 +51,11 @@ export function answer(question, choice) {
 /**
  * Buttons that do not fit the moment.
  * @param {import("../dom.js").Child} controls
+ * @param {string} [holding] what is set there
  */
-export function underMore(controls) {
-  return el("details", { class: "more" }, el("summary", null, "More"), el("div", { class: "stack" }, controls));
+export function underMore(controls, holding) {
+  const summary = el("summary", null, "More", holding && el("b", null, `: ${holding}`));
+  return el("details", { class: "more" }, summary, el("div", { class: "stack" }, controls));
 }
 
 /**
