@@ -17,6 +17,7 @@ MEANINGS = {
     "roll": "dice of the row's throw",
     "named_die": "the die that its heading names",
     "own_throw": "a throw of its own",
+    "player_throw": "a throw by the player in its heading",
     "outer": "the outer face",
     "inner": "the inner face",
     "count": "how often a face came up",
@@ -35,7 +36,7 @@ MEANINGS = {
     "ignore": "left out",
 }
 """What a person may say that a column is. Our own exports have a few more."""
-ROLLS = ("roll", "named_die", "own_throw")
+ROLLS = ("roll", "named_die", "own_throw", "player_throw")
 FACES = (*ROLLS, "outer", "inner")
 TAB = "tab"
 """The name of a workbook's tab counts as one more column, which has this for its letter."""
@@ -86,7 +87,7 @@ class Column:
         """Whether it runs, or never falls, for longer than dice would."""
         numbers = self.numbers
         if len(numbers) >= 12:
-            return self.runs or (numbers == sorted(numbers) and numbers[0] <= 1)
+            return self.runs or (numbers == sorted(numbers) and (numbers[0] <= 1 or len({*numbers}) == len(numbers)))
         return len(numbers) >= 3 and numbers[0] <= 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
 
 

@@ -28,7 +28,8 @@ def find_counts(columns: Sequence[Column], job: Job) -> bool:
             column.meaning, column.face = "count", face
         return True
     plain = [column for column in free if says.is_one_die(column.term) and column.filled]
-    listing = [[column] for column in free if column.holds_faces][:5]
+    # A data frame's index has no heading, and may run 1 to 6 whatever faces stand beside it.
+    listing = [[column] for column in sorted(free, key=lambda each: not each.heading) if column.holds_faces][:5]
     for group in [faces] if faces else [*listing, plain] if plain else listing:
         others = sorted(set(free) - set(group), key=lambda column: column.place)
         if counts := (told if _lists_faces(group[0], listing) else []) or _counts_of(group, others, columns, job):
@@ -64,7 +65,8 @@ def _are_counts_across(across: Sequence[Column], free: Sequence[Column], has_out
 def _counts_of(group: Sequence[Column], others: Sequence[Column], columns: Sequence[Column], job: Job) -> list[Column]:
     """The columns that say how often the faces in `group` came up."""
     faces = group[0]
-    numeric = [column for column in others if column.holds_counts and not column.numbers_rows]
+    frequencies = [column for column in others if says.FREQUENCY.search(column.words)]
+    numeric = [each for each in others if each.holds_counts and (each in frequencies or not each.numbers_rows)]
     if len(faces.filled) < 2 or any(len(column.filled) > len(faces.filled) + 2 for column in numeric):
         return []  # A summary in the margin of the rolls.
     is_in_order = faces.runs or faces.numbers in (sorted(set(faces.numbers)), sorted(set(faces.numbers))[::-1])
@@ -72,12 +74,13 @@ def _counts_of(group: Sequence[Column], others: Sequence[Column], columns: Seque
     is_of_faces = bool(says.FACES.fullmatch(faces.words) or faces.kind)
     raw = [column for column in numeric if not says.WORKED_OUT.search(column.words)]
     is_whole = kind_with_faces(set(faces.numbers))
-    if plain := [column for column in raw if says.COUNT.search(column.words) and (is_whole or not column.runs)]:
+    counting = [column for column in raw if says.COUNT.search(column.words)]
+    if plain := [column for column in counting if is_whole or column in frequencies or not column.runs]:
         labels = [*(each for each in columns if each.meaning in _GROUPS), *set(others) - set(numeric)]
         ids = [each for each in columns if each.term in ("die", "dice") and each not in group]
         keys = Counter(zip(*(each.cells for each in (*group, *ids, *labels) if each.meaning != "date"), strict=True))
         is_each_once = max(keys.values()) == 1 or bool(kind)
-        is_dice = kind or is_of_faces or faces.meaning or says.is_dice(faces.term)
+        is_dice = kind or is_of_faces or faces.meaning or says.is_dice(faces.term) or (is_in_order and frequencies)
         if is_dice and is_each_once and any(count_in(cell) not in (0, 1) for each in plain for cell in each.filled):
             named = [column for column in plain if says.COUNT.sub("", column.words).strip() not in ("", "rolled")]
             return named if len(named) > 1 else plain[:1]

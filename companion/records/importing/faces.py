@@ -12,6 +12,9 @@ from drivers.text import shown
 UNSAVED = "\0"
 """Stands before a formula whose result the workbook does not hold."""
 
+THROW = re.compile(r"\d[\d., ]*|.*/ ?\d.*|\w+:\d+")
+"""What a cell with a whole throw looks like."""
+
 _BLANKS = {"", "-", "–", "—", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "None"}
 _YES, _NO = ("true", "yes", "y", "x", "1", "1.0", "wahr", "vrai"), ("false", "no", "n", "0", "0.0", "falsch", "faux")
 _ONE_DIE = re.compile(r"([\w%]+:)?(\d\d?|[a-z-]+) ?/ ?\d[\w@,]*|(\d*d\d+|d%):\d+", re.IGNORECASE)
@@ -114,14 +117,15 @@ def _kind_hint(kind: str | None, faces: list[Any]) -> str:
 
 def dice_in_cell(cell: str, kind: str | None, most: int | None = None) -> tuple[Die, ...]:
     """A throw as text, such as "3/4 6/1"."""
-    text = _plain(cell)
+    text = _plain(cell).strip("[]")
     number = whole_number(text)
     if number is None and re.fullmatch(r"\d+\.\d+|\d+,\d{2,}|0,\d", text):
         raise BadRow(f"{shown(text)} is not a face. A spreadsheet may have taken a roll such as 3/4 for a fraction.")
     try:
         dice = parse_dice(text if number is None else str(number), kind)
     except DiceError as error:
-        raise BadRow(f"{error}{_kind_hint(kind, [number])}") from None
+        faces = [] if "/" in text else text.replace(",", " ").split()
+        raise BadRow(f"{error}{_kind_hint(kind, [number, *map(whole_number, faces)])}") from None
     if kind and ":" not in text and any(die.kind != kind for die in dice):
         raise BadRow(f"{shown(text)} is not a throw of a {kind}.")
     if most and len(dice) > most:

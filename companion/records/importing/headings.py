@@ -32,7 +32,9 @@ _TERMS = {
 }
 _DIE = r"(die|dice|d\d+)"
 _COLOURS = "red|green|blue|yellow|white|black|orange|purple|pink|gr[ae]y|brown|clear|gold|silver"
-_COUNT = "counts?|freq|frequency|tally|times|occurrences|observed"
+_FREQUENCY = "freq|frequency|tally|occurrences|observed"
+_COUNT = f"counts?|times|{_FREQUENCY}"
+_MODIFIER = "mod|modifier|bonus"
 
 # These are matched against a heading's `words`.
 PLAINLY_SAYS = {
@@ -47,13 +49,15 @@ PLAINLY_SAYS = {
 NAMES_A_DIE = re.compile(rf"\b(die|dice|{_COLOURS})\b")
 COLOUR = re.compile(rf"\b({_COLOURS})\b")
 NUMBERED = re.compile(r"(die|dice|d|roll|throw|result|trial|r) ?(# )?\d+")
-OCCASION = re.compile(r"(roll|throw|trial|session|day|night|week|run|batch) ?\d+")
+OCCASION = re.compile(r"(rolls?|throws?|row|round|trial|session|day|night|week|run|batch) ?\d+( \d+)?")
 RESULT = re.compile(r"\b(rolls?|rolled|result|value|face|outcome|pips)\b")
 FACES = re.compile(r"((die|dice) )?(faces?|sides?|values?|results?|outcome|pips|sum|total|score)( value)?")
 COUNT = re.compile(rf"\b({_COUNT})\b|^(n|(number|no|#) of (rolls|throws))$")
+FREQUENCY = re.compile(rf"\b({_FREQUENCY})\b")
+MODIFIER = re.compile(rf"\b({_MODIFIER})\b")
 NUMBERS_ROWS = re.compile(r"(^| )(#|id|no|nr|num|index|obs|row|trial|session|round|turn|attempt|day|week)$")
 WORKED_OUT = re.compile(
-    r"\+|\b(sum|total|mean|average|avg|max|min|diff|difference|mod|modifier|modified|bonus|expected|percent|percentage"
+    rf"\+|\b(sum|total|mean|average|avg|diff|difference|{_MODIFIER}|modified|expected|percent|percentage"
     r"|share|relative|cumulative|chi)\b"
 )
 SUMMARY = re.compile(rf"\b({_COUNT}|expected|percent|percentage|share|probability|proportion)\b")

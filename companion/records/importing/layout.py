@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from companion.records.history.cells import COLUMNS
 from companion.records.importing import headings as says
 from companion.records.importing.columns import FACES, MEANINGS, ROLLS, TAB, Column, Told, letter_of
 from companion.records.importing.counts import find_counts
 from companion.records.importing.entry import Job, refusal_at
-from companion.records.importing.faces import whole_number
+from companion.records.importing.faces import THROW, whole_number
 from companion.records.importing.kinds import kind_called, kind_in
 from companion.records.importing.table import MAX_COLUMNS, Table
 from drivers.dice import PLAIN_KINDS
@@ -20,8 +20,8 @@ ROWS_COMPARED = 50
 _OURS = {"id", "table", "source", "die_number"}
 _ONLY_OURS = ("id", "table", "die_number", "reading", "details")
 """Somebody else's ids and table numbers say nothing about our log."""
+_WORKINGS: dict[str, Callable[[list[int]], int]] = {"adds up": sum, "is the highest of": max, "is the lowest of": min}
 _LOOKS_LIKE = {"date": re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b"), "time": re.compile(r"\d\d?:\d\d")}
-_THROW = re.compile(r"\d[\d., ]*|.*/ ?\d.*|\w+:\d+")
 
 
 def is_ours(columns: Iterable[Column]) -> bool:
@@ -130,14 +130,18 @@ def _find_dice(columns: Sequence[Column], is_bare: bool, job: Job) -> None:
     free = _taken(columns, "")
     if _taken(columns, "outer", "inner"):
         chosen = []
-    elif _taken(columns, *ROLLS):  # Once a person has said where the dice are, no others are guessed at.
-        chosen = [column for column in free if says.is_one_die(column.term)]
+    elif _taken(columns, *ROLLS):  # Once a person has said where the dice are, only plain headings add to them.
+        named = [column for column in free if column.holds_faces and _is_named(column)]
+        chosen = [
+            each for each in free if says.is_one_die(each.term) or (each in named and _taken(columns, "named_die"))
+        ]
     else:
-        chosen = _likeliest_dice(free) or _taken_for_ids(columns)
+        index = columns[:1] if not (is_bare or columns[0].heading) and len(free) > 1 else []
+        chosen = _likeliest_dice([column for column in free if column not in index]) or _taken_for_ids(columns)
     is_pair = is_bare and len(chosen) == 2 and all(len(each.numbers) == len(each.filled) for each in chosen)
     if is_pair and (job.kind or "").startswith("double"):
         chosen[0].meaning, chosen[1].meaning, chosen = "outer", "inner", []
-    is_summed = any(_adds_up(column, chosen) for column in set(free) - set(chosen))
+    is_summed = any(_follows_from(column, chosen) for column in set(free) - set(chosen))
     has_row_labels = any(map(_is_label, columns))
     spellings = Counter(says.spelling(column.heading) for column in chosen)
     for column in chosen:
@@ -163,7 +167,7 @@ def _is_only_a_kind(column: Column) -> bool:
 def _find_ids(columns: Sequence[Column]) -> None:
     for term in ("die", "dice"):
         for column in [column for column in _taken(columns, "") if column.term == term]:
-            if term == "die" or not any(_THROW.fullmatch(cell) and not cell.isdigit() for cell in column.filled):
+            if term == "die" or not any(THROW.fullmatch(cell) and not cell.isdigit() for cell in column.filled):
                 _take_first(columns, "die_id", [column])
             if any(map(kind_called, column.filled)):
                 _take_first(columns, "kind", [column])
@@ -185,13 +189,19 @@ def _likeliest_dice(free: Sequence[Column]) -> list[Column]:
         return sorted(plain + _without_sums(named, plain), key=lambda column: column.place)
     unknown = [column for column in raw if not says.NUMBERS_ROWS.search(column.words) or _is_named(column)]
     results = [column for column in unknown if says.RESULT.search(column.words)]
+    alike = [column for column in unknown if column in named or any(_run_alike(column, each) for each in named[:20])]
+    named = sorted({*named, *alike}, key=lambda column: column.place) if not results else named
     others = _without_sums(named if len(named) > len(unknown) / 2 else results or named or unknown)
     sums = [column for column in faces if not column.term and re.search(r"\b(sum|total)\b", column.words)]
-    if thrown := _likeliest_throws([column for column in free if column.term in says.THROWN]):
-        is_label = thrown.term in ("die", "dice") and thrown.filled and not any(map(_THROW.fullmatch, thrown.filled))
-        if not ((others or sums) and (is_label or thrown.numbers_rows or _adds_up(thrown, others))):
+    if thrown := _likeliest_throws(free):
+        is_label = thrown.term in ("die", "dice") and thrown.filled and not any(map(THROW.fullmatch, thrown.filled))
+        if not ((others or sums) and (is_label or thrown.numbers_rows or _follows_from(thrown, others))):
             return [column for column in free if column.term == thrown.term]
     return others or sums[:1]
+
+
+def _run_alike(one: Column, other: Column) -> bool:
+    return len(one.numbers) >= 12 and len({*one.numbers}) > 3 and {*one.numbers} == {*other.numbers}
 
 
 def _may_number(column: Column) -> bool:
@@ -204,32 +214,37 @@ def _is_named(column: Column) -> bool:
 
 
 def _likeliest_throws(columns: Sequence[Column]) -> Column | None:
-    """Which of these holds the throws, by its first cells. The others number the rows, add up or comment."""
+    """Of the columns with such a heading, by their first cells. The others number the rows, add up or comment."""
+    has_modifier = any(says.MODIFIER.search(column.words) for column in columns)
 
     def likelihood(column: Column) -> tuple[int, ...]:
         cells = column.filled[:ROWS_COMPARED]
-        faces = [cell for cell in cells if _THROW.fullmatch(cell)]
+        faces = [cell for cell in cells if THROW.fullmatch(cell)]
         is_varied = not (column.runs or column.numbers_rows)
-        return len(faces) > len(cells) / 2, "/" in "".join(faces), is_varied, -says.THROWN.index(column.term)
+        is_raw = not (has_modifier and column.term in ("value", "result"))
+        return len(faces) > len(cells) / 2, "/" in "".join(faces), is_varied, is_raw, -says.THROWN.index(column.term)
 
-    return max(columns, key=likelihood, default=None)
+    return max((column for column in columns if column.term in says.THROWN), key=likelihood, default=None)
 
 
 def _without_sums(columns: Sequence[Column], beside: Sequence[Column] = ()) -> list[Column]:
-    """Less the first or the last, if it adds up the others."""
-    for end in (*columns[-1:], *columns[:1]):
-        if _adds_up(end, [*beside, *(rest := [column for column in columns if column is not end])]):
-            return rest
+    """Less those at either end that are worked out from the others."""
+    for size in (2, 1):
+        for ends, rest in ((columns[-size:], columns[:-size]), (columns[:size], columns[size:])):
+            if ends and all(_follows_from(end, [*beside, *rest]) for end in ends):
+                return list(rest)
     return list(columns)
 
 
-def _adds_up(total: Column, parts: Sequence[Column]) -> bool:
-    """In too many rows for chance."""
-    is_telling = len(total.numbers) > 3 or (len(total.numbers) > 1 and max(total.numbers) > 6)
+def _follows_from(column: Column, parts: Sequence[Column]) -> str | None:
+    """How it is worked out from them, in too many rows for chance. Only this tells a maximum from a player Max."""
+    is_telling = len(column.numbers) > 3 or (len(column.numbers) > 1 and max(column.numbers) > 6)
     if not (is_telling and 1 < len(parts) <= 200):
-        return False
-    rows = zip(total.cells[:ROWS_COMPARED], *(part.cells for part in parts), strict=False)
-    return all(whole_number(cell) == sum(whole_number(face) or 0 for face in faces) for cell, *faces in rows if cell)
+        return None
+    cells = zip(column.cells[:ROWS_COMPARED], *(part.cells for part in parts), strict=False)
+    rows = [(whole_number(cell), [whole_number(face) or 0 for face in faces]) for cell, *faces in cells if cell]
+    ways = _WORKINGS.items() if len(rows) >= 12 or re.match("max|min", column.words) else [("adds up", sum)]
+    return next((how for how, work in ways if rows and all(cell == work(faces) for cell, faces in rows)), None)
 
 
 def _is_label(column: Column) -> bool:
@@ -242,7 +257,12 @@ def _find_labels(columns: Sequence[Column]) -> None:
     _find_ids(columns)
     if len(rolls := _taken(columns, "own_throw") or [each for each in columns if each.face is not None]) > 3:
         labels = filter(_is_label, columns[: rolls[0].place])
-        _take_first(columns, "die_id", (each for each in labels if not says.COUNT.search(says.words(each.filled[0]))))
+        _take_first(columns, "die_id", (each for each in labels if not _heads_a_row(says.words(each.filled[0]))))
+
+
+def _heads_a_row(words: str) -> bool:
+    """As do "Observed" and "Row 1", which name no die."""
+    return bool(says.COUNT.search(words) or says.OCCASION.fullmatch(words))
 
 
 def _name_dice(columns: Sequence[Column]) -> None:
@@ -263,9 +283,13 @@ def _why_left_out(column: Column, dice: Sequence[Column]) -> str:
         return "its first rows are empty"
     if column.numbers_rows or (column.runs and len(column.numbers) > 1):
         return "it numbers the rows"
-    if _adds_up(column, dice):
-        return "it adds up the dice"
-    return "its numbers could be faces, but another column is likelier" if column.holds_faces else ""
+    if how := _follows_from(column, dice):
+        return f"it {how} the dice"
+    if says.WORKED_OUT.search(column.words):
+        return "by its heading it is no die"
+    if _all(map(kind_called, column.filled)):
+        return f"if it gives the kind of each roll, say so with --column {column.letter}=kind"
+    return f"if these are faces too, say so with --column {column.letter}=named_die" if column.holds_faces else ""
 
 
 def in_throwing_order(columns: Sequence[Column]) -> list[Column]:

@@ -8,7 +8,7 @@ import re
 import zlib
 from collections import Counter
 from functools import cached_property, lru_cache
-from math import ceil, comb, log, pi, prod, sqrt
+from math import ceil, comb, exp, lgamma, log, pi, prod, sqrt
 from operator import eq, ge, le
 
 from drivers.dice import MAX_DICE
@@ -82,7 +82,7 @@ def are_alike(new: Faces, old: Faces, among: int) -> bool:
     short, long = sorted((new, old), key=lambda each: len(each.faces))
     if new.is_sorted or old.is_sorted:
         return _by_counts(new.counts, old.counts) < BY_CHANCE / among
-    return min(_in_place(short, long), _in_pieces(short, long)) < BY_CHANCE / among
+    return min(_in_place(short, long), _in_pieces(short, long), _shuffled(short, long)) < BY_CHANCE / among
 
 
 # Each of these gives the chance that separate logs agree as well as these two, or 1 unless they mostly agree.
@@ -101,6 +101,14 @@ def _in_pieces(short: Faces, long: Faces) -> float:
     found = [piece in long.faces for piece in short.pieces(size)]
     chance = min(PIECE_BY_CHANCE, len(long.faces) * max(short.luck_in_place, long.luck_in_place) ** size)
     return _at_least(sum(found), len(found), chance) if 2 * sum(found) >= len(found) else 1
+
+
+def _shuffled(short: Faces, long: Faces) -> float:
+    """The rows were sorted by another column. No even or loaded die is likelier to give just these counts."""
+    if short.counts != long.counts:
+        return 1
+    rolls = len(short.faces)
+    return exp(lgamma(rolls + 1) + sum(n * log(n / rolls) - lgamma(n + 1) for n in short.counts.values()))
 
 
 def _by_counts(new: Counter[int], old: Counter[int]) -> float:

@@ -39,7 +39,7 @@ _TEXTS = ("id", "table", "source", "game", "player")
 _OF_THROW = (*_TEXTS, "date", "time", "die_number", "voided", "simulated", "reading", "details")
 _NAMES = ("player", "die_id", "set", "colour", "game")
 _SUMMARY = "a table of counts below the rolls."
-_EXPECTED = re.compile(r"expected|percent|%", re.IGNORECASE)
+_CURES = "Put a misread column right with --column, or leave such rows out with --skip-bad-rows."
 _MAY_REPEAT = (*FACES, "count", "ignore")
 
 
@@ -55,6 +55,11 @@ class Sheet:
         self._texts = [name for name in _TEXTS if name in self._places]
         self._unlisted = set(range(self._width)) - {column.place for column in columns}
         self._name_places = {column.place for column in columns if _holds_names(column)}
+        self._observed_places = {
+            column.place
+            for column in columns
+            if column.meaning == "ignore" and headings.COUNT.search(headings.words("".join(column.filled[:1])))
+        }
         self._dates = Dates(job.dates, lambda: (_written_time(self._named(row)) for row in self._rows_ahead()))
         self._spellings = Spellings()
         # Most rows repeat an earlier row's names and date.
@@ -110,14 +115,24 @@ class Sheet:
                     names.update(() if is_totals else (first,))
                 else:
                     is_totals = bool(TOTALS.fullmatch(first) or TOTALS_OR_NAME.fullmatch(first))
-                if is_totals or (self.is_counted and _EXPECTED.match(first)):
+                if is_totals:
                     leave_out(line, "totals.")
                     after_totals = after_totals or first.lower() not in ("count", "max", "min")
+                    continue
+                if self.is_counted and self._is_worked_out(first, place):
+                    leave_out(line, "figures worked out from the counts.")
                     continue
             rows_so_far, after_totals = rows_so_far + 1, False
             if rows_so_far * width > MAX_CELLS:
                 raise self._refusal(line, f"A sheet has at most {MAX_CELLS:,} cells.")
             yield line, cells, row
+
+    def _is_worked_out(self, label: str, place: int) -> bool:
+        """Beside a row called "Observed" stand others, such as "Expected" and "O - E"."""
+        words = headings.words(label)
+        if "%" in label[:1] or headings.WORKED_OUT.search(words.replace("+", "")):
+            return True
+        return place in self._observed_places and not headings.COUNT.search(words)
 
     def _is_no_roll(self, row: Sequence[str]) -> bool:
         """Whether its numbers are unlike those in the first rows."""
@@ -148,9 +163,9 @@ class Sheet:
                 continue
             if not throws and not (self.is_counted and "0" in row):
                 leave_out(line, "no dice.")
-            for dice, times in throws:
-                found = line, row, Entry(dice, *about)
-                yield from repeat(found, times)
+            for dice, times, player in throws:
+                entry = Entry(dice, *about)
+                yield from repeat((line, row, entry._replace(player=player) if player else entry), times)
 
     def _refusal(self, line: int, cause: object) -> Refusal:
         return refusal_at(f"{self.table.row_word} {line}", cause)
@@ -182,6 +197,7 @@ class Sheet:
                     str(cause) == left.why for left in self.account.left_out
                 )
                 return str(cause) if is_new else "other mistakes."
+            cause = BadRow(f"{cause} {_CURES}")
         raise self._refusal(line, cause) from None
 
     def _joined(self) -> Iterator[Entry]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from statistics import median_high
 from typing import NamedTuple
 
-from companion.records.importing.faces import UNSAVED, is_blank, looks_like_face, whole_number
+from companion.records.importing.faces import THROW, UNSAVED, is_blank, looks_like_face, whole_number
 from companion.records.importing.headings import (
     COUNT,
     NAMES_A_DIE,
@@ -34,14 +34,15 @@ WIDEST_LIST = 30
 """A list with more numbers on a line is one long column."""
 
 TOTALS = re.compile(
-    rf"(grand |sub)?(totals?|summe|average):?|{UNSAVED}=(sum|average|counta?)\(([a-z]+)\d+:\4\d+\)", re.IGNORECASE
+    rf"\**(grand |sub)?(totals?|summe|average)[:*]*|{UNSAVED}=(sum|average|counta?)\(([a-z]+)\d+:\4\d+\)", re.IGNORECASE
 )
 TOTALS_OR_NAME = re.compile(r"(sum|mean|count|avg|median|mode|min|max|stdev|variance):?", re.IGNORECASE)
 COMMENT = re.compile(r"#(?!\d|N/A|[A-Z/0]+[!?])|//")
 """But not #1, nor a spreadsheet's #REF!."""
 
 _RULED_LINE = re.compile(r"[\s:]*-{3}[-:\s]*")
-_FACES = re.compile(r"\d[\d., ]*|.*/ ?\d.*|\w+:\d+")
+_PLACE_IN_LIST = re.compile(r"\s*\[\d+\]")
+_LABELLED = re.compile(r"([^:#]+): +(\d\S*)")
 
 
 class Header(NamedTuple):
@@ -128,8 +129,18 @@ def find_table(ways: Sequence[Table], header_line: int | None, at_spaces: Table 
     if guess and way is at_spaces and header_line is None and not all(map(_is_a_heading, filter(None, guess.cells))):
         guess = guess._replace(cells=())
     if best and not (guess and _gives_way(best, guess)):
-        return best
-    return guess and (_as_list(way, guess.line) if guess.is_bare else replace(way, header=guess))
+        return _with_index(best)
+    return guess and (_as_list(way, guess.line) if guess.is_bare else _with_index(replace(way, header=guess)))
+
+
+def _with_index(table: Table) -> Table:
+    """R writes no heading, not even an empty one, over the numbers of its rows."""
+    header = table.header
+    rows = [cells for _, cells, _ in table.body(table.head)]
+    is_wider = all(len(cells) == len(header.cells) + 1 and cells[-1].strip() for cells in rows)
+    if len(rows) > 2 and is_wider and all(cells[0] == str(number) for number, cells in enumerate(rows, 1)):
+        return replace(table, header=header._replace(cells=["", *header.cells]))
+    return table
 
 
 def _terms(cells: Sequence[str]) -> set[str]:
@@ -146,7 +157,7 @@ def _known_header(head: Sequence[Row], header_line: int | None) -> Header | None
     """The row that names the most columns. A title such as "Dice" gives way to a header with no rolls in between."""
     best, most, may_be_title = None, 0, False
     for line, cells in head[:HEADER_WITHIN] if header_line is None else [row for row in head if row[0] == header_line]:
-        may_be_title &= not any(_FACES.fullmatch(cell[:100].strip()) for cell in cells[:1000])
+        may_be_title &= not any(THROW.fullmatch(cell[:100].strip()) for cell in cells[:1000])
         terms = _terms(cells)
         if any(map(is_dice, terms)) and len(terms) + may_be_title > most:
             best, most, may_be_title = Header(line, cells, is_known=True), len(terms), True
@@ -162,7 +173,11 @@ def _gives_way(known: Table, guess: Header) -> bool:
 
 
 def _plain_cells(cells: Sequence[str]) -> Iterator[str]:
-    """Without a comment at the end, and the marks of a list such as "[3, 4]" or "1. 17"."""
+    """Without a comment at the end, and the marks of a list such as "[3, 4]", "1. 17", "[1] 3 4" or "Red: 3, 4, 1"."""
+    if len(cells) > 1 and _PLACE_IN_LIST.fullmatch(cells[0]) and not _PLACE_IN_LIST.fullmatch(cells[1]):
+        cells = cells[1:]
+    elif len(cells) > 2 and (labelled := _LABELLED.fullmatch(cells[0][:100])):
+        cells = [*labelled.groups(), *cells[1:]]
     for cell in cells:
         before, *comment = COMMENT.split(cell, maxsplit=1)
         yield before.strip().strip("[]").rstrip(".:),")
@@ -203,7 +218,9 @@ def _guessed_header(head: Sequence[Row], header_line: int | None) -> Header | No
         if faces > others or (faces and others <= usual_words + (faces > 1) and 2 * faces >= usual_faces):
             headings = [cell.strip() for cell in above.cells if cell.strip()] if above else []
             is_comment = len(headings) == 1 and COMMENT.match(headings[0])
-            is_as_wide = max(faces - 1, min(2, faces)) <= len(headings) <= max(len(row[1]) for row in with_faces)
+            is_indexed = bool(above and headings and len(above.cells) == len(cells) and not above.cells[0].strip())
+            widest = max(len(row[1]) for row in with_faces)
+            is_as_wide = max(faces - 1, min(2, faces) - is_indexed) <= len(headings) <= widest
             return above if is_as_wide and not is_comment else Header(line - 1, ())
         above = None if faces else Header(line, cells)
     return None

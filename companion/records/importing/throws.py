@@ -56,6 +56,7 @@ class Plan(NamedTuple):
     slots: Sequence[Slot]
     counted_at: int | None = None
     """The place of how often it came up."""
+    player: str | None = None
 
 
 class Spellings:
@@ -104,6 +105,7 @@ class Throws:
             self._job.note_once(f"A throw holds at most {MAX_DICE} dice, so each row became several throws.")
         plans = [Plan(slots[start : start + MAX_DICE]) for start in range(0, len(slots), MAX_DICE)]
         plans += [Plan([slot(column)]) for column in self._taken("own_throw")]
+        plans += [Plan([slot(each)], None, each.heading or each.letter) for each in self._taken("player_throw")]
         counted = []
         for column in self._taken("count"):
             if column.face is not None:  # Beside a column of outer faces, the headings are the inner ones.
@@ -132,16 +134,16 @@ class Throws:
             places = [column.place for column in (outer, *inners[number * each : (number + 1) * each])]
             yield Slot(tuple(places), True, outer.kind, outer.name)
 
-    def in_row(self, row: Sequence[str]) -> list[tuple[Dice, int]]:
-        """Each throw, and how often it came up."""
+    def in_row(self, row: Sequence[str]) -> list[tuple[Dice, int, str | None]]:
+        """Each throw, how often it came up, and the player whose column it is in."""
         about, throws = tuple([row[place] for place in self._about.values()]), []
-        for slots, count in self._plans:
+        for slots, count, player in self._plans:
             times = 1 if count is None else self._times(row[count])
             if not times:
                 continue
             dice = [self._dice(slot, len(slots), about, *[row[place] for place in slot.places]) for slot in slots]
             if thrown := list(filter(None, dice)):
-                throws.append((thrown[0] if len(thrown) == 1 else Dice.joined(thrown), times))
+                throws.append((thrown[0] if len(thrown) == 1 else Dice.joined(thrown), times, player))
         return throws
 
     def _times(self, cell: str) -> int:
@@ -271,7 +273,7 @@ class Throws:
 
         for row in self._rows():
             cells = ["" if place is None else row[place] for place in places]
-            for slots, count in self._plans:
+            for slots, count, _ in self._plans:
                 for slot in slots:
                     number, is_listed = number_in(row[slot.places[0]]), slot.places[0] >= self._width
                     if number is not None and (count is None or is_listed or not is_blank(row[count])):

@@ -53,6 +53,7 @@ def test_a_sheet_is_known_again_after_the_usual_changes(count, sides):
             more + old,
             old[:middle] + more[:2] + old[middle:],
             sorted(old),
+            Random(seed).sample(old, count),
         ]
         assert [alike(new, old) for new in changes] == [True] * len(changes)
 

@@ -81,6 +81,13 @@ def test_a_log_is_taken_whole_is_found_fair_and_comes_back_from_both_exports(boo
         ("Wurf\n3\n", {}, ["3"]),
         ('"","x"\n"1",5\n"2",3\n"3",3\n', {}, ["5", "3", "3"]),
         (",0\n0,5\n1,3\n2,3\n", {}, ["5", "3", "3"]),
+        ('"die1" "die2"\n"1" 3 4\n"2" 6 1\n"3" 2 2\n', {}, ["3 4", "6 1", "2 2"]),
+        (",0\n4,5\n1,3\n2,3\n", {}, ["5", "3", "3"]),
+        ("Ann,Max\n3,4\n", {}, ["Ann=3 Max=4"]),
+        ("Roll 1,Roll 2,Max\n3,4,4\n5,1,5\n2,2,2\n1,6,6\n", {}, ["3 4", "5 1", "2 2", "1 6"]),
+        ("Roll,Bonus,Result\n3,2,5\n1,1,2\n", {}, ["3", "1"]),
+        ('rolls,total\n"[3, 4]",7\n', {}, ["3 4"]),
+        ("Row 1,3,4,1,1\nRow 2,5,6,2,6\n", {}, list("34115626")),
         ("red green\n3 4\n", {}, ["red=3 green=4"]),
         ("Red outer,Red inner,Blue outer,Blue inner\n1,2,3,4\n", {}, ["Red=1/2 Blue=3/4"]),
         ("Outer 1,Inner 1,Outer 2,Inner 2\n1,2,3,4\n", {}, ["1/2 3/4"]),
@@ -108,6 +115,8 @@ def test_a_log_is_taken_whole_is_found_fair_and_comes_back_from_both_exports(boo
         ("3, 4,\n5,6,1,2\n", {}, ["3", "4", "5", "6", "1", "2"]),
         ("[17, 3, 20]", {"kind": "d20"}, ["d20:17", "d20:3", "d20:20"]),
         ("1. 5\n2. 5\n3. 2\n", {}, ["5", "5", "2"]),
+        ("[1] 3 4 6\n[4] 2\n", {}, ["3", "4", "6", "2"]),
+        ("red: 3, 4, 1, 1\n", {}, [f"red={n}" for n in (3, 4, 1, 1)]),
         ("3,0\n4,0\n", {}, ["3", "4"]),
         ("3/4\n6/1\n", {}, ["3/4", "6/1"]),
         ("3,4\n6,1\n", {"kind": "double_d6"}, ["3/4", "6/1"]),
@@ -128,6 +137,7 @@ def test_a_log_is_taken_whole_is_found_fair_and_comes_back_from_both_exports(boo
         ("brand,roll\nKoplow,17\n", {"columns": ["1=die", "B=d20"]}, ["Koplow=d20:17"]),
         ("Die 1,Die 2,Die 3\n3,4,5\n", {"columns": ["Die 1-B=named_die:d8", "C=ignore"]}, ["Die 1=d8:3 Die 2=d8:4"]),
         ("3,4\n6,1\n", {"columns": ["A=inner", "B=outer"]}, ["4/3", "1/6"]),
+        ("red,Lucky,Luck\n3,4,1\n", {"columns": ["B=named_die"]}, ["red=3 Lucky=4"]),
         ("B,A\n3,4\n", {"columns": ["$A=roll"]}, ["3"]),
         ("x,y\n5,2\n3,1\n", {"columns": ["y=count"]}, ["5", "5", "3"]),
         ("1,2\n3,4\n", {"header": 1}, ["1=3 2=4"]),
@@ -149,7 +159,8 @@ def test_a_shape_gives_its_throws(read, content, options, throws):
         lines(*enumerate(COUNTED, 1)),
         "".join(f"{face}: {n}\n" for face, n in enumerate(COUNTED, 1)),
         lines(range(1, 7), COUNTED),
-        lines(["Face", *range(1, 7)], ["Observed", *COUNTED], ["Expected", *[10] * 6]),
+        lines(["Face", *range(1, 7)], ["Observed", *COUNTED], ["Expected", *[10] * 6], ["O - E", *[1] * 6]),
+        lines(["Face", *range(1, 7)], ["Count", *COUNTED], ["Relative frequency", *[0.2] * 6], ["**Total**", 59]),
         lines(["ones", "twos", "threes", "fours", "fives", "sixes", "total"], [*COUNTED, 59]),
         lines(
             ["date", "face", "n"],
@@ -176,6 +187,12 @@ def test_counts_become_throws(read, content):
             {"a (d4)": 8, "b (d10)": 30},
         ),
         (lines(["side", "d4", "d6"], *([n, 2 if n < 5 else "", 3] for n in range(1, 7))), {"d4": 8, "d6": 18}),
+        (lines(["Number", "Frequency"], [1, 2], [2, 4], [5, 3]), {"d6": 9}),
+        (lines(["", "Var1", "Freq"], [1, 1, 9], [2, 2, 7], [3, 3, 8], [4, 6, 9]), {"d6": 33}),
+        (
+            lines(["red", "blue", "Lucky"], *zip(*[iter(rolled(4, 90))] * 3, strict=True)),
+            {f"{name} (d6)": 30 for name in ("red", "blue", "Lucky")},
+        ),
         (lines(["sum", "count"], *([n, 3] for n in range(2, 13))), {"sum of 2d6": 33}),
         (lines(["outer", "inner", "n"], [1, 1, 4], [1, 2, 7]), {"double die": 11}),
         (lines(["outer", *range(1, 7)], *([n, *[2] * 6] for n in range(1, 7))), {"double die": 72}),
@@ -208,6 +225,21 @@ def test_numbers_that_fit_no_kind_are_not_guessed_at_and_a_wrong_kind_is_doubted
     assert read(sums, kind="d12")[1].notes == ["These numbers look more like a sum of 2d6 than a d12."]
 
 
+def test_a_column_for_each_player_gives_each_their_throws(tmp_path):
+    (path := tmp_path / "players").write_text("Round,Ann,Count\n1,3,4\n2,,6\n")
+    entries = read_file(path, Job(columns=["B-C=player_throw"]))
+    assert [(each.player, each.dice.each) for each in entries] == [
+        (name, ("d6",)) for name in ("Ann", "Count", "Count")
+    ]
+
+
+def test_a_refusal_shows_how_the_file_was_read_and_names_the_flags(book, tmp_path, capsys):
+    (path := tmp_path / "counts").write_text(lines(*([face, face * 3 % 7 + 5] for face in range(1, 21))))
+    with pytest.raises(Refusal, match=r"with --kind\..*with --column.*with --skip-bad-rows"):
+        import_file(path, data=book.data)
+    assert "say so with --column B=count" in capsys.readouterr().err
+
+
 def test_a_summary_tab_is_not_counted_twice_unless_it_is_chosen(read):
     summary = [["face", "count"], *([face, f"=COUNTIF(Sheet1!A:A,{face})"] for face in range(1, 7))]
     counts = [["face", "count"], [3, 2], [4, 1]]
@@ -227,7 +259,7 @@ def test_the_account_names_every_column_and_every_row_left_out(read):
         "  B  Who     the player",
         "  C  Red d6  the die 'Red' (d6)",
         "  D  d20     dice of the row's throw (d20)",
-        "  E  Luck    left out: its numbers could be faces, but another column is likelier",
+        "  E  Luck    left out: if these are faces too, say so with --column E=named_die",
         "  F  Both    left out: it adds up the dice",
         "Line 4 was left out: no dice.",
         "Line 6 was left out: totals.",

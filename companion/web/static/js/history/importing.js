@@ -15,13 +15,14 @@ import { KINDS } from "../kinds.js";
 
 const PROGRESS_MS = 400;
 const SUMS = ["2d4", "2d6", "2d8", "2d10", "2d12", "2d20", ...Array.from({ length: 10 }, (_, n) => `${n + 3}d6`)];
-const OF_DICE = ["roll", "named_die", "own_throw", "outer", "inner"];
+const OF_DICE = ["roll", "named_die", "own_throw", "player_throw", "outer", "inner"];
 /** The server words its advice for the command line.
  * @type {[RegExp, string][]} */
 const IN_THIS_DIALOG = [
   [/with --dates day-first or --dates month-first/, "under “Dates such as 03/04/2026”"],
   [/with --kind/, "under “Kind of die”"],
-  [/with --column( \S+\w)?/, "in the list of columns"],
+  [/leave such rows out with --skip-bad-rows/, "tick “Leave out rows that cannot be read”"],
+  [/with --column( \S+=\w+)?/, "in the list of columns"],
   [/choose it with --tab/, "tick it"],
   [/Say --replace .* both\./, "Choose whether to replace it."],
   [/ Nothing was imported\./, ""],
@@ -34,7 +35,7 @@ function reworded(text) {
 
 /** @param {string[]} values */
 function options(values) {
-  return values.map((value) => el("option", { value }, value.replace(/[_-]/, " ")));
+  return values.map((value) => el("option", { value }, value.replace("-", " ")));
 }
 
 /** @param {string | null} [also] */
@@ -142,7 +143,7 @@ function drawColumn(reading, sheet, column, choices) {
       null,
       el("div", { class: "choice" }, canChange && meaning, hasKind && kind),
       column.words.replace(` (${column.kind})`, "") !== reading.meanings[column.meaning] &&
-        el("small", { class: "muted" }, column.words),
+        el("small", { class: "muted" }, reworded(column.words)),
     ),
   );
 }
