@@ -1,8 +1,22 @@
 """A battle: who fights with how many, and then round after round."""
 
+from itertools import zip_longest
 from typing import NoReturn
 
-from companion.engine import Flow, Option, Part, Seating, Table, counted, pick_one, pick_player, split
+from companion.engine import (
+    Flow,
+    Mark,
+    Option,
+    Part,
+    Picture,
+    Seating,
+    Strip,
+    Table,
+    counted,
+    pick_one,
+    pick_player,
+    split,
+)
 from companion.games.battle.odds import attacker_wins, outlook, percent, terms_of
 from companion.games.battle.state import Battle, Content, Side, War
 from companion.games.battle.throwing import Cup, both_throws, spaced
@@ -83,9 +97,21 @@ def _round(table: Table[Content], war: War, battle: Battle) -> Flow[None]:
         battle.ending = "held"
         table.call("held", f"Beaten off! {toll}.", f"{defender} holds, with {armies(defence.armies)}.")
     else:
-        table.say(f"{toll}: {attack.armies} against {defence.armies}.", _odds(table, battle))
+        table.say(
+            f"{toll}: {attack.armies} against {defence.armies}.", _odds(table, battle), _pairs(table, battle, wins)
+        )
         return
-    _close(table, battle)
+    _close(table, battle, _pairs(table, battle, wins))
+
+
+def _pairs(table: Table[Content], battle: Battle, wins: list[bool]) -> Picture:
+    """The two throws, highest against highest. Only a die that won its pair stands out."""
+
+    def strip(side: Side, won: list[bool]) -> Strip:
+        dice = [Mark("die", face, faded=not has_won) for face, has_won in zip_longest(side.faces, won)]
+        return Strip(f"{table.names[side.seat]} wins {sum(won)}", dice, seat=side.seat)
+
+    return Picture([strip(battle.attack, wins), strip(battle.defence, [not win for win in wins])])
 
 
 def _retreat(table: Table[Content], war: War, battle: Battle) -> None:
@@ -98,9 +124,9 @@ def _retreat(table: Table[Content], war: War, battle: Battle) -> None:
     _close(table, battle)
 
 
-def _close(table: Table[Content], battle: Battle) -> None:
+def _close(table: Table[Content], battle: Battle, picture: Picture | None = None) -> None:
     tolls = (f"{table.names[side.seat]} lost {side.lost}" for side in (battle.attack, battle.defence))
-    table.say(f"In all, {' and '.join(tolls)}.")
+    table.say(f"In all, {' and '.join(tolls)}.", picture=picture)
 
 
 def finish(table: Table[Content], war: War) -> NoReturn:

@@ -29,3 +29,15 @@ async def test_a_correction_that_leaves_the_words_as_they_were_still_changes_the
     line = next(line for line in evening.screen()["history"] if line["id"] == words["id"])
     assert (line["text"], line["struck"]) == (words["text"], False)
     assert marks(line["picture"]["strips"][1]) == [2, 1]
+
+
+async def test_a_battle_pairs_the_dice_from_the_highest_and_pairs_them_anew_after_a_correction(evening):
+    def winners():
+        return [[mark["text"] for mark in s["marks"] if not mark["faded"]] for s in pictures(evening)[-1]["strips"]]
+
+    evening.start("battle", ("Ann", "Bo")).answer(0, {"attackers": 9, "defenders": 9})
+    evening.throw("3 5 2", "attack"), evening.throw("4 3")
+    assert [marks(strip) for strip in pictures(evening)[-1]["strips"]] == [[5, 3, 2], [4, 3]]
+    assert winners() == [[5], [3]]
+    evening.tap("correct", roll="attack", text="3 5 6", force=True)
+    assert winners() == [[6, 5], []]
