@@ -55,7 +55,9 @@ def lead_of(
     unit: Literal["turn", "score"] = "turn" if len(by_turn) > len(names) else "score"
     if unit == "turn":
         steps = [(stage.turn - by_turn[0].turn, stage) for stage in by_turn]
-        steps += [] if final.totals == by_turn[-1].totals else [(final.turn - by_turn[0].turn, final)]
+        was_agreed = play.progress.result is not None and play.progress.result.cause == "agreement"
+        if not was_agreed or final.totals != by_turn[-1].totals:  # Or else the last turn was never played.
+            steps.append((final.turn - by_turn[0].turn, final))
     else:
         steps = list(enumerate(next(same) for _, same in groupby((*stages, final), key=lambda stage: stage.totals)))
     points = [Point(after, stage.totals, _leader(stage, sign)) for after, stage in steps if set(stage.totals) != {None}]

@@ -84,6 +84,15 @@ async def test_the_last_player_left_leads_and_percentile_dice_are_as_lucky_as_th
     assert [(share.count, share.percent) for share in recap().luck.shares] == [(3, 100), (3, 18)]
 
 
+async def test_a_last_turn_that_scores_nothing_is_still_a_turn(evening, recap):
+    evening.start("yatzy", ("Ann",))
+    while evening.match.play.waiting:
+        evening.throw("1 3 3 4 6")
+        evening.answer(min(option.value for option in evening.prompt.options))
+    before, last = recap().lead.points[-2:]
+    assert last.after == 15 and last.totals == before.totals
+
+
 @pytest.mark.parametrize("version", [1, 2])
 def test_the_games_of_earlier_releases_have_recaps_with_their_secret_scores_told(tmp_path, version):
     (tmp_path / FILE).write_bytes(gzip.decompress((SAVED / f"format-{version}.sqlite3.gz").read_bytes()))
