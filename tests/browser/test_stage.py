@@ -62,6 +62,13 @@ def test_a_trigger_keeps_clear_of_its_instruction_and_its_roll_is_pictured(site,
     site.start(table, "lowly-tale", dice_only=True)
     page = site.open("/", table, reduced_motion="no-preference")
     expect(page.locator(".scenery use").first).to_have_attribute("href", re.compile("lowly-tale-backdrop"))
+    page.evaluate(ENTRANCE)
+    site.do(table, "roll", text="3/4")
+    page.evaluate("entrance")
+    site.do(table, "undo", version=site.play(table).version)
+    expect(page.locator(".call")).to_contain_text("undid")
+    assert page.locator(".entrance").count() == 0
+
     for size, throws in ((TABLE_SIZE, ["3/4"]), (PHONE_SIZE, ["1/5", "2/4"])):
         page.set_viewport_size(size)
         page.evaluate(ENTRANCE)

@@ -121,6 +121,14 @@ function nodes(children, found = []) {
   return found;
 }
 
+/** Several times quicker than spreading `childNodes`.
+ * @param {Node} parent */
+function childrenOf(parent) {
+  const found = [];
+  for (let child = parent.firstChild; child; child = child.nextSibling) found.push(child);
+  return found;
+}
+
 /** @param {Node} node */
 function identity(node) {
   return `${node.nodeName} ${properties.get(node)?.key ?? ""}`;
@@ -131,16 +139,22 @@ function identity(node) {
  * @param {Node[]} wanted
  */
 function patchChildren(parent, wanted) {
+  // Most children stand where they stood, and need not be looked for.
+  let [next, inPlace] = [parent.firstChild, 0];
+  for (; next && inPlace < wanted.length && identity(next) === identity(wanted[inPlace]); next = next.nextSibling) {
+    update(next, wanted[inPlace++]);
+  }
+  if (!next && inPlace === wanted.length) return;
   /** @type {Map<string, ChildNode[]>} */
   const spare = new Map();
-  for (const child of parent.childNodes) {
-    const alike = spare.get(identity(child));
-    if (alike) alike.push(child);
-    else spare.set(identity(child), [child]);
+  for (; next; next = next.nextSibling) {
+    const alike = spare.get(identity(next));
+    if (alike) alike.push(next);
+    else spare.set(identity(next), [next]);
   }
-  const kept = wanted.map((node) => update(spare.get(identity(node))?.shift(), node));
+  const kept = wanted.slice(inPlace).map((node) => update(spare.get(identity(node))?.shift(), node));
   for (const child of [...spare.values()].flat()) child.remove();
-  let next = parent.firstChild;
+  next = parent.childNodes[inPlace] ?? null;
   for (const node of kept) {
     if (node === next) next = next.nextSibling;
     else parent.insertBefore(node, next);
@@ -156,7 +170,7 @@ function update(old, fresh) {
   if (old instanceof HTMLElement || old instanceof SVGElement) {
     const model = /** @type {HTMLElement | SVGElement} */ (fresh);
     copyAttributes(old, model);
-    if (old.firstChild || model.firstChild) patchChildren(old, [...model.childNodes]);
+    if (old.firstChild || model.firstChild) patchChildren(old, childrenOf(model));
     if (properties.has(old) || properties.has(model)) setProperties(old, properties.get(model) ?? {});
   } else if (old.nodeValue !== fresh.nodeValue) {
     old.nodeValue = fresh.nodeValue;

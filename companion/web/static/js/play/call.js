@@ -26,6 +26,10 @@ let together = [];
  * @type {Map<number, string>} */
 const aboutOffers = new Map();
 
+/** The entrance under way, and its line. It ends at once if that is undone, voided or corrected.
+ * @type {{ line: number, timers: number[] } | undefined} */
+let entering;
+
 /**
  * @param {Screen} screen
  * @param {Screen | undefined} before
@@ -171,26 +175,35 @@ function drawThrow(roll, onDie, isSorted) {
  * @param {Screen} screen
  */
 export function makeEntrance(screen) {
-  const trigger = screen.announce.findLast((line) => line.trigger)?.trigger;
+  if (entering && !screen.history.some(({ id, struck }) => id === entering?.line && !struck)) endEntrance();
+  const { id: line = 0, trigger } = screen.announce.findLast((line) => line.trigger) ?? {};
   if (!trigger || !screen.play) return;
   const { title, colour, sound, entrance: sweeps = true } = miniGame(screen, trigger);
   if (!sweeps) return;
-  const sparks = Array.from({ length: SPARKS }, (_, place) => el("i", { style: { "--place": place / SPARKS } }));
-  const entrance = el(
-    "div",
-    { class: "entrance", "data-sound": sound, style: staged(colour), "aria-hidden": true },
-    sparks,
-    el("div", { class: "entrance-badge", "data-title": title }, icon(screen.play.game, trigger)),
-  );
-  document.querySelector(".entrance")?.remove();
+  const { game } = screen.play;
+  const enter = () => {
+    const room = roomForEntrance();
+    if (room.height <= LEAST_ENTRANCE_PX) return;
+    const frame = Object.fromEntries(Object.entries(room).map(([side, length]) => [side, `${length}px`]));
+    document.body.append(
+      el(
+        "div",
+        { class: "entrance", "data-sound": sound, style: { ...staged(colour), ...frame }, "aria-hidden": true },
+        Array.from({ length: SPARKS }, (_, place) => el("i", { style: { "--place": place / SPARKS } })),
+        el("div", { class: "entrance-badge", "data-title": title }, icon(game, trigger)),
+      ),
+    );
+  };
+  endEntrance();
   // It takes a while to draw, and must not hold up the frame that shows the roll.
-  setTimeout(() => {
-    const { top, left, width, height } = roomForEntrance();
-    for (const [side, length] of Object.entries({ top, left, width, height }))
-      entrance.style.setProperty(side, `${length}px`);
-    if (height > LEAST_ENTRANCE_PX) document.body.append(entrance);
-  }, ENTRANCE_AFTER_MS);
-  setTimeout(() => entrance.remove(), ENTRANCE_AFTER_MS + ENTRANCE_MS);
+  const timers = [setTimeout(enter, ENTRANCE_AFTER_MS), setTimeout(endEntrance, ENTRANCE_AFTER_MS + ENTRANCE_MS)];
+  entering = { line, timers };
+}
+
+function endEntrance() {
+  entering?.timers.forEach(clearTimeout);
+  entering = undefined;
+  document.querySelector(".entrance")?.remove();
 }
 
 /** The tallest stretch of the screen, above or below the call, that holds no instruction. */

@@ -16,12 +16,18 @@ const scenery = svg("svg", { class: "scenery", ...filling });
 /** A phone's panels hide nearly all of the scenery, so its horizon is shown again at the top. */
 const horizon = svg("svg", { class: "horizon", ...filling });
 
+/** The game last dressed for, and its backdrop, which loads later.
+ * @type {{ game?: Game, backdrop?: HTMLElement | null }} */
+let worn = {};
+
 /**
- * Changes nothing that is so already, and so can be called for every screen.
+ * Costs nothing if the look is the same, and so can be called for every screen.
  * @param {Game | undefined} game undefined for the plain look
  */
 export function dress(game) {
   const backdrop = game && findSymbol(game.id, "backdrop");
+  if (game === worn.game && backdrop === worn.backdrop) return;
+  worn = { game, backdrop };
   root.classList.toggle("has-backdrop", Boolean(backdrop));
   if (!game) {
     delete root.dataset.type;
@@ -32,7 +38,7 @@ export function dress(game) {
   const { paper = game.colour, accent = game.colour, type = "book" } = backdrop?.dataset ?? {};
   root.style.setProperty("--game-paper", paper);
   root.style.setProperty("--game-accent", accent);
-  if (root.dataset.type !== type) root.dataset.type = type;
+  root.dataset.type = type;
   const lights = findSymbol(game.id, "night");
   for (const drawing of [scenery, horizon]) {
     patch(
