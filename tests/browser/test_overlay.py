@@ -1,5 +1,7 @@
 """The overlay's parts, and the Webhooks page."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.parts import TABLE_SIZE, serious_findings
@@ -33,6 +35,21 @@ def test_the_address_chooses_and_places_the_parts(site, table):
     assert page.locator(".part").count() == 0 and side_of(page.locator(".call")) == ("bottom", "left")
     page.goto(site.address("/overlay?scores=north", table))
     expect(page.get_by_role("alert")).to_contain_text("no place “north” for scores")
+
+
+def test_no_throw_in_a_secret_round_shows_even_if_it_strays(site, table):
+    site.start(table, "secret-society")
+    while not (play := site.play(table).play).together:
+        site.do(table, "answer", choice=play.waiting[min(play.waiting)].options[0].value)
+    page = site.open("/overlay?call&rolls&scores&histogram", table)
+    expect(page.locator(".part-scores")).to_be_visible()
+    for dice in ("TRADE/5", "3/4", "BOAT/1 GUESS/2"):
+        site.do(table, "roll", text=dice)
+    site.do(table, "rename", player="Cyrus", name="Latest")
+    expect(page.locator(".part-scores")).to_contain_text("Latest")
+    expect(page.locator(".throw")).to_contain_text("A secret roll")
+    assert page.locator(".die, .part-histogram rect").count() == 0
+    assert not re.search(r"/\d|TRADE|BOAT|GUESS", page.locator("body").text_content())
 
 
 def test_a_host_adds_tests_and_removes_a_webhook(site):
