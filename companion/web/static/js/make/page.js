@@ -162,12 +162,12 @@ async function save() {
   try {
     clearTimeout(timer);
     await check();
-    if (checked.mistake) return toast(checked.mistake);
+    if (checked.mistake) return void toast(checked.mistake);
     const games = await replaceable();
     const { game } = work.draft;
     const namesake = () => games.find(({ title }) => title.toLowerCase() === game.title.trim().toLowerCase());
     const opened = games.find(({ id }) => id === work.from?.id);
-    if (opened && work.isSaved) return toast("It is on the shelf already, just as it is here.");
+    if (opened && work.isSaved) return void toast("It is on the shelf already, just as it is here.");
     const other = opened ?? namesake();
     const answer = other ? await askBeforeReplacing(other) : "both";
     if (!answer) return;
