@@ -309,6 +309,8 @@ def parse_dice(text: str, expect: str | None = None) -> tuple[Die, ...]:
 def parse_throw(text: str, kinds: Sequence[str]) -> tuple[Die, ...]:
     """As `parse_dice`, where these dice are awaited: for a d20 and a d6, "17 4" and "4 17" are one of each."""
     words = _words(text)
+    if tuple(kinds) == ("d10", "d10") and any(re.fullmatch("[2-9]0", word) for word in words):
+        kinds = ("d00", "d10")  # Two d10 are a d100, and so is "40 7".
     if len(set(kinds)) < 2:
         return tuple(_parse_die(word, kinds[0] if kinds else None) for word in words)
     possible = [[kind for kind in dict.fromkeys(kinds) if _can_be(word, kind)] for word in words]

@@ -143,6 +143,7 @@ def test_a_kind_is_known_by_its_name_or_its_label_however_spelled(name):
         ("4 d20:3", "d20 d6", "4 d20:3"),
         ("4", "d20 d6", "4"),
         ("10 7", "d00 d10", "d%:10 d10:7"),
+        ("40 7", "d10 d10", "d%:40 d10:7"),
         ("7 40", "d00 d10", "d10:7 d%:40"),
         ("00 0", "d00 d10", "d%:00 d10:10"),
         ("3/4 3/4", "double_d6 double_d10", "3/4 d10:3/4"),

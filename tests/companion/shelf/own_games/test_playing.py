@@ -116,6 +116,12 @@ async def test_notation_says_how_many_dice_make_a_throw_and_what_it_is_worth(eve
     assert (evening.state["scores"], evening.state["turn"]) == ([worth, 0], "Bo")
 
 
+async def test_a_d100_is_typed_as_its_two_dice_show_it(evening):
+    evening.start("free-play", TWO, options={"add_rolls": True}).answer("notation", "d100")
+    evening.tap("roll", dice="40 7").tap("roll", dice="00 0")
+    assert evening.state["scores"] == [47, 100]
+
+
 @pytest.mark.parametrize(
     "notation",
     ["two dice", "2d7", "0d6", "999d6", "2d6kh3", "2d6dl2", "2d6-d4", "2d100", "d6+d100", "3d6kh1>4", "2d6+"],
