@@ -80,6 +80,10 @@ def _die(identity: Identity, counts: DieTally, judge: Judge, names: dict[str, st
     }
 
 
+def _times(count: float) -> str:
+    return "once" if count == 1 else f"{count:,} times"
+
+
 def _share(hits: int, rolls: int, chance: float, cells: int, judge: Judge) -> dict[str, Any]:
     low, high = judge.interval(hits, rolls, chance, cells)
     return {"count": hits, "share": round(hits / rolls, 5), "low": round(low, 5), "high": round(high, 5)}
@@ -111,7 +115,7 @@ def _faces(counts: list[int], cells: Cells, part: str, noun: str, judge: Judge) 
     worst = max(faces, key=lambda face: abs(sqrt(face["share"]) - sqrt(face["chance"])))
     times, low, high = (round(worst[name] / worst["chance"], 3) for name in ("share", "low", "high"))
     size = (
-        f"{worst['label']} came up {worst['count']:,} times in {rolls:,}, "
+        f"{worst['label']} came up {_times(worst['count'])} in {rolls:,}, "
         f"{times:.2f} times as often as it should (between {low:.2f} and {high:.2f})."
     )
     if verdict["found"]:
@@ -137,7 +141,7 @@ def _order(verdict: Verdict | None, noun: str) -> Verdict | None:
     if verdict is None:
         return None
     repeats, usual = verdict["repeats"], verdict["expected"]
-    text = f"The same {noun} came twice running {repeats:,} times, where {usual:,.0f} would be usual."
+    text = f"The same {noun} came twice running {_times(repeats)}, where {usual:,.0f} would be usual."
     if verdict["found"]:
         causes = "The die may not tumble, or rows were doubled or sorted."
         text = f"The rolls depend on their order. {text} {causes if repeats > usual else ''}"
@@ -151,7 +155,7 @@ def _pairs(pairs: list[list[int]], judge: Judge) -> dict[str, Any] | None:
     matches = _share(evidence.matches(pairs), rolls, 1 / sides, sides, judge) | {"expected": round(rolls / sides, 1)}
     matches |= _with_figures(judge.verdicts.get("matches", {}))
     could_hide = round(max(0.0, (matches["high"] * sides - 1) / (sides - 1)), 3)
-    tally = f"They matched {matches['count']:,} times in {rolls:,}, where {rolls / sides:,.0f} would be usual."
+    tally = f"They matched {_times(matches['count'])} in {rolls:,}, where {rolls / sides:,.0f} would be usual."
     if not (verdict["found"] or matches.get("found")):
         text = (
             f"No sign{judge.so_far} that the inner die follows the outer. {tally} "
@@ -172,7 +176,7 @@ def _oddest_pair(pairs: list[list[int]], rolls: int) -> str:
         for face, seen in enumerate(row)
     ]
     name, seen, expected = max(cells, key=lambda cell: abs(sqrt(cell[1]) - sqrt(cell[2])))
-    return f"{name} came up {seen:,} times, not about {expected:,.0f}."
+    return f"{name} came up {_times(seen)}, not about {expected:,.0f}."
 
 
 def _luck(name: str, luck: Luck) -> dict[str, Any]:

@@ -136,8 +136,8 @@ def _find_dice(columns: Sequence[Column], is_bare: bool, job: Job) -> None:
             each for each in free if says.is_one_die(each.term) or (each in named and _taken(columns, "named_die"))
         ]
     else:
-        index = columns[:1] if not (is_bare or columns[0].heading) and len(free) > 1 else []
-        chosen = _likeliest_dice([column for column in free if column not in index]) or _taken_for_ids(columns)
+        headed = [column for column in free if column.place or column.heading or is_bare]  # Less a data frame's index.
+        chosen = _likeliest_dice(headed) or _likeliest_dice(free) or _taken_for_ids(columns)
     is_pair = is_bare and len(chosen) == 2 and all(len(each.numbers) == len(each.filled) for each in chosen)
     if is_pair and (job.kind or "").startswith("double"):
         chosen[0].meaning, chosen[1].meaning, chosen = "outer", "inner", []
@@ -215,16 +215,26 @@ def _is_named(column: Column) -> bool:
 
 def _likeliest_throws(columns: Sequence[Column]) -> Column | None:
     """Of the columns with such a heading, by their first cells. The others number the rows, add up or comment."""
-    has_modifier = any(says.MODIFIER.search(column.words) for column in columns)
+    thrown = [column for column in columns if column.term in says.THROWN]
+    modifiers = [column for column in columns if says.MODIFIER.search(column.words)]
 
     def likelihood(column: Column) -> tuple[int, ...]:
         cells = column.filled[:ROWS_COMPARED]
         faces = [cell for cell in cells if THROW.fullmatch(cell)]
         is_varied = not (column.runs or column.numbers_rows)
-        is_raw = not (has_modifier and column.term in ("value", "result"))
+        is_raw = not any(
+            _is_modified(column, roll, by) for roll in thrown[:5] if roll is not column for by in modifiers[:5]
+        )
         return len(faces) > len(cells) / 2, "/" in "".join(faces), is_varied, is_raw, -says.THROWN.index(column.term)
 
-    return max((column for column in columns if column.term in says.THROWN), key=likelihood, default=None)
+    return max(thrown, key=likelihood, default=None)
+
+
+def _is_modified(result: Column, roll: Column, modifier: Column) -> bool:
+    rows = zip(result.cells[:ROWS_COMPARED], roll.cells, modifier.cells, strict=False)
+    numbers = [[*map(whole_number, row)] for row in rows]
+    fits = [total == face + by for total, face, by in numbers if face and by]  # A penalty's row is passed over.
+    return sum(fits) > 0.8 * len(fits)
 
 
 def _without_sums(columns: Sequence[Column], beside: Sequence[Column] = ()) -> list[Column]:

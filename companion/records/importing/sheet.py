@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby, repeat
-from operator import itemgetter
+from operator import add, itemgetter
 from typing import Any
 
 from companion.records.history.cells import THROW_COLUMNS, unguarded
@@ -13,7 +13,7 @@ from companion.records.importing.account import ColumnRead, SheetRead
 from companion.records.importing.columns import FACES, TAB, Column, letter_of
 from companion.records.importing.dates import Dates, with_colon
 from companion.records.importing.entry import BadRow, Dice, Entry, Job, refusal_at
-from companion.records.importing.faces import UNSAVED, flag_in, looks_like_face, whole_number
+from companion.records.importing.faces import UNSAVED, count_in, flag_in, looks_like_face, whole_number
 from companion.records.importing.json_lines import (
     checked_text,
     details_in,
@@ -103,6 +103,8 @@ class Sheet:
         """The rows that are meant as rolls: each one's line, its cells, and those made ready to be read."""
         width, rows_so_far, after_totals = self._width, 0, False
         names: set[str] = set()
+        across = [column.place for column in self.columns if column.face is not None]
+        sums = [0] * len(across)
         for line, cells, text in self.table.body(self.table.rows()):
             row = [*map(str.strip, cells[:width]), *repeat("", width - len(cells)), *self._ending]
             if not self._is_ours and not text[0].isdigit():
@@ -122,6 +124,12 @@ class Sheet:
                 if self.is_counted and self._is_worked_out(first, place):
                     leave_out(line, "figures worked out from the counts.")
                     continue
+            if across:  # A row of totals is often left without a label.
+                counts = [count_in(row[place]) or 0 for place in across]
+                if counts == sums and rows_so_far > 1 and sum(counts) > 10 * len(across):
+                    leave_out(line, "totals.")
+                    continue
+                sums = [*map(add, sums, counts)]
             rows_so_far, after_totals = rows_so_far + 1, False
             if rows_so_far * width > MAX_CELLS:
                 raise self._refusal(line, f"A sheet has at most {MAX_CELLS:,} cells.")
@@ -190,6 +198,8 @@ class Sheet:
         if not self._is_ours:
             if COMMENT.match(text):
                 return "comments."
+            if any(TOTALS.fullmatch(cell.strip()) for cell in cells):
+                return "totals."
             if self.table.header.is_bare and not any(map(str.isdigit, text)):
                 return "words with no number."
             if self._job.skip_bad_rows:

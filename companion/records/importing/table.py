@@ -137,10 +137,14 @@ def _with_index(table: Table) -> Table:
     """R writes no heading, not even an empty one, over the numbers of its rows."""
     header = table.header
     rows = [cells for _, cells, _ in table.body(table.head)]
-    is_wider = all(len(cells) == len(header.cells) + 1 and cells[-1].strip() for cells in rows)
-    if len(rows) > 2 and is_wider and all(cells[0] == str(number) for number, cells in enumerate(rows, 1)):
+    if _are_numbered(rows) and all(len(cells) == len(header.cells) + 1 and cells[-1].strip() for cells in rows):
         return replace(table, header=header._replace(cells=["", *header.cells]))
     return table
+
+
+def _are_numbered(rows: Sequence[Sequence[str]]) -> bool:
+    numbers = [whole_number(cells[0].strip()) for cells in rows]
+    return len(rows) > 2 and numbers in ([*range(len(rows))], [*range(1, len(rows) + 1)])
 
 
 def _terms(cells: Sequence[str]) -> set[str]:
@@ -218,11 +222,11 @@ def _guessed_header(head: Sequence[Row], header_line: int | None) -> Header | No
         if faces > others or (faces and others <= usual_words + (faces > 1) and 2 * faces >= usual_faces):
             headings = [cell.strip() for cell in above.cells if cell.strip()] if above else []
             is_comment = len(headings) == 1 and COMMENT.match(headings[0])
-            is_indexed = bool(above and headings and len(above.cells) == len(cells) and not above.cells[0].strip())
-            widest = max(len(row[1]) for row in with_faces)
-            is_as_wide = max(faces - 1, min(2, faces) - is_indexed) <= len(headings) <= widest
+            is_indexed = above and not above.cells[0].strip() and _are_numbered([row[1] for row in with_faces])
+            least = max(faces - 1, 1 if is_indexed else min(2, faces))
+            is_as_wide = least <= len(headings) <= max(len(row[1]) for row in with_faces)
             return above if is_as_wide and not is_comment else Header(line - 1, ())
-        above = None if faces else Header(line, cells)
+        above = above if faces else Header(line, cells)  # A slip in the first row leaves the headings as they are.
     return None
 
 

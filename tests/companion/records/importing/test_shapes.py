@@ -85,7 +85,9 @@ def test_a_log_is_taken_whole_is_found_fair_and_comes_back_from_both_exports(boo
         (",0\n4,5\n1,3\n2,3\n", {}, ["5", "3", "3"]),
         ("Ann,Max\n3,4\n", {}, ["Ann=3 Max=4"]),
         ("Roll 1,Roll 2,Max\n3,4,4\n5,1,5\n2,2,2\n1,6,6\n", {}, ["3 4", "5 1", "2 2", "1 6"]),
-        ("Roll,Bonus,Result\n3,2,5\n1,1,2\n", {}, ["3", "1"]),
+        ("Roll,Bonus,Result\n3,+2,5\n2,-1,1\n", {}, ["3", "2"]),
+        ("Roll,Bonus,Result\n1,2,6\n1,1,4\n", {}, ["6", "4"]),
+        (",My rolls\n3,4\n5,6\n", {}, ["3", "4", "5", "6"]),
         ('rolls,total\n"[3, 4]",7\n', {}, ["3 4"]),
         ("Row 1,3,4,1,1\nRow 2,5,6,2,6\n", {}, list("34115626")),
         ("red green\n3 4\n", {}, ["red=3 green=4"]),
@@ -159,6 +161,7 @@ def test_a_shape_gives_its_throws(read, content, options, throws):
         lines(*enumerate(COUNTED, 1)),
         "".join(f"{face}: {n}\n" for face, n in enumerate(COUNTED, 1)),
         lines(range(1, 7), COUNTED),
+        lines(["n", "face"], *([n, face] for face, n in enumerate(COUNTED, 1)), [59, "Total"]),
         lines(["Face", *range(1, 7)], ["Observed", *COUNTED], ["Expected", *[10] * 6], ["O - E", *[1] * 6]),
         lines(["Face", *range(1, 7)], ["Count", *COUNTED], ["Relative frequency", *[0.2] * 6], ["**Total**", 59]),
         lines(["ones", "twos", "threes", "fours", "fives", "sixes", "total"], [*COUNTED, 59]),
@@ -193,6 +196,7 @@ def test_counts_become_throws(read, content):
             lines(["red", "blue", "Lucky"], *zip(*[iter(rolled(4, 90))] * 3, strict=True)),
             {f"{name} (d6)": 30 for name in ("red", "blue", "Lucky")},
         ),
+        (lines(["die", *range(1, 7)], ["a", *[9] * 6], ["b", *[8] * 6], ["", *[17] * 6]), {"a (d6)": 54, "b (d6)": 48}),
         (lines(["sum", "count"], *([n, 3] for n in range(2, 13))), {"sum of 2d6": 33}),
         (lines(["outer", "inner", "n"], [1, 1, 4], [1, 2, 7]), {"double die": 11}),
         (lines(["outer", *range(1, 7)], *([n, *[2] * 6] for n in range(1, 7))), {"double die": 72}),
@@ -223,6 +227,11 @@ def test_numbers_that_fit_no_kind_are_not_guessed_at_and_a_wrong_kind_is_doubted
     sums = (LOGS / "sums-of-two.csv").read_text()
     assert "taken for a sum of 2d6" in read(sums)[1].notes[0]
     assert read(sums, kind="d12")[1].notes == ["These numbers look more like a sum of 2d6 than a d12."]
+
+
+def test_a_slip_in_the_first_row_is_named_and_not_taken_for_a_title(read):
+    with pytest.raises(Refusal, match="Line 2: 'ABOUT'"):
+        read(lines(["Nr.", "Wurf"], [1, "about 3"], *enumerate(rolled(6, 9), 2)))
 
 
 def test_a_column_for_each_player_gives_each_their_throws(tmp_path):
