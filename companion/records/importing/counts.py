@@ -107,14 +107,16 @@ def _counts_of(group: Sequence[Column], others: Sequence[Column], columns: Seque
         return []
     could_be_rolls = any(can_show(each, numbers) for each in {kind, *(each.kind for each in counts if each.kind)})
     name = shown(faces.heading or faces.letter)
+    is_run = counts[-1].place - counts[0].place == len(counts) - 1 > 0
+    letters = f"{counts[0].letter}-{counts[-1].letter}" if is_run else counts[0].letter
     if could_be_rolls or (says.is_dice(faces.term) and not job.kind and can_show("d20", numbers)):
         job.note_once(
             f"The column {name} was taken to number the rows. If it lists the faces of a {kind}, and the others say "
-            f"how often each came up, say so with --column {counts[0].letter}=count."
+            f"how often each came up, say so with --column {letters}=count."
         )
         return []
     job.note_once(
         f"The column {name} was taken to list faces, and the others to count them. If they are rolls, say so with "
-        f"--column {counts[0].letter}=roll."
+        f"--column {letters}=roll."
     )
     return counts

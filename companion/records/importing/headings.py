@@ -60,6 +60,7 @@ WORKED_OUT = re.compile(
     rf"\+|\b(sum|total|mean|average|avg|diff|difference|{_MODIFIER}|modified|expected|percent|percentage"
     r"|share|relative|cumulative|chi)\b"
 )
+COUNTS_ALONE = re.compile(rf"(({_COUNT}|n|number|no|#|of|rolls|rolled|throws|absolute|values?)( |$))+")
 SUMMARY = re.compile(rf"\b({_COUNT}|expected|percent|percentage|share|probability|proportion)\b")
 _FACE_WORDS = ("one", "two", "three", "four", "five", "six")
 

@@ -189,8 +189,8 @@ def _likeliest_dice(free: Sequence[Column]) -> list[Column]:
         return sorted(plain + _without_sums(named, plain), key=lambda column: column.place)
     unknown = [column for column in raw if not says.NUMBERS_ROWS.search(column.words) or _is_named(column)]
     results = [column for column in unknown if says.RESULT.search(column.words)]
-    alike = [column for column in unknown if column in named or any(_run_alike(column, each) for each in named[:20])]
-    named = sorted({*named, *alike}, key=lambda column: column.place) if not results else named
+    if len(named) > 1 and not results:
+        named = [each for each in free if each in named or (each in unknown and _is_one_more(each, named[:20]))]
     others = _without_sums(named if len(named) > len(unknown) / 2 else results or named or unknown)
     sums = [column for column in faces if not column.term and re.search(r"\b(sum|total)\b", column.words)]
     if thrown := _likeliest_throws(free):
@@ -200,8 +200,10 @@ def _likeliest_dice(free: Sequence[Column]) -> list[Column]:
     return others or sums[:1]
 
 
-def _run_alike(one: Column, other: Column) -> bool:
-    return len(one.numbers) >= 12 and len({*one.numbers}) > 3 and {*one.numbers} == {*other.numbers}
+def _is_one_more(column: Column, dice: Sequence[Column]) -> bool:
+    """Whether it shows the same faces as one of these dice, and does not just repeat theirs."""
+    is_own = any(cell not in cells for cell, *cells in zip(column.cells, *(die.cells for die in dice), strict=True))
+    return is_own and len(column.numbers) >= 12 and any({*column.numbers} == {*die.numbers} for die in dice)
 
 
 def _may_number(column: Column) -> bool:
@@ -272,7 +274,7 @@ def _find_labels(columns: Sequence[Column]) -> None:
 
 def _heads_a_row(words: str) -> bool:
     """As do "Observed" and "Row 1", which name no die."""
-    return bool(says.COUNT.search(words) or says.OCCASION.fullmatch(words))
+    return bool(says.COUNTS_ALONE.fullmatch(words) or says.OCCASION.fullmatch(words))
 
 
 def _name_dice(columns: Sequence[Column]) -> None:

@@ -58,7 +58,8 @@ class Sheet:
         self._observed_places = {
             column.place
             for column in columns
-            if column.meaning == "ignore" and headings.COUNT.search(headings.words("".join(column.filled[:1])))
+            if column.meaning == "ignore"
+            and headings.COUNTS_ALONE.fullmatch(headings.words("".join(column.filled[:1])))
         }
         self._dates = Dates(job.dates, lambda: (_written_time(self._named(row)) for row in self._rows_ahead()))
         self._spellings = Spellings()
@@ -136,11 +137,11 @@ class Sheet:
             yield line, cells, row
 
     def _is_worked_out(self, label: str, place: int) -> bool:
-        """Beside a row called "Observed" stand others, such as "Expected" and "O - E"."""
-        words = headings.words(label)
-        if "%" in label[:1] or headings.WORKED_OUT.search(words.replace("+", "")):
-            return True
-        return place in self._observed_places and not headings.COUNT.search(words)
+        """Beside a row called "Observed" stand others, such as "Expected" and "O - E". "Average Joe" is a die."""
+        rest = " ".join(headings.WORKED_OUT.sub("", words := headings.words(label)).split())
+        if not rest or headings.COUNTS_ALONE.fullmatch(rest):
+            return rest != words or "%" in label
+        return place in self._observed_places or words.startswith(("expected", "percent"))
 
     def _is_no_roll(self, row: Sequence[str]) -> bool:
         """Whether its numbers are unlike those in the first rows."""

@@ -197,6 +197,10 @@ def test_counts_become_throws(read, content):
             {f"{name} (d6)": 30 for name in ("red", "blue", "Lucky")},
         ),
         (lines(["die", *range(1, 7)], ["a", *[9] * 6], ["b", *[8] * 6], ["", *[17] * 6]), {"a (d6)": 54, "b (d6)": 48}),
+        (
+            lines(["brand", *range(1, 7)], ["Count Duck", *[9] * 6], ["Average Joe", *[8] * 6], ["Expected", *[7] * 6]),
+            {"Count Duck (d6)": 54, "Average Joe (d6)": 48},
+        ),
         (lines(["sum", "count"], *([n, 3] for n in range(2, 13))), {"sum of 2d6": 33}),
         (lines(["outer", "inner", "n"], [1, 1, 4], [1, 2, 7]), {"double die": 11}),
         (lines(["outer", *range(1, 7)], *([n, *[2] * 6] for n in range(1, 7))), {"double die": 72}),
