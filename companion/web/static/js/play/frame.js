@@ -57,7 +57,7 @@ export function show(screen, content) {
   glide(app.querySelector(".map .board"), screen.play?.view.board);
   glide(app.querySelector(".scene > .board"), screen.play?.stage?.scene?.board);
   followScoreSheet();
-  if (asked() !== askedBefore && !app.querySelector(".arena [data-spot]")) {
+  if (asked() !== askedBefore && [...app.querySelectorAll(".arena [data-spot]")].every(liesBelowView)) {
     app.querySelector("[data-spot]")?.scrollIntoView({ block: "nearest" });
   }
   // What had the focus is gone with its question, or words are now asked for: go on from the new one.
@@ -67,6 +67,14 @@ export function show(screen, content) {
     if (next instanceof HTMLElement) next.focus({ preventScroll: true });
     else focusMain();
   }
+}
+
+/** On a phone a long call can push the board off the screen, or under the question.
+ * @param {Element} spot */
+function liesBelowView(spot) {
+  const { bottom, left } = spot.getBoundingClientRect();
+  const prompt = app.querySelector(".prompt")?.getBoundingClientRect();
+  return bottom > (prompt && left >= prompt.left ? Math.min(prompt.top, innerHeight) : innerHeight);
 }
 
 /** For when nothing is asked, as at the end of a game. */
