@@ -10,12 +10,13 @@ from companion.store.database import Damaged, migrate
 READ_WHOLE_BYTES = 30 * 2**20
 """Up to this size every row is read. That takes about a second here, and more would delay the start."""
 JSON_COLUMNS = {
-    "rolls": ("dice", "reading"),
-    "plays": ("setup", "content"),
-    "progress": ("details",),
-    "inputs": ("body",),
-    "changes": ("deed", "patch"),
-    "snapshots": ("totals", "of_table", "state"),
+    "rolls": {"dice", "reading", "kept"},
+    "plays": {"setup", "content"},
+    "progress": {"details"},
+    "inputs": {"body"},
+    "lines": {"picture"},
+    "changes": {"deed", "patch"},
+    "snapshots": {"totals", "of_table", "state"},
 }
 
 
@@ -29,7 +30,7 @@ def columns_of(version: int) -> dict[str, list[str]]:
 
 def is_sound(table: str, row: sqlite3.Row) -> bool:
     try:
-        for column in JSON_COLUMNS.get(table, ()):
+        for column in JSON_COLUMNS.get(table, set()).intersection(row.keys()):  # An earlier format lacks some.
             if row[column] is not None:
                 json.loads(row[column])
     except (ValueError, TypeError):
