@@ -7,7 +7,6 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Path, Query, Response
 from fastapi.responses import StreamingResponse
 
-from companion.records.fairness.report import report
 from companion.records.fairness.tally import count
 from companion.records.history.export import Format, export
 from companion.records.history.selection import Selection, choices, newest_first
@@ -90,6 +89,8 @@ def router(hub: Hub) -> APIRouter:
 
     @routes.get("/stats")
     def stats(selection: Selected, finished: bool = False) -> Response:
+        from companion.records.fairness.report import report  # Loads numpy.
+
         with reading(hub.data) as db:
             return reply(report(count(db, selection, finished=finished)))
 
