@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from math import atan2, dist, tau
 from statistics import median
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from companion.engine import Board, Option, Space, View
+from companion.engine import Board, Space, View
 
 COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
 """Clockwise, and north is up."""
@@ -31,23 +31,6 @@ class _Place(NamedTuple):
 def with_places(view: View) -> View:
     panels = [replace(panel, board=_placed(panel.board)) if panel.board else panel for panel in view.panels]
     return replace(view, board=view.board and _placed(view.board), panels=panels)
-
-
-def told_apart(options: Sequence[Option[Any]], draw: Callable[[], View]) -> list[str]:
-    """Their labels. One that several share, such as "Sail here", gains the name of what it points at."""
-    alike = Counter(option.label for option in options if option.spot)
-    names = _spot_names(draw()) if max(alike.values(), default=0) > 1 else {}
-    named = ((option.label, names.get(option.spot or "", "")) for option in options)
-    return [f"{label}: {name}" if alike[label] > 1 and name not in label else label for label, name in named]
-
-
-def _spot_names(view: View) -> dict[str, str]:
-    cards = (card for panel in view.panels for card in panel.cards)
-    names = {card.id: ", ".join([card.title, *(fact.label for fact in card.facts)]) for card in cards}
-    if view.board:
-        names |= {space.id: space.name for space in _placed(view.board).spaces}
-        names |= {token.id: f"{token.name}, {names.get(token.space, '')}" for token in view.board.tokens}
-    return names
 
 
 def _placed(board: Board) -> Board:

@@ -6,10 +6,9 @@ from typing_extensions import TypedDict
 
 from companion.engine import Roll
 from companion.engine.hand import HandThrow
-from companion.engine.play import Play, roll_awaited
+from companion.engine.play import roll_awaited
 from companion.engine.prompts import PickOne, PickSeveral, Prompt
 from companion.tracker.match import Match
-from companion.tracker.places import told_apart
 from companion.tracker.table import LiveTable
 from drivers.awaited import Awaited
 
@@ -97,18 +96,16 @@ def _awaiting(match: Match) -> Awaiting | None:
         "players": [play.table.names[seat] for seat in play.waiting if seat is not None],
         "ask": match.open_ask,
         **(_awaited(asked).to_json() if asked else Awaited().to_json() | {"dice": None}),
-        **({} if first.secret else _how_to_answer(play, first)),
+        **({} if first.secret else _how_to_answer(first)),
     }
     return cast(Awaiting, awaiting)
 
 
-def _how_to_answer(play: Play, prompt: Prompt) -> dict[str, Any]:
+def _how_to_answer(prompt: Prompt) -> dict[str, Any]:
     told = prompt.describe(private=False)
     options = prompt.options if isinstance(prompt, PickOne | PickSeveral) else ()
     how: dict[str, Any] = {name: told[name] for name in ("type", "least", "most", "lines") if name in told}
-    public = [option for option in options if not option.secret]
-    labelled = zip(public, told_apart(public, lambda: play.view(None)), strict=True)
-    how["options"] = [{"value": option.value, "label": label} for option, label in labelled]
+    how["options"] = [{"value": option.value, "label": option.label} for option in options if not option.secret]
     if "parts" in told:
         how["parts"] = [{name: part[name] for name in Amount.__annotations__} for part in told["parts"]]
     return how

@@ -54,13 +54,11 @@ def test_no_two_spaces_of_a_game_sound_alike(game):
         play.submit(bot_input(play, seat, chance))
 
 
-async def test_a_program_is_told_where_each_option_leads_and_its_values_stay(tmp_path):
+async def test_the_screen_names_each_space_and_a_programs_options_stay_as_they_were(tmp_path):
     evening = Evening(tmp_path).start("lowly-tale")
     evening.play_on(lambda: evening.prompt.key == "action" and len(evening.prompt.options) > 20)
     offered = evening.state["awaiting"]["options"]
-    assert [each["value"] for each in offered] == [each.value for each in evening.prompt.options if not each.secret]
-    assert len({each["label"] for each in offered}) == len(offered)
-    assert any(each["label"].startswith("Sail here (1 AP): Open water, ") for each in offered)
+    assert offered == [{"value": each.value, "label": each.label} for each in evening.prompt.options if not each.secret]
     spaces = evening.screen()["play"]["view"]["board"]["spaces"]
     assert len({space["name"] for space in spaces}) == len(spaces)
     evening.tracker.close()
