@@ -23,6 +23,7 @@ def test_a_second_raid_starts_from_the_first_ones_forces(site, table):
             page.keyboard.type(throw + "\n")
             expect(page.locator(".prompt")).not_to_contain_text("Missile: roll" if len(throw) == 6 else "Defend")
         expect(page.locator(".call")).to_contain_text("Ann loots")
+        expect(page.locator("#announcements p").last).to_contain_text("Ann is left with")
     assert serious_findings(page) == []
 
 

@@ -17,7 +17,7 @@ let heldUntil = 0;
 let waiting = 0;
 /** @type {Words[]} */
 let lastCall = [];
-/** @type {Words[]} Lines that are written and not spoken, which a screen reader has yet to be told. */
+/** @type {Screen["history"]} Lines that are written and not spoken, which a screen reader has yet to be told. */
 let notes = [];
 
 export function loudness() {
@@ -98,7 +98,9 @@ function readOut({ history, play, speech }, before) {
   notes = [...notes, ...written.filter((line) => !line.private)].slice(-MOST_NOTES);
   const isBotsMove = play?.prompts.length && play.prompts.every(({ seat }) => seat !== null && play.players[seat].bot);
   const due = isBotsMove && !speech.length ? [] : notes.splice(0);
-  const words = [...due, ...speech, ...written.filter((line) => line.private)];
+  const lastSaid = history.findLast((line) => line.spoken)?.id ?? 0;
+  const [earlier, later] = [due.filter(({ id }) => id < lastSaid), due.filter(({ id }) => id > lastSaid)];
+  const words = [...earlier, ...speech, ...later, ...written.filter((line) => line.private)];
   if (words.length) tellReader(words);
 }
 
