@@ -61,22 +61,21 @@ def import_file(
         answer = sys.stdin.readline().strip().lower()
         return "replace" if answer in ("r", "replace") else "add" if answer in ("a", "add") else None
 
-    account_to = sys.stdout if dry_run else sys.stderr
     try:
         outcome = import_rolls(
             data_folder(data), file, job, again="replace" if replace else "add" if add else ask, dry_run=dry_run
         )
     except Refusal:
-        if not as_json:  # The cause often lies in how the file was read.
+        if not as_json:  # The cause often lies in how the file was read. Standard error keeps to its one line.
             progress.clear()
-            _say([*job.account.lines(), *job.notes], account_to)
+            _say([*job.account.lines(), *job.notes], sys.stdout)
         raise
     finally:
         progress.clear()
     if as_json:
         print(json.dumps(vars(outcome) | job.account.to_json()))
         return
-    _say([*job.account.lines(), *outcome.notes, job.account.summary()], account_to)
+    _say([*job.account.lines(), *outcome.notes, job.account.summary()], sys.stdout if dry_run else sys.stderr)
     rolls = f"{outcome.added:,} {'roll' if outcome.added == 1 else 'rolls'}."
     sentences = [
         f"Nothing was written. Without --dry-run, this would import {rolls}" if dry_run else f"Imported {rolls}",

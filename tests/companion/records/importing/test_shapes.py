@@ -250,7 +250,7 @@ def test_a_refusal_shows_how_the_file_was_read_and_names_the_flags(book, tmp_pat
     (path := tmp_path / "counts").write_text(lines(*([face, face * 3 % 7 + 5] for face in range(1, 21))))
     with pytest.raises(Refusal, match=r"with --kind\..*with --column.*with --skip-bad-rows"):
         import_file(path, data=book.data)
-    assert "say so with --column B=count" in capsys.readouterr().err
+    assert "say so with --column B=count" in capsys.readouterr().out
 
 
 def test_a_summary_tab_is_not_counted_twice_unless_it_is_chosen(read):
