@@ -28,7 +28,7 @@ GOES_ON = re.compile(r"Done|No more|Choose for me|Pass to|End |Roll (\d+ )?for m
 
 
 class Listener:
-    """A player who sees nothing, and picks at random among what the accessibility tree offers."""
+    """A player who sees nothing, and picks at random among what the accessibility tree offers, but heeds "too many"."""
 
     def __init__(self, page, seed=1):
         self.page, self.devtools, self.random = page, page.context.new_cdp_session(page), random.Random(seed)
@@ -56,9 +56,12 @@ class Listener:
         return self.devtools.send("Runtime.callFunctionOn", call)["result"].get("value")
 
     def tab_to(self, name, node):
+        """False if the control has gone meanwhile, as when the server's reply redraws a form."""
         for _ in range(MOST_TABS):
+            if self.ask(node, "!this.isConnected || this.disabled"):
+                return False
             if self.ask(node, "this === document.activeElement"):
-                return
+                return True
             self.page.keyboard.press("Tab")
             self.tabs += 1
         raise AssertionError(f"Tab does not reach “{name}”")
@@ -74,9 +77,13 @@ class Listener:
         moves = [control for control in controls if not NO_MOVE.match(control[1])]
         if self.random.random() < 0.9:
             moves = [control for control in moves if not LAST_RESORT.match(control[1])] or moves
+        if self.page.locator(".prompt").get_by_text(re.compile(r"\d+ too many")).count():
+            moves = [control for control in moves if control[1].endswith("one fewer")]
         onward = [control for control in moves if GOES_ON.match(control[1])]
         role, name, node = self.random.choice(onward if onward and self.random.random() < 0.5 else moves or controls)
-        self.tab_to(name, node)
+        if not self.tab_to(name, node):
+            self.steps.append(f"{name} (gone)")
+            return
         if role == "textbox":
             self.page.keyboard.type("rum")
         self.page.keyboard.press("Enter")
