@@ -16,7 +16,7 @@ from companion.web.app import STATIC
 from tests.browser.parts import NAMES, PHONE_SIZE, TABLE_SIZE, Site, on_stage, prepare, serious_findings
 from tests.support import chromium
 
-UNDER_WAY = 30
+BEGUN, UNDER_WAY = 4, 30
 SETTLES_WITHIN_MS = 4000
 LONGEST = 3000
 OF_A_GAME = {"guide": "?game=lowly-tale", "print": "?game=lowly-tale", "play": "?id=1"}
@@ -79,8 +79,9 @@ class Sweep:
 
 def set_tables(data, game, stages):
     """The game under way in each way to play it, at its end, and with `stages` in each mini-game that bots reach."""
+    in_full = UNDER_WAY if game.minigames else BEGUN  # A short game would be over by then.
     moments = {
-        f"{game.id}{suffix}": (dice_only, lambda play: play.position >= (4 if play.setup.dice_only else UNDER_WAY))
+        f"{game.id}{suffix}": (dice_only, lambda play: play.position >= (BEGUN if play.setup.dice_only else in_full))
         for suffix, dice_only, rules in (("", False, game.full), ("-dice-only", True, game.dice_only))
         if rules
     }
