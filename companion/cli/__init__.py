@@ -45,7 +45,7 @@ app.command()(rolls.roll)
 app.command(context_settings={"ignore_unknown_options": True})(do.do)  # So that -5 is a number.
 app.command()(history.log)
 app.command("import")(importing.import_file)
-app.command()(history.imports)
+app.command()(importing.imports)
 app.command()(history.stats)
 app.command()(standings.standings)
 app.command()(saved.backup)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from companion.cli.games import HouseRules, house_rules
-from companion.cli.options import Broker, Data, Json, TableName, broker_address, data_folder
+from companion.cli.options import Broker, Data, Json, TableName, broker_address, data_folder, json_or_text
 from drivers.refusal import Refusal
 from drivers.text import shown
 
@@ -70,7 +70,7 @@ def do(
 def _command(words: list[str]) -> dict[str, Any]:
     text = sys.stdin.read() if words == ["-"] else " ".join(words)
     if words == ["-"] or text.lstrip().startswith("{"):
-        if not isinstance(command := _as_json(text), dict):
+        if not isinstance(command := json_or_text(text), dict):
             raise Refusal("""That is no JSON object. Put it in single quotes, as in '{"do":"next"}'.""")
         return command
     if stranger := next((word for word in words if word.startswith("--")), None):
@@ -88,14 +88,7 @@ def _value(field: str, words: list[str]) -> Any:
     text = " ".join(words)
     if field == "players":
         return [name.strip() for name in text.split(",") if name.strip()] if "," in text else words
-    return _as_json(text.removeprefix("+")) if field in ("choice", "points") else text
-
-
-def _as_json(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return text
+    return json_or_text(text.removeprefix("+")) if field in ("choice", "points") else text
 
 
 def _standing(reply: dict[str, Any]) -> list[str]:

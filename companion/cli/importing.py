@@ -1,4 +1,4 @@
-"""`doubledice import`."""
+"""`doubledice import` and `imports`."""
 
 import json
 import sys
@@ -76,15 +76,48 @@ def import_file(
         print(json.dumps(vars(outcome) | job.account.to_json()))
         return
     _say([*job.account.lines(), *outcome.notes, job.account.summary()], sys.stdout if dry_run else sys.stderr)
-    rolls = f"{outcome.added:,} {'roll' if outcome.added == 1 else 'rolls'}."
+    rolls = _rolls(outcome.added)
     sentences = [
-        f"Nothing was written. Without --dry-run, this would import {rolls}" if dry_run else f"Imported {rolls}",
+        f"Nothing was written. Without --dry-run, this would import {rolls}." if dry_run else f"Imported {rolls}.",
         outcome.already_there and f"{outcome.already_there:,} were in the log already.",
         outcome.replaced
         and f"They {'would ' if dry_run else ''}replace the {outcome.replaced:,} of an earlier import.",
         dry_run and not (replace or add) and outcome.question and f"{outcome.question} Say --replace or --add.",
     ]
     _say([" ".join(map(str, filter(None, sentences)))], sys.stdout)
+
+
+def imports(
+    take_back: Annotated[
+        int | None, typer.Option(metavar="N", min=0, max=2**62, help="Remove this import's rolls from the log.")
+    ] = None,
+    as_json: Json = False,
+    data: Data = None,
+) -> None:
+    """List the files that were imported, or take one back."""
+    from companion.records.importing import taking_back
+    from companion.store.imports import standing
+    from companion.store.opening import reading
+
+    if take_back is not None:
+        gone = taking_back.take_back(data_folder(data), take_back)
+        later = "".join(f", and import {number}, which continued it" for number in gone.imports[1:])
+        words = f"Took back import {take_back}{later}: {_rolls(gone.rolls)}."
+        print(json.dumps(vars(gone)) if as_json else words)
+        return
+    with reading(data_folder(data)) as db:
+        found = standing(db)
+    if as_json:
+        print(json.dumps([vars(each) for each in found]))
+        return
+    for each in found:
+        continues = f", added to import {each.continues}" if each.continues else ""
+        print(f"{str(each).replace('import', 'Import', 1)}: {_rolls(each.rolls)}{continues}")
+    print("`log --import N` shows one, and `imports --take-back N` removes it." if found else "Nothing is imported.")
+
+
+def _rolls(count: int) -> str:
+    return f"{count:,} {'roll' if count == 1 else 'rolls'}"
 
 
 def _say(lines: Iterable[str], stream: TextIO) -> None:

@@ -1,7 +1,8 @@
 """The options that several commands share."""
 
+import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -18,6 +19,13 @@ Broker = Annotated[
 TableName = Annotated[str, typer.Option("--table", metavar="NAME", help="The table's name.")]
 Json = Annotated[bool, typer.Option("--json", help="Write JSON alone on standard output.")]
 Print = Annotated[bool, typer.Option("--print", help="Write events as JSON lines instead of publishing them.")]
+
+
+def json_or_text(typed: str) -> Any:
+    try:
+        return json.loads(typed)
+    except (ValueError, RecursionError):
+        return typed
 
 
 def data_folder(option: Path | None) -> Path:

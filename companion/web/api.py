@@ -1,6 +1,6 @@
 """The routes by which a program drives a table."""
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from companion.tracker import door
 from companion.tracker.advice import hint_for
@@ -33,7 +33,7 @@ def router(hub: Hub) -> APIRouter:
         try:
             check_table(table)
         except Refusal as refusal:
-            raise HTTPException(STATUS_OF[refusal.reason], str(refusal)) from None
+            return failed({"error": str(refusal), "reason": refusal.reason})
         tracker.look_for_restore()
         return reply(tracker.state(table))
 

@@ -2,10 +2,10 @@
 
 from fastapi import APIRouter, HTTPException, Response
 
-from companion.records.history.selection import Selection
 from companion.records.recap.report import recap_of
 from companion.records.standings import standings
 from companion.store.opening import reading
+from companion.web.history import Selected
 from companion.web.hub import Hub
 from companion.web.replies import reply
 
@@ -23,14 +23,8 @@ def router(hub: Hub) -> APIRouter:
         return reply(found)
 
     @routes.get("/standings")
-    def table_of_players(
-        game: str | None = None,
-        player: str | None = None,
-        at_table: str | None = None,
-        since: str | None = None,
-        until: str | None = None,
-    ) -> Response:
+    def table_of_players(selection: Selected) -> Response:
         with reading(hub.data) as db:
-            return reply(standings(db, Selection(game, player, table=at_table, since=since, until=until)))
+            return reply(standings(db, selection))
 
     return routes
