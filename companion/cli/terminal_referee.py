@@ -5,6 +5,7 @@ import re
 import sys
 from typing import Any, get_origin
 
+from companion.cli.options import json_or_text
 from companion.engine import Game, PickOne, PickSeveral, Prompt, Refused, Roll, Split, Text
 from companion.engine.play import Input
 from companion.engine.referee import Referee, decide, find_minigame, read_dice
@@ -41,7 +42,7 @@ def converse(game: Game[Any], minigame: str) -> None:
     print(f"{game.title}: {find_minigame(game, minigame).title}")
     referee = _set_up(game, minigame)
     while True:
-        for said in referee.take_said():
+        for said in referee.table.take_said():
             print(said.text, said.then or "")
         if (prompt := referee.prompt) is None:
             break
@@ -72,7 +73,7 @@ def _set_up(game: Game[Any], minigame: str) -> Referee:
             default = "" if field.is_required() else f" [{json.dumps(field.get_default(call_default_factory=True))}]"
             if typed := _ask(f"{field.description or name}{default}: "):
                 is_list = get_origin(field.annotation) in (list, tuple) and not typed.startswith("[")
-                setup[field.alias or name] = list(map(_value, _words(typed))) if is_list else _value(typed)
+                setup[field.alias or name] = list(map(json_or_text, _words(typed))) if is_list else json_or_text(typed)
         try:
             return Referee(game, box_of(game).content(), minigame, setup)
         except Refused as refusal:
@@ -81,13 +82,6 @@ def _set_up(game: Game[Any], minigame: str) -> Referee:
 
 def _words(typed: str) -> list[str]:
     return re.findall(r"[^\s,]+", typed)
-
-
-def _value(typed: str) -> Any:
-    try:
-        return json.loads(typed)
-    except (ValueError, RecursionError):
-        return typed
 
 
 def _hint(prompt: Prompt) -> str:
@@ -115,9 +109,9 @@ def _read_answer(prompt: Prompt, typed: str) -> Input:
     elif isinstance(prompt, PickOne | PickSeveral):
         values = {_typed(option.value).lower(): option.value for option in prompt.options}
         if isinstance(prompt, PickOne):
-            choice = values.get(re.sub(r"\s*,\s*", ",", typed.lower()), _value(typed))
+            choice = values.get(re.sub(r"\s*,\s*", ",", typed.lower()), json_or_text(typed))
         else:
             choice = [values.get(word.lower(), word) for word in _words(typed)]
     else:
-        choice = list(map(_value, _words(typed)))
+        choice = list(map(json_or_text, _words(typed)))
     return Input(prompt.seat, "choose", choice)

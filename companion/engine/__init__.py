@@ -18,7 +18,7 @@ from companion.engine.game import Agreement, Call, Game, HouseRule, MiniGame, Re
 from companion.engine.hand import Hand
 from companion.engine.hexes import HEX_DIRECTIONS, Hex, hex_centre, hex_distance, hex_neighbours, hexagon, ways_from
 from companion.engine.luck import Luck, pips
-from companion.engine.menu import Entry, Menu, Next, against, pick_player, pick_players
+from companion.engine.menu import Entry, Menu, Next, against, ask_points, pick_player, pick_players
 from companion.engine.picture import Mark, Needle, Picture, Strip, both_faces, whole_dice
 from companion.engine.prompts import (
     ROLL,
@@ -115,6 +115,7 @@ __all__ = [
     "against",
     "ask_lines",
     "ask_number",
+    "ask_points",
     "ask_text",
     "both_faces",
     "counted",

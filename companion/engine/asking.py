@@ -118,13 +118,17 @@ def with_chips(question: Flow[T], rows: Iterable[ChipRow]) -> Flow[T]:
     prompt = next(question)
     if isinstance(prompt, Prompt):
         prompt.chips = [row for row in rows if row.chips]
-    answer = yield prompt
+    return (yield from resumed(question, (yield prompt)))
+
+
+def resumed(flow: Flow[T], answer: object) -> Flow[T]:
+    """The rest of a flow whose first question was taken from it, and has this answer."""
     try:
-        question.send(answer)
+        while True:
+            answer = yield flow.send(answer)
     except StopIteration as finished:
-        answered: T = finished.value
-        return answered
-    raise ValueError("chips belong to a single question")
+        result: T = finished.value
+        return result
 
 
 def together(

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Generic, TypeAlias, TypeVar
 
-from companion.engine.asking import pick_one, pick_several
-from companion.engine.prompts import Flow, Option, Seat
+from companion.engine.asking import pick_one, pick_several, split
+from companion.engine.prompts import Flow, Option, Part, Seat
 from companion.engine.rolling import DOUBLE_D6, one_throw, pick_or, pick_or_roll
 from companion.engine.table import Table
 from drivers.dice import Die
@@ -21,6 +21,7 @@ MENU = "menu"
 """The key of the menu's question."""
 PASS = "pass"
 WHOSE_TURN = "turn"
+MOST_POINTS_BY_HAND = 9999
 
 Chips: TypeAlias = Mapping[str, Mapping[str, Any]] | Mapping[tuple[str, str], Mapping[str, Any]]
 """For each chip's label, the answers that it gives, in order, by their questions' keys. No label means the entry's.
@@ -168,3 +169,11 @@ def pick_players(
     if len(seats) > least:
         seats = yield from pick_several(None, key, text, [Option(s, table.names[s]) for s in seats], least=least)
     return sorted(seats)
+
+
+def ask_points(table: Table[Any], seat: Seat) -> Flow[dict[int, int]]:
+    """Points entered by hand, for each seat that gains or loses some. The `points` command answers this question."""
+    parts = [Part(str(each), table.names[each], MOST_POINTS_BY_HAND, -MOST_POINTS_BY_HAND) for each in table.seats]
+    nothing = {part.key: 0 for part in parts}
+    entered = yield from split(seat, "points", "Points to add, or to take away", parts, suggested=nothing)
+    return {int(key): points for key, points in entered.items() if points}

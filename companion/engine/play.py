@@ -178,7 +178,7 @@ class Play:
             self._start(snapshot)
         except Exception as error:
             raise RulesFault(f"{game.title} could not start: {_cause(error)}") from error
-        self.first_step = Step(None, self._take_said(), self.snapshot)
+        self.first_step = Step(None, self.table.take_said(), self.snapshot)
 
     def _start(self, snapshot: Snapshot | None) -> None:
         self.table = table = Table(self._first_setting, self.setup.seed, self.setup.stand_ins)
@@ -271,13 +271,13 @@ class Play:
         except Exception as error:
             self._go_back(snapshot, earlier[:-1])
             raise RulesFault(f"The rules of {self.game.title} failed: {_cause(error)}") from error
-        return Step(given, self._take_said(), None if self.snapshot is snapshot else self.snapshot)
+        return Step(given, self.table.take_said(), None if self.snapshot is snapshot else self.snapshot)
 
     def _go_back(self, snapshot: Snapshot, inputs: list[Input]) -> None:
         self._start(snapshot)
         for again in inputs:
             self._apply(again, self._accept(again))
-        self._take_said()
+        self.table.take_said()
 
     def _accept(self, given: Input) -> Any:
         if self.table.result:
@@ -348,10 +348,6 @@ class Play:
         assert self.rules.agreement is not None
         yield from self.rules.agreement.flow(self.table, self.state) or ()
         raise RuntimeError("the agreement did not finish the game")
-
-    def _take_said(self) -> list[Said]:
-        said, self.table.said = self.table.said, []
-        return said
 
     def sight(self, seat: Seat) -> Any:
         return self.rules.see(self.table, self.state, seat)

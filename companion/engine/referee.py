@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from companion.engine.game import Game, MiniGame, adapter
 from companion.engine.play import Input, Runner, read_content
 from companion.engine.prompts import Flow, Prompt, Refused, Roll
-from companion.engine.table import Said, Setting, Table
+from companion.engine.table import Setting, Table
 from drivers.dice import Die, die_from_json, parse_dice
 from drivers.refusal import Refusal
 from drivers.text import shown
@@ -48,10 +48,6 @@ class Referee:
     def submit(self, given: Input) -> None:
         self._runner.answer(given.seat, self._runner.accept(given))
 
-    def take_said(self) -> list[Said]:
-        said, self.table.said = self.table.said, []
-        return said
-
 
 def _as_flow(procedure: Flow[dict[str, Any]] | dict[str, Any]) -> Flow[dict[str, Any]]:
     return procedure if isinstance(procedure, dict) else (yield from procedure)
@@ -73,7 +69,7 @@ def decide(game: Game[Any], content: str, minigame_id: str, case: object) -> Any
             if referee.prompt is None:
                 raise Refused("The mini-game is already over.")
             referee.submit(_input(entry, referee.prompt))
-            referee.take_said()
+            referee.table.take_said()
         except Refusal as refusal:
             raise Refused(f"Input {number}: {refusal}") from None
     if referee.prompt:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from companion.engine.asking import pick_one
+from companion.engine.asking import pick_one, resumed
 from companion.engine.prompts import Flow, Option, PickOne, Refused, Roll, Seat
 from companion.engine.stand_ins import stand_in
 from companion.engine.table import Table
@@ -125,12 +125,7 @@ def pick_or(seat: Seat, key: str, text: str, options: Sequence[Option[T]], throw
     if not (type(answer) is tuple and answer and isinstance(answer[0], Die)):
         picked: T = answer
         return picked
-    try:
-        while True:
-            answer = yield throwing.send(answer)
-    except StopIteration as finished:
-        rolled: R = finished.value
-        return rolled
+    return (yield from resumed(throwing, answer))
 
 
 def _as_sonar(table: Table[Any], seat: Seat, triple: Die) -> Flow[Die]:

@@ -164,6 +164,11 @@ class Table(Generic[C]):
         finally:
             self.stages.pop()
 
+    def take_said(self) -> list[Said]:
+        """For the engine: what has been said since it last asked."""
+        said, self.said = self.said, []
+        return said
+
     def finish(self, winners: Iterable[int], cause: str) -> NoReturn:
         """End the game at once and announce who won. `cause` is a few fixed words, by which endings are counted."""
         self.result = Result(tuple(sorted(winners)), cause)

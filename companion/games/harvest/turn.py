@@ -10,6 +10,7 @@ from companion.engine import (
     Part,
     Seating,
     Table,
+    ask_points,
     counted,
     listed,
     pick_one,
@@ -23,7 +24,6 @@ from companion.games.harvest.state import NUMBERS, Content, Land, all_fields
 
 MOST_AT_ONCE = 4
 """Added to one field in one entry. One more tap on it goes back to none."""
-MOST_POINTS = 9999
 NOWHERE, BACK = "nowhere", "back"
 
 
@@ -149,14 +149,11 @@ def _take_a_number(table: Table[Content], land: Land) -> Flow[None]:
 
 
 def _enter_points(table: Table[Content], land: Land) -> Flow[None]:
-    parts = [Part(str(seat), table.names[seat], MOST_POINTS, -MOST_POINTS) for seat in table.seats]
-    nothing = {part.key: 0 for part in parts}
-    entered = yield from split(None, "points", "Points to add, or to take away", parts, suggested=nothing)
-    for seat, points in enumerate(entered.values()):
-        if points:
-            land.scores[seat] += points
-            change = f"{'scores' if points > 0 else 'loses'} {abs(points)}"
-            table.say(f"{table.names[seat]} {change}, and has {land.scores[seat]}.")
+    entered = yield from ask_points(table, None)
+    for seat, points in entered.items():
+        land.scores[seat] += points
+        change = f"{'scores' if points > 0 else 'loses'} {abs(points)}"
+        table.say(f"{table.names[seat]} {change}, and has {land.scores[seat]}.")
     if max(land.scores) >= (goal := table.options["goal"]):
         finish(table, land, f"reaching {counted(goal, 'point')}")
 

@@ -17,7 +17,7 @@ class _Stakes:
         total = sum(ways for _, ways in throws)
         self.gain = self.losing_pot = self.losing_score = self.ending = 0.0
         for throw, ways in throws:
-            met = [each for each in game.triggers if throw.meets(each) and not (each.streak or each.nth or each.every)]
+            met = [each for each in game.triggers if throw.meets(each) and each.rests_on_the_dice_alone]
             own = [trigger for trigger in met if trigger.to != "others"]
             gain = sum(throw.points(t.pot) for t in met) + sum(throw.points(t.score) for t in own)
             self.gain += ways / total * gain

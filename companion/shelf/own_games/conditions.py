@@ -21,7 +21,7 @@ class Throw:
         self.dice = dice
         outer = [die.outer for die in dice if isinstance(die.outer, int)]
         inner = [face for die in dice for face in die.inner]
-        self.faces = outer + inner
+        self.faces = tuple(sorted(outer + inner))
         self.numbers = {
             "sum": sum(self.faces),
             "outer": sum(outer),

@@ -50,6 +50,10 @@ class Trigger:
         return bool(self.say)
 
     @property
+    def rests_on_the_dice_alone(self) -> bool:
+        return not (self.streak or self.nth or self.every)
+
+    @property
     def is_dressed_up(self) -> bool:
         """Only then does its call sweep over the screen."""
         return bool(self.colour or self.finish) or self.sound != "chime"

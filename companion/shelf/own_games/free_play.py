@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 
-from companion.engine import DOUBLE_D10, Card, Die, Flow, HouseRule, Option, Panel, Refused, Rules, Setting, Text, View
+from companion.engine import DOUBLE_D10, Card, Die, Flow, HouseRule, Option, Panel, Refused, Setting, Text, View, pips
 from companion.engine.rolling import one_throw, pick_or
 from companion.shelf.own_games import rules
 from companion.shelf.own_games.conditions import showing
@@ -72,7 +72,7 @@ def _turn(table: OwnTable, sheet: FreeSheet) -> Flow[None]:
             if (unclaimed := _rolled(table, sheet, heard)) is not None:
                 continue
         elif heard.startswith("claim:"):
-            table.say(_scored(table, sheet, int(heard.removeprefix("claim:")), unclaimed or 0))
+            rules.score_points(table, sheet, int(heard.removeprefix("claim:")), unclaimed or 0)
         elif heard in _readings(sheet):
             yield from _read_otherwise(table, sheet, heard)
         else:
@@ -105,7 +105,7 @@ def _rolled(table: OwnTable, sheet: FreeSheet, dice: tuple[Die, ...]) -> int | N
         faces = [whole]
     sheet.latest = [*sheet.latest[-1:], Thrown(roller, faces, tuple(kinds), bool(whole))]
     sheet.count_throw(roller)
-    in_order = dice if whole or sheet.reading.way == "percentile" else sorted(dice, key=lambda die: sum(_faces(die)))
+    in_order = dice if whole or sheet.reading.way == "percentile" else sorted(dice, key=pips)
     rolls = "Rolled" if roller is None else f"{table.names[roller]} rolls"
     total = f": total {sum(faces)}" if len(faces) > 1 else ""
     value, reading = _read(table, sheet)
@@ -116,15 +116,10 @@ def _rolled(table: OwnTable, sheet: FreeSheet, dice: tuple[Die, ...]) -> int | N
         return value
     table.say(words)
     if table.options["add_rolls"] and scorer is not None:
-        table.say(_scored(table, sheet, scorer, value))
+        rules.score_points(table, sheet, scorer, value)
     if rules.turns(table.setting) == "one roll":
         rules.end_turn(table, sheet)
     return None
-
-
-def _scored(table: OwnTable, sheet: FreeSheet, seat: int, points: int) -> str:
-    rules.book(table, sheet, seat, points)
-    return f"{rules.change(table, sheet, seat, points)}."
 
 
 def _read(table: OwnTable, sheet: FreeSheet) -> tuple[int, str]:
@@ -180,13 +175,4 @@ def _draw(setting: Setting[Definition], sheet: FreeSheet) -> View:
     return replace(rules.draw(setting, sheet), panels=[Panel(str(sheet.reading), taps, small=True)])
 
 
-RULES = Rules(
-    state=FreeSheet,
-    set_up=_set_up,
-    turn=_turn,
-    scores=rules.RULES.scores,
-    see=lambda _table, sheet, _seat: sheet,
-    draw=_draw,
-    sheet=rules.RULES.sheet,
-    seating=rules.SEATING,
-)
+RULES = replace(rules.RULES, state=FreeSheet, set_up=_set_up, turn=_turn, draw=_draw)

@@ -22,9 +22,8 @@ def in_free_play(setting: Setting[Definition]) -> Luck | None:
 
 
 def by_triggers(setting: Setting[Definition]) -> Luck:
-    """Streaks and numbered rolls are left out: they rest on more than the throw."""
     game = setting.content
-    triggers = [trigger for trigger in game.triggers if not (trigger.streak or trigger.nth or trigger.every)]
+    triggers = [trigger for trigger in game.triggers if trigger.rests_on_the_dice_alone]
     sign = -1 if game.end.winner == "lowest" else 1
 
     def worth(dice: Sequence[Die]) -> float:

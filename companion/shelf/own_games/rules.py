@@ -9,7 +9,6 @@ from companion.engine import (
     Die,
     Flow,
     Option,
-    Part,
     Row,
     Rules,
     Score,
@@ -18,9 +17,9 @@ from companion.engine import (
     Setting,
     Table,
     View,
+    ask_points,
     counted,
     roll,
-    split,
     yes_or_no,
 )
 from companion.engine.rolling import one_throw, pick_or
@@ -29,7 +28,6 @@ from companion.shelf.own_games.definition import Definition, Trigger, Turn
 
 ROUNDS_KEPT = 100
 """Each turn stores them all, so those before are added up in one row."""
-MOST_BY_HAND = 9999
 
 OwnTable = Table[Definition]
 
@@ -120,26 +118,23 @@ def ask_throw(table: OwnTable, text: str, kinds: tuple[str, ...]) -> Flow[tuple[
 
 
 def _enter_points(table: OwnTable, sheet: Sheet) -> Flow[None]:
-    parts = [Part(str(seat), table.names[seat], MOST_BY_HAND, -MOST_BY_HAND) for seat in table.seats]
-    nothing = {part.key: 0 for part in parts}
-    entered = yield from split(table.active, "points", "Points to add, or to take away", parts, suggested=nothing)
-    for seat, points in enumerate(entered.values()):
-        if points:
-            book(table, sheet, seat, points)
-            table.say(f"{change(table, sheet, seat, points)}.")
+    entered = yield from ask_points(table, table.active)
+    for seat, points in entered.items():
+        score_points(table, sheet, seat, points)
     _end_if_reached(table, sheet)
 
 
-def book(table: OwnTable, sheet: Sheet, seat: int, points: int) -> None:
+def score_points(table: OwnTable, sheet: Sheet, seat: int, points: int) -> None:
     """Points belong to their player's last throw, though it may have ended the round. With no turns, rows just fill."""
     if table.active is None and sheet.rounds[-1][seat]:
         sheet.begin_round()
     has_begun_anew = seat == table.active and turns(table.setting) == "until passed"
     sheet.add(seat, points, a_round_ago=sheet.thrown_in.get(seat) == sheet.round - 1 and not has_begun_anew)
+    table.say(_change(table, sheet, seat, points))
 
 
-def change(table: OwnTable, sheet: Sheet, seat: int, points: int) -> str:
-    return f"{table.names[seat]} {'scores' if points >= 0 else 'loses'} {abs(points)}, and has {sheet.scores[seat]}"
+def _change(table: OwnTable, sheet: Sheet, seat: int, points: int) -> str:
+    return f"{table.names[seat]} {'scores' if points >= 0 else 'loses'} {abs(points)}, and has {sheet.scores[seat]}."
 
 
 def _rolled(table: OwnTable, sheet: Sheet, throw: Throw) -> None:
@@ -150,10 +145,9 @@ def _rolled(table: OwnTable, sheet: Sheet, throw: Throw) -> None:
     for trigger in set_off:
         _score(table, sheet, trigger, throw, roller)
         if trigger.is_called:
-            with table.minigame(trigger.id, _announcement(table, sheet, trigger, throw, roller), by_roll=True):
-                pass
+            table.call(trigger.id, _announcement(table, sheet, trigger, throw, roller))
     gains = {seat: sheet.scores[seat] - before[seat] for seat in table.clockwise(roller)}
-    changes = " ".join(f"{change(table, sheet, seat, gain)}." for seat, gain in gains.items() if gain)
+    changes = " ".join(_change(table, sheet, seat, gain) for seat, gain in gains.items() if gain)
     if not any(trigger.is_called for trigger in set_off):
         # Say something, or the screen would show this throw beside the last one's call.
         pot = f" That makes {sheet.pot} in the pot." if sheet.pot else ""
@@ -198,7 +192,7 @@ def _announcement(table: OwnTable, sheet: Sheet, trigger: Trigger, throw: Throw,
 def _bank(table: OwnTable, sheet: Sheet) -> None:
     if sheet.pot and table.active is not None:
         sheet.add(table.active, sheet.pot)
-        table.say(f"{change(table, sheet, table.active, sheet.pot)}.")
+        table.say(_change(table, sheet, table.active, sheet.pot))
         sheet.pot = 0
 
 
@@ -252,10 +246,6 @@ def _leave(table: OwnTable, sheet: Sheet, seat: int) -> None:
         end_turn(table, sheet)
 
 
-def _see(table: OwnTable, sheet: Sheet, seat: Seat) -> Sheet:
-    return sheet
-
-
 def draw(setting: Setting[Definition], sheet: Sheet) -> View:
     end, has_turns = setting.content.end, turns(setting) != "none"
     standing = [
@@ -281,15 +271,13 @@ def _rows(table: OwnTable, sheet: Sheet) -> list[Row]:
     return [*rows, Row("Total", list(sheet.scores), is_total=True)]
 
 
-SEATING: Seating[Definition, Any] = Seating(join=_join, too_late=_too_late, leave=_leave)
-
-RULES = Rules(
+RULES: Rules[Definition, Any, Any] = Rules(
     state=Sheet,
     set_up=set_up,
     turn=_turn,
     scores=lambda _, sheet: [Score(total) for total in sheet.scores],
-    see=_see,
+    see=lambda _table, sheet, _seat: sheet,
     draw=draw,
     sheet=_rows,
-    seating=SEATING,
+    seating=Seating(join=_join, too_late=_too_late, leave=_leave),
 )

@@ -7,6 +7,7 @@ from typing import Any
 
 from companion.engine import Chance
 from companion.engine.prompts import random_die
+from companion.shelf.own_games.conditions import Throw
 from companion.shelf.own_games.definition import Definition, Trigger
 from companion.shelf.own_games.odds import Odds, odds_of, throws_of, trigger_odds
 from companion.shelf.own_games.rulebook.advice import chances
@@ -65,7 +66,7 @@ def _counted(book: Book, step: Step) -> Odds | None:
     throws, is_exact = throws_of(start.dice_to_throw)
     met = 0
     for throw, ways in throws:
-        start.lay(tuple(sorted(throw.faces)), throw.numbers["inner"])
+        start.lay(throw.faces, throw.numbers["inner"])
         *stops, holds = (when is None or start.value(when) for when in (*stopping, step.when))
         met += ways if holds and not any(stops) else 0
         if start.evaluator.work > MOST_WORK / len(book.triggers):
@@ -129,6 +130,5 @@ class _RandomPlay:
         if offers and (not kinds or self._chance.below(3) == 0):
             position.choose(self._chance.choice(offers))
         else:
-            dice = [random_die(kind, self._chance) for kind in kinds]
-            faces = sorted(face for die in dice for face in (die.shell, *die.inner))
-            position.throw(tuple(faces), sum(face for die in dice for face in die.inner))
+            throw = Throw([random_die(kind, self._chance) for kind in kinds])
+            position.throw(throw.faces, throw.numbers["inner"])

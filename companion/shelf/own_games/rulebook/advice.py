@@ -52,9 +52,7 @@ def counting_first_odds(book: Book, options: Mapping[str, Any], players: int) ->
     if book.keep or not any(step.odds == "turn" for step in book.triggers):
         return
     with suppress(Fault):  # It is told when the game meets it.
-        position = Position.at_start(book, options, players)
-        position.begin_round()
-        position.begin_turn()
+        position = Position.at_first_throw(book, options, players)
         if not position.is_turn_over:
             yield from _lookahead(*_table_of(position)).working_out(position)
 

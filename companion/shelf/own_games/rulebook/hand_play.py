@@ -49,9 +49,7 @@ class HandPlay:
         self._book, self._keeps = book, keeps_of(size, sides)
         self._watched = [step for step in book.triggers if step.odds]
         self._columns = {step.id: column for column, step in enumerate(book.choices)}
-        self._start = start = Position.at_start(book, options, players)
-        start.begin_round()
-        start.begin_turn()
+        self._start = start = Position.at_first_throw(book, options, players)
         self._bonuses = [bonus for step in book.triggers if (bonus := self._as_bonus(step))]
         hands, columns = len(self._keeps.hands), len(book.choices) + 1
         self._at_start = _Results(

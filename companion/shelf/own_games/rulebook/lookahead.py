@@ -238,7 +238,7 @@ def _outcomes(kinds: tuple[str, ...], facts: tuple[str, ...]) -> tuple[list[tupl
     ways_of: Counter[Hashable] = Counter()
     examples = {}
     for throw, ways in throws:
-        example = (tuple(sorted(throw.faces)), throw.numbers["inner"])
+        example = (throw.faces, throw.numbers["inner"])
         seen = tuple([dice_facts(*example)[fact] for fact in facts])
         ways_of[seen] += ways
         examples[seen] = example

@@ -31,7 +31,7 @@ def luck(setting: Setting[Source]) -> Luck | None:
 
     def worth(dice: Sequence[Die]) -> float:
         throw = Throw(dice)
-        return best_move(tuple(sorted(throw.faces)), throw.numbers["inner"])
+        return best_move(throw.faces, throw.numbers["inner"])
 
     if book.keep:
         return Luck("a turn's first throw that would score well", of_throw={"throw": worth}, plain=plain_dice(kinds))

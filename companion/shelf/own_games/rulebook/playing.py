@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
-from companion.engine import D6, Die, Flow, Hand, Option, Part, Seating, Table, pick_one, roll, split, yes_or_no
+from companion.engine import D6, Die, Flow, Hand, Option, Seating, Table, ask_points, pick_one, roll, yes_or_no
 from companion.engine.rolling import pick_or
 from companion.shelf.own_games.conditions import Throw
 from companion.shelf.own_games.rulebook.book import FORMAT, Book
@@ -13,7 +13,6 @@ from companion.shelf.own_games.rulebook.functions import Numbers, in_words
 from companion.shelf.own_games.rulebook.position import Offer, Position, State, Voice
 from companion.shelf.own_games.rulebook.reading import book_in, faults_by_line, title_of
 
-MOST_BY_HAND = 9999
 MOST_IDLE_TURNS = 100
 _POINTS, _END = "points", "end"
 BOOKKEEPING = (_POINTS, _END)
@@ -128,14 +127,12 @@ def _throw_or_choose(table: BookTable, position: Position) -> Flow[None]:
         heard = yield from pick_one(seat, "menu", text, options)
     if not isinstance(heard, str):
         throw = Throw(heard)
-        _throw(table, position, tuple(sorted(throw.faces)), throw.numbers["inner"], str(throw))
+        _throw(table, position, throw.faces, throw.numbers["inner"], str(throw))
     elif offer := next((offer for offer in offers if offer.value == heard), None):
         _choose(table, position, offer)
     elif heard == _POINTS:
-        parts = [Part(str(seat), table.names[seat], MOST_BY_HAND, -MOST_BY_HAND) for seat in table.seats]
-        nothing = {part.key: 0 for part in parts}
-        entered = yield from split(seat, "points", "Points to add, or to take away", parts, suggested=nothing)
-        _move(table, position, lambda: position.add_points(dict(enumerate(entered.values()))))
+        entered = yield from ask_points(table, seat)
+        _move(table, position, lambda: position.add_points(entered))
     elif (yield from yes_or_no(seat, "end", "End the game, with the scores as they stand?")):
         end_by_agreement(table, position.state)
 
@@ -251,8 +248,7 @@ def _move(
     lines = [(step, text) for step, text in voice.lines if is_called or step.has_effect]
     for step, text in lines:
         if step in position.book.calls:
-            with table.minigame(step.id, text, by_roll=True):
-                pass
+            table.call(step.id, text)
         else:
             table.say(text)
     if not lines and (lead or changes):

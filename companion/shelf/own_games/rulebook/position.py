@@ -138,6 +138,13 @@ class Position:
                 raise Fault(limit, "the number is below 0")
         return position
 
+    @classmethod
+    def at_first_throw(cls, book: Book, options: Mapping[str, Any], players: int) -> "Position":
+        position = cls.at_start(book, options, players)
+        position.begin_round()
+        position.begin_turn()
+        return position
+
     def copy(self) -> "Position":
         """A silent one, on which to try a move."""
         other = Position(self.book, self.options, self.state.copy(), self.evaluator)

@@ -170,10 +170,8 @@ def book_in(text: str) -> Book:
 
 def first_position(book: Book, options: Mapping[str, Any] | None = None) -> Position:
     """Before the first throw, with the fewest players."""
-    position = Position.at_start(book, options or {rule.id: rule.default for rule in book.house_rules}, book.players[0])
-    position.begin_round()
-    position.begin_turn()
-    return position
+    options = options or {rule.id: rule.default for rule in book.house_rules}
+    return Position.at_first_throw(book, options, book.players[0])
 
 
 @contextmanager
