@@ -1,15 +1,20 @@
 """`doubledice games`, `referee` and `simulate`."""
 
 import json
+import re
 import statistics
 import time
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from companion.cli.options import Data, Json, data_folder
 from drivers.refusal import Refusal
+
+if TYPE_CHECKING:
+    from companion.engine import HouseRule
 
 MOST_INPUTS_OF_A_FILE = 5000
 """A file need not say how its game ends. Twelve players of five-dice make under 1,000."""
@@ -20,12 +25,17 @@ HouseRules = Annotated[
 ]
 
 
-def house_rules(settings: list[str] | None) -> dict[str, Any]:
-    def value(text: str) -> Any:
-        words = {"": True, "true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
-        return int(text) if text.isdecimal() and len(text) < 10 else words.get(text.lower(), text)
+def house_rules(settings: list[str] | None, known: Sequence["HouseRule"] = ()) -> dict[str, Any]:
+    """Where the game's rules are `known`, a word such as "no" stays a word if the rule offers it."""
 
-    return {name.strip(): value(text.strip()) for name, _, text in (s.partition("=") for s in settings or ())}
+    def value(name: str, text: str) -> Any:
+        if any(rule.id == name and text in rule.choices for rule in known):
+            return text
+        words = {"": True, "true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
+        return int(text) if re.fullmatch(r"-?\d{1,9}", text) else words.get(text.lower(), text)
+
+    written = (map(str.strip, setting.partition("=")) for setting in settings or ())
+    return {name: value(name, text) for name, _, text in written}
 
 
 def games(as_json: Json = False, data: Data = None) -> None:
@@ -88,7 +98,7 @@ def simulate(
     is_file = game_id.lower().endswith(".toml")
     game = load(Path(game_id).expanduser()) if is_file else find_game(game_id, data_folder(data))
     names = [f"Bot {seat + 1}" for seat in range(players or game.players[0])]
-    setup = new_setup(game, names, options=house_rules(rules), seed=seed)
+    setup = new_setup(game, names, options=house_rules(rules, game.house_rules), seed=seed)
     started = time.perf_counter()
     limit = MOST_INPUTS_OF_A_FILE if game.box else bots.MAX_INPUTS
     try:

@@ -56,9 +56,10 @@ def _start(data: Path, game_id: str, players: str, dice_only: bool, rules: list[
     from companion.shelf.own_games import folder
     from companion.tracker.taps.seating import Start
 
-    names, options = [name.strip() for name in players.split(",") if name.strip()], house_rules(rules)
+    names = [name.strip() for name in players.split(",") if name.strip()]
     file = Path(game_id).expanduser() if game_id.lower().endswith(".toml") else None
     game = folder.load(file) if file else find_game(game_id, data)
+    options = house_rules(rules, game.house_rules)
     new_setup(game, names, dice_only=dice_only, options=options)  # Refuse before anything starts.
     game_id = game.id
     if file:
