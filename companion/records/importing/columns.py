@@ -38,8 +38,8 @@ MEANINGS = {
 """What a person may say that a column is. Our own exports have a few more."""
 ROLLS = ("roll", "named_die", "own_throw", "player_throw")
 FACES = (*ROLLS, "outer", "inner")
-TAB = "tab"
-"""The name of a workbook's tab counts as one more column, which has this for its letter."""
+TAB, TITLE = "tab", "title"
+"""The name of a workbook's tab and the title over a block each count as a column, which has this for its letter."""
 
 
 @dataclass(eq=False)
@@ -75,6 +75,13 @@ class Column:
     @cached_property
     def holds_counts(self) -> bool:
         return sum(count_in(cell) is not None or UNSAVED in cell for cell in self.filled) > 0.6 * len(self.filled)
+
+    @cached_property
+    def heads_blocks(self) -> bool:
+        """Whether it is filled only where it changes, as merged cells are."""
+        is_filled = [not is_blank(cell) for cell in self.cells]
+        is_sparse = len(self.cells) > 3 and len(self.cells) >= 3 * len(self.filled)
+        return is_sparse and any(is_filled[:2]) and not any(map(all, pairwise(is_filled)))
 
     @cached_property
     def runs(self) -> bool:

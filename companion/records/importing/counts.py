@@ -49,7 +49,7 @@ def _lists_faces(column: Column, listing: Sequence[Sequence[Column]]) -> bool:
 def _are_counts_across(across: Sequence[Column], free: Sequence[Column], has_outer: bool, job: Job) -> bool:
     """Under the headings 1 to 6 stand counts of those faces, or else six dice or six trials."""
     kind = kind_with_faces({says.face_in(column.heading) or 0 for column in across})
-    if has_outer or all(whole_number(column.heading) is None for column in across):
+    if has_outer or all(whole_number(column.heading) not in (0, 1) for column in across):  # So they number nothing.
         return bool(kind)
     if not kind or (job.kind and not can_show(job.kind, [len(across)]) and kind != job.kind):
         return False
@@ -60,6 +60,16 @@ def _are_counts_across(across: Sequence[Column], free: Sequence[Column], has_out
     is_labelled = any(column.filled and not column.numbers_rows for column in free if column.place < across[0].place)
     could_be_rolls = can_show(kind if is_labelled or job.kind else max(kind, "d20", key=len), numbers)
     return len(rows) <= 3 or not could_be_rolls or len(set(map(sum, rows))) == 1
+
+
+def _of_the_same_faces(counts: Sequence[Column], faces: Column, others: Sequence[Column]) -> list[Column]:
+    """Of tables side by side, each may list faces of its own."""
+    lists = [faces, *(each for each in others if each.words.split()[-1:] == faces.words.split()[-1:] != [])]
+    for column in counts:
+        own = [each for each in lists if each.place < column.place][-1:]
+        if own and own[0].cells != faces.cells:
+            column.why = f"it counts other faces than those in column {faces.letter}. Put its table below that one"
+    return [column for column in counts if not column.why]
 
 
 def _counts_of(group: Sequence[Column], others: Sequence[Column], columns: Sequence[Column], job: Job) -> list[Column]:
@@ -83,7 +93,8 @@ def _counts_of(group: Sequence[Column], others: Sequence[Column], columns: Seque
         is_dice = kind or is_of_faces or faces.meaning or says.is_dice(faces.term) or (is_in_order and frequencies)
         if is_dice and is_each_once and any(count_in(cell) not in (0, 1) for each in plain for cell in each.filled):
             named = [column for column in plain if says.COUNT.sub("", column.words).strip() not in ("", "rolled")]
-            return named if len(named) > 1 else plain[:1]
+            twins = [column for column in plain if column.words == plain[0].words]
+            return _of_the_same_faces(named if len(named) > 1 else twins, faces, others)
         if is_dice and not is_each_once:
             job.note_once(
                 f"A face stands in several rows, so each row was taken for one roll. If {shown(plain[0].heading)} says "
@@ -94,8 +105,8 @@ def _counts_of(group: Sequence[Column], others: Sequence[Column], columns: Seque
     counts = [each for each in raw if each.term in ("", "rolls", "rolled") or says.is_one_die(each.term)]
     if is_of_faces:
         counts = counts or [column for column in numeric if column.words == "total"]
-        if not counts and any("%" in each.heading or says.SUMMARY.search(each.words) for each in others):
-            faces.meaning, faces.why = "ignore", "it lists the faces, but no column has their counts"
+        if not counts and any(says.SUMMARY.search(each.words) for each in others):
+            faces.meaning, faces.why = "ignore", "it lists the faces, but no column counts them in whole numbers"
         return counts
     if not counts or any(column.term in says.THROWN for column in others) or job.kind not in (None, kind):
         return []

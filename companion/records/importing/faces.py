@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import Any
 
 from companion.records.importing.dates import MONTHS
@@ -12,12 +13,16 @@ from drivers.text import shown
 UNSAVED = "\0"
 """Stands before a formula whose result the workbook does not hold."""
 
+LEAST_IN_RUNS = 30
+"""Fewer digits could be six counts."""
+
 THROW = re.compile(r"\d[\d., ]*|.*/ ?\d.*|\w+:\d+")
 """What a cell with a whole throw looks like."""
 
 _BLANKS = {"", "-", "–", "—", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "None"}
 _YES, _NO = ("true", "yes", "y", "x", "1", "1.0", "wahr", "vrai"), ("false", "no", "n", "0", "0.0", "falsch", "faux")
 _ONE_DIE = re.compile(r"([\w%]+:)?(\d\d?|[a-z-]+) ?/ ?\d[\w@,]*|(\d*d\d+|d%):\d+", re.IGNORECASE)
+_RUN = re.compile("[1-6]+")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.'’\s]\d{3}){1,3}")
 _NUMBER = re.compile(r"\+?\d{1,9}(?:[.,]\d{1,20})?(?:e[+-]?\d{1,2})?", re.IGNORECASE | re.ASCII)
 _DATE = re.compile(
@@ -52,7 +57,16 @@ def is_blank(cell: str) -> bool:
 def looks_like_face(cell: str) -> bool:
     """Whether it could be one die's face or a count, and is no word or date."""
     number = whole_number(cell.removeprefix("'"))
-    return number is not None or cell.startswith(UNSAVED) or bool(_ONE_DIE.fullmatch(cell[:100]))
+    return (
+        number is not None or cell.startswith(UNSAVED) or bool(_ONE_DIE.fullmatch(cell[:100]) or _RUN.fullmatch(cell))
+    )
+
+
+def are_runs_of_digits(cells: Sequence[str]) -> bool:
+    """Six-sided dice with no spaces between them, as in 31462. A spreadsheet's dates can look the same."""
+    runs = [cell for cell in cells if len(cell) > 2 and _RUN.fullmatch(cell)]
+    are_dates = all(_DATE.fullmatch(run) for run in runs)
+    return len(runs) > 0.8 * len(cells) - 1 and sum(map(len, runs)) >= LEAST_IN_RUNS and not are_dates
 
 
 def count_in(cell: str) -> int | None:
@@ -117,7 +131,7 @@ def _kind_hint(kind: str | None, faces: list[Any]) -> str:
 
 def dice_in_cell(cell: str, kind: str | None, most: int | None = None) -> tuple[Die, ...]:
     """A throw as text, such as "3/4 6/1"."""
-    text = _plain(cell).strip("[]")
+    text = _plain(cell).strip("[]()")
     number = whole_number(text)
     if number is None and re.fullmatch(r"\d+\.\d+|\d+,\d{2,}|0,\d", text):
         raise BadRow(f"{shown(text)} is not a face. A spreadsheet may have taken a roll such as 3/4 for a fraction.")

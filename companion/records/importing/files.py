@@ -30,6 +30,10 @@ LEAST_FOR_A_LOG = 10
 
 _CODE_FENCE = re.compile(r"```\w*\s*")
 _PIXELS = "A session of the Pixels app."
+_NO_DICE = (
+    "No column was found to hold dice, or counts of their faces. Percentages do not tell how many throws there were. "
+    "If the rolls are there, say which column holds the dice with --column. Nothing was imported."
+)
 _NO_ROLLS = (
     f"No header was found in the first {HEADER_WITHIN} rows, nor a list of faces. Name the columns in a row above the "
     "rolls: outer and inner, or roll. Or say which column holds the dice with --column. Nothing was imported."
@@ -134,7 +138,7 @@ def _read_text(file: _TextFile, job: Job) -> Iterator[Entry]:
     job.account.sheets.append(sheet.account)
     _check_told([sheet], job)
     if not sheet.has_dice:
-        raise Refusal(_NO_ROLLS)
+        raise Refusal(_NO_DICE)
     return sheet.entries()
 
 

@@ -61,14 +61,16 @@ WORKED_OUT = re.compile(
     r"|share|relative|cumulative|chi)\b"
 )
 COUNTS_ALONE = re.compile(rf"(({_COUNT}|n|number|no|#|of|rolls|rolled|throws|absolute|values?)( |$))+")
-SUMMARY = re.compile(rf"\b({_COUNT}|expected|percent|percentage|share|probability|proportion)\b")
+SUMMARY = re.compile(rf"\b({_COUNT}|expected|percent|percentage|share|probability|proportion|summary)\b")
 _FACE_WORDS = ("one", "two", "three", "four", "five", "six")
 
 
 def words(heading: str) -> str:
     """In lower case and parted by spaces, whether it was written as "Die ID", "die_id" or "dieId"."""
-    parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", heading[:100]))
-    return " ".join(re.findall(r"[^\W_]+|[#+]", parted.lower()))
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", heading[:100])).lower()
+    if "%" in parted and not re.search(r"\b(\d*d\d*|die|dice)\b", parted):  # Else it is the percentile die.
+        parted = parted.replace("%", " percent ")
+    return " ".join(re.findall(r"[^\W_]+|[#+]", parted))
 
 
 def spelling(heading: str) -> str:

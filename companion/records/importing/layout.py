@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from companion.records.history.cells import COLUMNS
 from companion.records.importing import headings as says
-from companion.records.importing.columns import FACES, MEANINGS, ROLLS, TAB, Column, Told, letter_of
+from companion.records.importing.blocks import are_of_dice
+from companion.records.importing.columns import FACES, MEANINGS, ROLLS, TAB, TITLE, Column, Told, letter_of
 from companion.records.importing.counts import find_counts
 from companion.records.importing.entry import Job, refusal_at
 from companion.records.importing.faces import THROW, whole_number
@@ -21,6 +22,7 @@ _OURS = {"id", "table", "source", "die_number"}
 _ONLY_OURS = ("id", "table", "die_number", "reading", "details")
 """Somebody else's ids and table numbers say nothing about our log."""
 _WORKINGS: dict[str, Callable[[list[int]], int]] = {"adds up": sum, "is the highest of": max, "is the lowest of": min}
+_TITLES_LEFT_OUT = f"if these name dice, say so with --column {TITLE}=die_id"
 _LOOKS_LIKE = {"date": re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b"), "time": re.compile(r"\d\d?:\d\d")}
 
 
@@ -38,13 +40,15 @@ def lay_out(table: Table, job: Job) -> list[Column]:
         for place, heading in enumerate(table.header.cells)
     ]
     tab = [Column(len(columns), TAB, "", [table.tab], "ignore")] if table.tab is not None else []
+    titles = [*table.titles.values()]
+    title = [Column(len(columns) + 1, TITLE, "", titles, "ignore", why=_TITLES_LEFT_OUT)] if titles else []
     are_numbered = says.are_numbered_dice([column.heading for column in columns])
     for column in columns:
         if are_numbered and (match := re.fullmatch(r"d(\d+)", column.words)):
             column.term = f"die{match[1]}"
         elif not column.term.startswith(("outer", "inner")):
             column.kind = kind_in(column.heading)[0]
-    given_kinds = _apply_told(columns + tab, table.tab, job)
+    given_kinds = _apply_told(columns + tab + title, table.tab, job)
     _by_heading(columns, table)
     if not find_counts(columns, job):
         _find_dice(columns, table.header.is_bare, job)
@@ -52,14 +56,15 @@ def lay_out(table: Table, job: Job) -> list[Column]:
         column.meaning = column.meaning or "roll"
     if not table.header.is_known or _taken(columns, "count", "own_throw"):
         _find_labels(columns)
-    if tab and not tab[0].is_told and _names_a_die(table.tab or "") and not _taken(columns, "die_id", "named_die"):
-        tab[0].meaning = "die_id"
+    for beside, is_of_dice in ((title, are_of_dice(titles)), (tab, _names_a_die(table.tab or ""))):
+        if beside and not beside[0].is_told and is_of_dice and not _taken(columns + title, "die_id", "named_die"):
+            beside[0].meaning = "die_id"
     _name_dice(columns)
     dice = _taken(columns, *FACES)
     for column in columns:
         if not column.meaning:
             column.meaning, column.why = "ignore", column.why or _why_left_out(column, dice)
-    return [column for column in columns if column.heading or column.filled or column.is_told] + tab
+    return [column for column in columns if column.heading or column.filled or column.is_told] + tab + title
 
 
 def _taken(columns: Iterable[Column], *meanings: str) -> list[Column]:
@@ -207,6 +212,8 @@ def _is_one_more(column: Column, dice: Sequence[Column]) -> bool:
 
 
 def _may_number(column: Column) -> bool:
+    if says.NUMBERS_ROWS.search(column.words):
+        return True
     return not _is_named(column) and (column.place == 0 or len(column.numbers) > 5 or column.words == "n")
 
 
@@ -287,7 +294,9 @@ def _name_dice(columns: Sequence[Column]) -> None:
         column.name = "" if len(outers) == 1 else column.name
     for column in counts:
         if len(counts) > 1 or _names_a_die(column.heading):
-            column.name = says.name_in(column.heading) or ("" if column.kind else column.heading or column.letter)
+            is_telling = column.heading and [each.heading for each in counts].count(column.heading) == 1
+            fallback = column.heading if is_telling else column.letter
+            column.name = says.name_in(column.heading) or ("" if column.kind else fallback)
 
 
 def _why_left_out(column: Column, dice: Sequence[Column]) -> str:

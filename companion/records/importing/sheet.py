@@ -10,7 +10,8 @@ from typing import Any
 from companion.records.history.cells import THROW_COLUMNS, unguarded
 from companion.records.importing import headings
 from companion.records.importing.account import ColumnRead, SheetRead
-from companion.records.importing.columns import FACES, TAB, Column, letter_of
+from companion.records.importing.blocks import with_blocks
+from companion.records.importing.columns import FACES, TAB, TITLE, Column, letter_of
 from companion.records.importing.dates import Dates, with_colon
 from companion.records.importing.entry import BadRow, Dice, Entry, Job, refusal_at
 from companion.records.importing.faces import UNSAVED, count_in, flag_in, looks_like_face, whole_number
@@ -38,17 +39,26 @@ COLUMNS_LISTED = 30
 _TEXTS = ("id", "table", "source", "game", "player")
 _OF_THROW = (*_TEXTS, "date", "time", "die_number", "voided", "simulated", "reading", "details")
 _NAMES = ("player", "die_id", "set", "colour", "game")
+_CARRIED = (*_NAMES, "kind", "date")
+_BESIDE = {TAB: "the tab's name", TITLE: "the title above"}
 _SUMMARY = "a table of counts below the rolls."
 _CURES = "Put a misread column right with --column, or leave such rows out with --skip-bad-rows."
+_IS_A_TITLE = (
+    "This looks like a title. If the titles name dice, say so with --column title=die_id, "
+    "or else leave them out with --column title=ignore."
+)
 _MAY_REPEAT = (*FACES, "count", "ignore")
 
 
 class Sheet:
     def __init__(self, table: Table, job: Job) -> None:
-        self.table, self._job = table, job
+        self.table = table = with_blocks(table, job)
+        self._job = job
         self.columns = columns = lay_out(table, job)
         self.has_dice = any(column.meaning in FACES or column.face is not None for column in columns)
         self.is_counted = any(column.meaning == "count" for column in columns)
+        has_titles = any(each.letter == TITLE and (each.is_told or each.meaning != "ignore") for each in columns)
+        self._titles = table.titles if has_titles else {}
         self.account = SheetRead(table.tab, self._described(), columns=list(_columns_read(columns)))
         self._is_ours, self._width = is_ours(columns), len(table.header.cells)
         self._places = {column.meaning: column.place for column in columns if column.meaning in _OF_THROW}
@@ -61,15 +71,19 @@ class Sheet:
             if column.meaning == "ignore"
             and headings.COUNTS_ALONE.fullmatch(headings.words("".join(column.filled[:1])))
         }
+        self._carried = [
+            each for each in columns if each.meaning in _CARRIED and each.heads_blocks and not self._is_ours
+        ]
         self._dates = Dates(job.dates, lambda: (_written_time(self._named(row)) for row in self._rows_ahead()))
         self._spellings = Spellings()
         # Most rows repeat an earlier row's names and date.
         self._time, self._text = lru_cache(256)(self._read_time), lru_cache(1024)(self._read_text)
 
     def _described(self) -> str:
-        header, title = self.table.header, self.table.title()
+        header, title = self.table.header, self.table.title()[: -1 if self._titles else None]
         row = self.table.row_word.split()[-1].lower()
         where = "no headings" if header.is_bare else f"headings in {row} {header.line}"
+        where += ", and one in each digit" if self.table.is_by_digit else ""
         first = shown(tidy(" ".join(title[0][1])[:200])) if title else ""
         above = f"The title {first}" if len(title) == 1 else f"The {len(title)} {row}s at the top, from {first} on,"
         left_out = f" {above} {'was' if len(title) == 1 else 'were'} left out." if title else ""
@@ -92,8 +106,10 @@ class Sheet:
         if twice := next((meaning for meaning in meanings if meanings.count(meaning) > 1), None):
             raise BadRow(f"Two columns are called {twice}. Keep one, or say what the other is with --column.")
         title = " ".join(cell for _, cells in self.table.title() for cell in cells[:20])
-        throws = Throws(self.columns, self._width + 1, f"{title} {self.table.tab or ''}", self._rows_ahead, self._job)
-        self._ending = [self.table.tab or "", *throws.constants]
+        throws = Throws(self.columns, self._width + 2, f"{title} {self.table.tab or ''}", self._rows_ahead, self._job)
+        self._ending = [self.table.tab or "", self._titles.get(0, ""), *throws.constants]
+        for column in self._carried:
+            self._job.note_once(f"Each entry in column {column.letter} was taken to hold for the empty cells below it.")
         if self.is_counted:
             total = self._job.account.throws + sum(seen.total() for seen in throws.seen.values())
             if total > MAX_COUNTED:
@@ -106,8 +122,12 @@ class Sheet:
         names: set[str] = set()
         across = [column.place for column in self.columns if column.face is not None]
         sums = [0] * len(across)
+        ending, above = [*self._ending], {column.place: "" for column in self._carried}
         for line, cells, text in self.table.body(self.table.rows()):
-            row = [*map(str.strip, cells[:width]), *repeat("", width - len(cells)), *self._ending]
+            if line in self._titles:
+                ending[1], sums = self._titles[line], [0] * len(across)
+                continue
+            row = [*map(str.strip, cells[:width]), *repeat("", width - len(cells)), *ending]
             if not self._is_ours and not text[0].isdigit():
                 place, first = next((place, cell.strip()) for place, cell in enumerate(cells) if cell.strip())
                 if TOTALS_OR_NAME.fullmatch(first) and place in self._name_places:
@@ -131,6 +151,8 @@ class Sheet:
                     leave_out(line, "totals.")
                     continue
                 sums = [*map(add, sums, counts)]
+            for place in above:
+                row[place] = above[place] = row[place] or above[place]
             rows_so_far, after_totals = rows_so_far + 1, False
             if rows_so_far * width > MAX_CELLS:
                 raise self._refusal(line, f"A sheet has at most {MAX_CELLS:,} cells.")
@@ -140,7 +162,7 @@ class Sheet:
         """Beside a row called "Observed" stand others, such as "Expected" and "O - E". "Average Joe" is a die."""
         rest = " ".join(headings.WORKED_OUT.sub("", words := headings.words(label)).split())
         if not rest or headings.COUNTS_ALONE.fullmatch(rest):
-            return rest != words or "%" in label
+            return rest != words
         return place in self._observed_places or words.startswith(("expected", "percent"))
 
     def _is_no_roll(self, row: Sequence[str]) -> bool:
@@ -157,9 +179,9 @@ class Sheet:
 
     def _each(self) -> Iterator[tuple[int, list[str], Entry]]:
         """A roll for each throw of each row, with the row and its line."""
-        leave_out, is_summary = self.account.leave_out, False
+        leave_out, summed_up = self.account.leave_out, None
         for line, cells, row in self._rows(leave_out):
-            if is_summary:
+            if (block := row[self._width + 1]) == summed_up:
                 leave_out(line, _SUMMARY)
                 continue
             try:
@@ -168,6 +190,7 @@ class Sheet:
                 about = self._about(row) if throws else ()
             except (BadRow, DiceError) as cause:
                 is_summary = not self.is_counted and _heads_counts(cells)
+                summed_up = block if is_summary else None
                 leave_out(line, _SUMMARY if is_summary else self._excuse(line, cells, cause))
                 continue
             if not throws and not (self.is_counted and "0" in row):
@@ -208,7 +231,7 @@ class Sheet:
                     str(cause) == left.why for left in self.account.left_out
                 )
                 return str(cause) if is_new else "other mistakes."
-            cause = BadRow(f"{cause} {_CURES}")
+            cause = BadRow(_IS_A_TITLE if line in self.table.titles else f"{cause} {_CURES}")
         raise self._refusal(line, cause) from None
 
     def _joined(self) -> Iterator[Entry]:
@@ -285,13 +308,13 @@ def _columns_read(columns: Sequence[Column]) -> Iterator[ColumnRead]:
     def likeness(column: Column) -> object:
         return (
             (column.meaning, column.kind, column.why)
-            if len(columns) > COLUMNS_LISTED and column.letter != TAB
+            if len(columns) > COLUMNS_LISTED and column.letter not in _BESIDE
             else column
         )
 
     for _, group in groupby(columns, likeness):
         first, *rest = group
-        heading = "the tab's name" if first.letter == TAB else first.heading
+        heading = _BESIDE.get(first.letter, first.heading)
         examples = [tidy(cell.lstrip(UNSAVED))[:30] for cell in first.filled[:3]]
         read = ColumnRead(first.letter, heading, first.meaning, first.kind, in_words(first), examples)
         if rest:

@@ -3,11 +3,18 @@
 import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from statistics import median_high
 from typing import NamedTuple
 
-from companion.records.importing.faces import THROW, UNSAVED, is_blank, looks_like_face, whole_number
+from companion.records.importing.faces import (
+    THROW,
+    UNSAVED,
+    are_runs_of_digits,
+    is_blank,
+    looks_like_face,
+    whole_number,
+)
 from companion.records.importing.headings import (
     COUNT,
     NAMES_A_DIE,
@@ -20,6 +27,7 @@ from companion.records.importing.headings import (
     words,
 )
 from companion.records.importing.kinds import kind_in
+from drivers.dice import MAX_DICE
 from drivers.refusal import Refusal
 
 Row = tuple[int, Sequence[str]]
@@ -67,6 +75,10 @@ class Table:
     tab: str | None = None
     """Its name, in a workbook of several."""
     has_unsaved_formulas: bool = False
+    is_by_digit: bool = False
+    """Whether its numbers were cut up into their digits."""
+    titles: dict[int, str] = field(default_factory=dict)
+    """Where the rolls stand in blocks, the title of each by its line. The first is at 0."""
 
     def body(self, rows: Iterable[Row]) -> Iterator[tuple[int, Sequence[str], str]]:
         """The rows below the header that hold anything, each with all its text."""
@@ -90,7 +102,7 @@ class Table:
         for line, cells, text in itertools.islice(self.body(self.head), max(1, HEAD_SIZE // max(1, width))):
             first = next(filter(None, map(str.strip, cells)))
             is_remark = text.startswith(("# ", "//")) or (self.header.is_bare and not any(map(str.isdigit, text)))
-            if not (is_remark or TOTALS.fullmatch(first)):
+            if not (is_remark or line in self.titles or TOTALS.fullmatch(first)):
                 sample.append((line, [cell[:100].strip() for cell in cells[:width]] + [""] * (width - len(cells))))
                 before_totals = before_totals if TOTALS_OR_NAME.fullmatch(first) else len(sample)
         return sample[: before_totals or None]
@@ -173,7 +185,12 @@ def _gives_way(known: Table, guess: Header) -> bool:
     filled = sum(map(bool, known.header.cells))
     if guess.line > known.header.line and sum(map(bool, guess.cells)) > filled:
         return True
-    return filled == 1 and any(len(re.findall(r"\d+", " ".join(cells))) > 100 for _, cells in known.head)
+    return filled == 1 and any(_is_too_long_for_a_throw(cells) for _, cells in known.head)
+
+
+def _is_too_long_for_a_throw(cells: Sequence[str]) -> bool:
+    numbers = re.findall(r"\d+", " ".join(cells))
+    return max([len(numbers), *map(len, numbers)]) > MAX_DICE
 
 
 def _plain_cells(cells: Sequence[str]) -> Iterator[str]:
@@ -184,7 +201,7 @@ def _plain_cells(cells: Sequence[str]) -> Iterator[str]:
         cells = [*labelled.groups(), *cells[1:]]
     for cell in cells:
         before, *comment = COMMENT.split(cell, maxsplit=1)
-        yield before.strip().strip("[]").rstrip(".:),")
+        yield before.strip().strip("[](").rstrip(".:),")
         if comment:
             return
 
@@ -221,11 +238,11 @@ def _guessed_header(head: Sequence[Row], header_line: int | None) -> Header | No
             return Header(line, cells)
         if faces > others or (faces and others <= usual_words + (faces > 1) and 2 * faces >= usual_faces):
             headings = [cell.strip() for cell in above.cells if cell.strip()] if above else []
-            is_comment = len(headings) == 1 and COMMENT.match(headings[0])
+            is_title = len(headings) == 1 and (COMMENT.match(headings[0]) or _is_too_long_for_a_throw(cells))
             is_indexed = above and not above.cells[0].strip() and _are_numbered([row[1] for row in with_faces])
             least = max(faces - 1, 1 if is_indexed else min(2, faces))
             is_as_wide = least <= len(headings) <= max(len(row[1]) for row in with_faces)
-            return above if is_as_wide and not is_comment else Header(line - 1, ())
+            return above if is_as_wide and not is_title else Header(line - 1, ())
         above = above if faces else Header(line, cells)  # A slip in the first row leaves the headings as they are.
     return None
 
@@ -245,7 +262,9 @@ def _as_list(way: Table, after: int) -> Table:
         plain for line, cells in way.head if line > after and any(map(looks_like_face, plain := [*_plain_cells(cells)]))
     ]
     width = max((len(cells) - (not cells[-1]) for cells in lines), default=1)
-    if width > WIDEST_LIST and all(whole_number(cells[0] or "0") is not None or "/" in cells[0] for cells in lines):
+    has_no_labels = all(whole_number(cells[0] or "0") is not None or "/" in cells[0] for cells in lines)
+    is_by_digit = are_runs_of_digits([cell for cells in lines for cell in cells if cell])
+    if is_by_digit or (width > WIDEST_LIST and has_no_labels):
         width = 1
 
     def wrapped(rows: Iterable[Row]) -> Iterator[Row]:
@@ -254,8 +273,12 @@ def _as_list(way: Table, after: int) -> Table:
                 yield line, [" ".join(cells)]
                 continue
             plain = _plain_cells(cells)
+            if is_by_digit:
+                plain = (each for cell in plain for each in (cell if cell.isdecimal() else [cell]))
             while piece := list(itertools.islice(plain, width)):
                 yield line, piece
 
     head = head_of(wrapped(way.head))
-    return replace(way, rows=lambda: wrapped(way.rows()), head=head, header=Header(after, [""] * width))
+    return replace(
+        way, rows=lambda: wrapped(way.rows()), head=head, header=Header(after, [""] * width), is_by_digit=is_by_digit
+    )

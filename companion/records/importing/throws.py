@@ -11,6 +11,7 @@ from companion.records.history.cells import unguarded
 from companion.records.importing.columns import ROLLS, Column
 from companion.records.importing.entry import BadRow, Dice, Job
 from companion.records.importing.faces import (
+    are_runs_of_digits,
     confidence_in,
     count_in,
     dice_in_cell,
@@ -84,6 +85,7 @@ class Throws:
         faces = [number for column in self._taken(*ROLLS, "outer") for number in column.numbers]
         self._may_be_no_d6 = self.is_counted or not can_show("d6", faces)
         self._spellings = Spellings()
+        self._runs = {column.place for column in self._taken(*ROLLS) if are_runs_of_digits(column.filled)}
         self._is_headed_sum = any(WORKED_OUT.search(column.words) for column in self._taken(*ROLLS))
         self._doubles_guessed: set[str] = set()
         # Most rows repeat an earlier row's dice.
@@ -162,6 +164,9 @@ class Throws:
         about = dict(zip(self._about, cells, strict=True))
         if is_blank(face) and all(map(is_blank, inner)):
             return None
+        if slot.places[0] in self._runs and face.isdecimal():
+            self._job.note_once("Each digit of a number such as 31462 was taken for a die.")
+            face = " ".join(face)
         kind, hint, name = self._which(slot, *(about.get(meaning, "") for meaning in _WHICH))
         if self._is_ours:
             pass
