@@ -45,7 +45,7 @@ _SUMMARY = "a table of counts below the rolls."
 _CURES = "Put a misread column right with --column, or leave such rows out with --skip-bad-rows."
 _IS_A_TITLE = (
     "This looks like a title. If the titles name dice, say so with --column title=die_id, "
-    "or else leave them out with --column title=ignore."
+    "or else leave such rows out with --skip-bad-rows."
 )
 _MAY_REPEAT = (*FACES, "count", "ignore")
 
