@@ -1,7 +1,7 @@
 """The questions that lie ahead, found by playing a copy of the game, so that one screen can ask them all."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -25,10 +25,13 @@ class Upcoming:
     objection: str | None = None
 
 
-def upcoming(play: Play, drafted: Mapping[str, Any], last_answer: Callable[[Prompt], Any]) -> list[Upcoming]:
+def upcoming(
+    play: Play, drafted: Mapping[str, Any], last_answer: Callable[[Prompt], Any], undone: Sequence[Input] = ()
+) -> list[Upcoming]:
     """The open question and those after it, up to the first thing that is thrown, said, drawn or kept secret.
 
     They may begin with the menu, where an entry is `opened`, and end with the first blind choice of a battle.
+    A screen that was `undone` comes back as it was filled in, so that one slip costs one tap.
     """
     prompt = _plain_question(play) or _menu_with_preset(play)
     if not play.rules.one_screen or prompt is None:
@@ -39,10 +42,14 @@ def upcoming(play: Play, drafted: Mapping[str, Any], last_answer: Callable[[Prom
     found: list[Upcoming] = []
     times: Counter[str] = Counter()
     while prompt and len(found) < MOST_AHEAD:
-        times[name := f"{prompt.key} {prompt.seat}"] += 1
-        name += f" {times[name]}"
-        last = last_answer(prompt) if prompt.key in play.rules.remembered else None
-        answer = _for_its_parts(prompt, drafted[name]) if name in drafted else _usual(prompt, last)
+        times[asked_of := f"{prompt.key} {prompt.seat}"] += 1
+        name = f"{asked_of} {times[asked_of]}"
+        answer = _usual(prompt, last_answer(prompt) if prompt.key in play.rules.remembered else None)
+        before = [given.choice for given in undone if (given.key, given.seat) == (prompt.key, prompt.seat)]
+        if name in drafted:
+            answer = _for_its_parts(prompt, drafted[name])
+        elif answer is not None and prompt.key != MENU and len(before) >= times[asked_of]:
+            answer = _usual(prompt, before[times[asked_of] - 1])
         found.append(asked := Upcoming(name, prompt, answer))
         if asked.answer is None:
             break

@@ -67,6 +67,24 @@ def test_a_name_gives_the_turn_and_the_docked_keypad_stays(site, table):
         expect(page.locator("#announcements")).to_contain_text(words)
 
 
+def test_rolls_typed_ahead_of_a_slow_network_go_in_order_and_a_repeat_counts_once(site, table):
+    page, held = dice_only(site, table), []
+    page.route("**/api/do*", lambda route: held.append(route), times=1)
+    page.keyboard.type("52\n52\n")
+    expect(page.locator(".toast")).to_contain_text("52 is already on its way")
+    page.keyboard.type("63\n42\n")
+    held.pop().continue_()
+    expect(page.locator(".call")).to_contain_text("Look at 4, keep up to 2.")
+    assert site.play(table).play.position == 3
+
+    page.route("**/api/do*", lambda route: held.append(route), times=1)
+    page.keyboard.type("59\n63\n")
+    page.evaluate("fetch('/api/health').then(() => {})")
+    held.pop().continue_()
+    expect(page.locator(".typing")).to_contain_text("refused: 63")
+    assert site.play(table).play.position == 3
+
+
 def test_digits_go_to_an_open_keypad_and_to_a_question_for_one_number(site, table):
     site.start(table, "times-tables")
     page = site.open("/", table)

@@ -8,8 +8,9 @@ from pydantic import Field
 
 from companion.engine import Refused
 from companion.engine.ahead import MOST_AHEAD, upcoming
+from companion.engine.history import at_once
 from companion.engine.inputs import Input
-from companion.store import inputs
+from companion.store import changes, inputs
 from companion.store.changes import Patch
 from companion.tracker.match import Match
 from companion.tracker.naming import entry_named
@@ -50,11 +51,18 @@ class Answers(Move):
             match.note_deed(actor.deed(match, f"“{entry_named(taken, match.play.table.names)}”"), Patch(start))
 
 
+def _just_undone(match: Match) -> list[Input]:
+    """The moves that Redo would bring back."""
+    change = changes.top(match.db, match.stored.id, is_undone=True)
+    undone = at_once(inputs.dropped(match.db, changes.patch_of(match.db, change).inputs[:MOST_AHEAD])) if change else {}
+    return [undone[position] for position in sorted(undone) if position >= match.play.position]
+
+
 def questions_ahead(match: Match | None, drafted: Mapping[str, Any]) -> list[dict[str, Any]]:
     """For a screen, given the answers that it has changed so far."""
-    if match is None:
+    if match is None or not match.play.rules.one_screen:
         return []
-    ahead = upcoming(match.play, drafted, partial(inputs.last_answer, match.db, match.stored.id))
+    ahead = upcoming(match.play, drafted, partial(inputs.last_answer, match.db, match.stored.id), _just_undone(match))
     return [
         {"name": each.name, "key": each.prompt.key, "answer": each.answer, "objection": each.objection}
         | {"seat": each.prompt.seat, "blind": each.prompt.secret, "chips": each.prompt.chips}

@@ -60,6 +60,16 @@ async def test_a_boat_and_an_island_are_remembered_apart_even_after_a_restart(tm
     assert [each["answer"]["soldiers"] for each in questions_ahead(evening.match, {})] == [3, 0]
 
 
+async def test_an_undone_screen_comes_back_as_it_was_filled_in(tmp_path):
+    evening = raid(tmp_path)
+    answers = [{"key": "force", "choice": {"soldiers": soldiers}} for soldiers in (3, 2)]
+    evening.tap("answers", answers=answers).tap("undo")
+    boat, *_ = ahead = questions_ahead(evening.match, {})
+    assert [each["answer"]["soldiers"] for each in ahead[:2]] == [3, 2]
+    mended = questions_ahead(evening.match, {boat["name"]: {"soldiers": 2}})
+    assert [each["answer"]["soldiers"] for each in mended[:2]] == [2, 2]
+
+
 async def test_a_battles_screen_ends_with_the_first_blind_choice_unless_a_phone_makes_it(tmp_path):
     evening = give(Evening(tmp_path).start("ants", dice_only=True), menu="battle", attacker=0, defender=1)
     assert [(each["key"], each["blind"]) for each in questions_ahead(evening.match, {})] == [

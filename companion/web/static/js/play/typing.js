@@ -1,5 +1,6 @@
 /** Rolls from a keyboard: `52` and Enter is a 5 with a 2 inside, whatever has the focus. */
 
+import { pause } from "../api.js";
 import { el } from "../dom.js";
 import { KINDS } from "../kinds.js";
 import { toast } from "../toast.js";
@@ -10,8 +11,15 @@ import { redraw } from "./session.js";
 
 const LONGEST = 60;
 const FIELDS = "textarea, input:not([type=checkbox], [type=radio], [type=range], [type=file])";
+const NEXT_QUESTION_WITHIN_MS = 1000;
 
 let text = "";
+/** @type {string[]} What has been entered and not yet answered. The first is on its way. */
+const entered = [];
+let isSending = false;
+/** What was entered after something that was refused, and would have gone to that one's question. */
+let dropped = "";
+let onNextQuestion = () => {};
 /** @type {{ ask?: string, dice?: Throwing | null }} The roll that this screen asks for. */
 let awaited = {};
 
@@ -45,14 +53,39 @@ function asksForNumberKey() {
   return !awaited.dice && document.querySelector(".prompt [data-number]") !== null;
 }
 
-function enter() {
+/**
+ * @param {string} written
+ * @returns {Promise<boolean>} whether it was taken
+ */
+async function send(written) {
   if (!asksForNumberKey())
-    act("roll", { dice: inFull(text, awaited.dice), ask: awaited.dice ? awaited.ask : undefined });
-  else {
-    const key = document.querySelector(`.prompt [data-number="${Number(text)}"]`);
-    if (key instanceof HTMLElement) key.click();
-    else toast(`${text} is not one of the numbers on offer.`);
+    return act("roll", { dice: inFull(written, awaited.dice), ask: awaited.dice ? awaited.ask : undefined });
+  const key = document.querySelector(`.prompt [data-number="${Number(written)}"]`);
+  if (key instanceof HTMLElement) key.click();
+  else toast(`${written} is not one of the numbers on offer.`);
+  return key !== null;
+}
+
+/**
+ * Each entry waits for the one before, since it answers the question that follows from that.
+ * @param {string} written
+ */
+async function enter(written) {
+  if (written === entered.at(-1)) toast(`${written} is already on its way. If it came up twice, type it again.`);
+  else entered.push(written);
+  if (isSending) return;
+  isSending = true;
+  while (entered.length) {
+    const nextQuestion = new Promise((resolve) => {
+      onNextQuestion = () => resolve(null);
+    });
+    const isTaken = await send(entered[0]);
+    entered.shift();
+    if (!isTaken) dropped = entered.splice(0).join(", ");
+    else if (awaited.ask) await Promise.race([nextQuestion, pause(NEXT_QUESTION_WITHIN_MS)]);
   }
+  isSending = false;
+  if (dropped) redraw();
 }
 
 /** @param {KeyboardEvent} event */
@@ -67,12 +100,13 @@ function hearKey(event) {
   }
   if (field || document.querySelector("dialog[open]")) return;
   if (event.key === "Enter") {
-    enter();
+    enter(text);
     text = "";
   } else if (event.key === "Escape") text = "";
   else if (event.key === "Backspace") text = text.slice(0, -1);
   else if (event.key.length === 1) text = (text + event.key).slice(0, LONGEST);
   else return;
+  dropped = "";
   event.preventDefault();
   event.stopPropagation();
   redraw();
@@ -81,8 +115,8 @@ function hearKey(event) {
 addEventListener("keydown", hearKey, { capture: true });
 // Digits left over from before a tap would otherwise lead the next roll.
 addEventListener("pointerdown", () => {
-  if (!text) return;
-  text = "";
+  if (!text && !dropped) return;
+  text = dropped = "";
   redraw();
 });
 
@@ -92,8 +126,11 @@ addEventListener("pointerdown", () => {
  * @param {Throwing | null | undefined} dice
  */
 export function drawTyping(ask, dice) {
+  if (ask !== awaited.ask) onNextQuestion();
   awaited = { ask, dice };
   const [read, verb] = asksForNumberKey() ? [text, "answers"] : [inFull(text, dice), "rolls"];
-  const shown = text && [el("b", null, read), ` Enter ${verb} it, Esc drops it`];
+  const shown = text
+    ? [el("b", null, read), ` Enter ${verb} it, Esc drops it`]
+    : dropped && `Not entered, since the one before was refused: ${dropped}`;
   return el("p", { key: "typing", class: "typing", role: "status" }, shown);
 }
