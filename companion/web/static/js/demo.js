@@ -1,6 +1,7 @@
 /** The demo keeps nothing. Leaving it starts the companion again, on the user's own data. */
 
 import { causeOf, get, link, pause, post } from "./api.js";
+import { linkButton } from "./controls.js";
 import { el } from "./dom.js";
 import { glyph } from "./glyphs.js";
 import { toast } from "./toast.js";
@@ -36,7 +37,6 @@ export function drawDemoNotice() {
     { key: "demo", class: "notice row", "aria-label": "Demo" },
     el("span", { class: "grow" }, "This is a demo: sample pictures stand in for a camera, and nothing is kept."),
     el("button", { class: "primary", onclick: startOwnGame }, "Start my own game"),
-    location.pathname !== "/camera" &&
-      el("a", { class: "button", href: link("/camera") }, glyph("camera"), "Use my camera"),
+    location.pathname !== "/camera" && linkButton(link("/camera"), glyph("camera"), "Use my camera"),
   );
 }

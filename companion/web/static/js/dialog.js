@@ -53,23 +53,33 @@ export function redrawDialogs() {
 }
 
 /**
+ * @template {string} Label
+ * @param {string} title
+ * @param {Child} explanation
+ * @param {Record<Label, "primary" | "danger">} ways the label and look of each button that goes ahead
+ * @returns {Promise<Label | undefined>} the one that was tapped
+ */
+export async function chosenWay(title, explanation, ways) {
+  let chosen;
+  const body = el("div", { class: "stack" }, explanation);
+  await openDialog(title, (close) => {
+    const buttons = Object.entries(ways).map(([label, look]) => {
+      const onclick = () => {
+        chosen = label;
+        close();
+      };
+      return el("button", { class: look, onclick }, label);
+    });
+    return [body, el("div", { class: "row" }, buttons, el("button", { onclick: close }, "Cancel"))];
+  });
+  return chosen;
+}
+
+/**
  * @param {string} title
  * @param {Child} explanation
  * @param {string} yes the label of the button that goes ahead
  */
 export async function confirmed(title, explanation, yes) {
-  let agreed = false;
-  const body = el("div", { class: "stack" }, explanation);
-  await openDialog(title, (close) => {
-    const agree = () => {
-      agreed = true;
-      close();
-    };
-    const buttons = [
-      el("button", { class: "danger", onclick: agree }, yes),
-      el("button", { onclick: close }, "Cancel"),
-    ];
-    return [body, el("div", { class: "row" }, buttons)];
-  });
-  return agreed;
+  return (await chosenWay(title, explanation, { [yes]: "danger" })) === yes;
 }

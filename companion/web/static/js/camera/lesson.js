@@ -1,6 +1,7 @@
 /** "Teach it my dice": the owner checks about twenty throws, and the camera learns from them. */
 
 import { ApiError, get, pause, post, request } from "../api.js";
+import { columnHeads } from "../controls.js";
 import { confirmed } from "../dialog.js";
 import { byId, counted, el, patch } from "../dom.js";
 import { part, say } from "./page.js";
@@ -198,7 +199,7 @@ function drawOutcome(outcome) {
   const rows = SCORE_ROWS.map(([label, name]) =>
     el("tr", null, el("th", { scope: "row" }, label), el("td", null, before[name]), el("td", null, after[name])),
   );
-  const heads = [`Of ${after.dice} dice`, "Untaught", "Taught"].map((text) => el("th", { scope: "col" }, text));
+  const heads = columnHeads([`Of ${after.dice} dice`, "Untaught", "Taught"]);
   return [
     el("p", null, el("b", null, outcome.kept ? "Better, so it is kept." : "No better, so it reads untaught.")),
     el("table", { class: "scores" }, el("tr", null, heads), rows),

@@ -4,7 +4,7 @@ import { link } from "../api.js";
 import { openDialog, redrawDialogs } from "../dialog.js";
 import { dieCaption, drawDie } from "../dice.js";
 import { el } from "../dom.js";
-import { drawAnyDie, plainest } from "../play/faces.js";
+import { drawFaces, drawKinds, plainest } from "../play/faces.js";
 
 /** @import { Die } from "../types.js" */
 /**
@@ -75,10 +75,10 @@ function askAbout(shown, center, kinds, change) {
       change({ ...shown, dice: shown.dice.filter((die) => die !== was), no_dice: places });
       close();
     };
-    const [choice, faces] = drawAnyDie(draft, enter, redrawDialogs, kinds);
+    const choice = drawKinds(draft, redrawDialogs, kinds);
     return [
       el("div", { class: "row" }, closeUp(shown, center), choice, el("button", { onclick: noDie }, "No die")),
-      faces,
+      drawFaces(draft, enter),
       el("p", { class: "muted small" }, "Give a face with a logo the number that it stands for."),
     ];
   });

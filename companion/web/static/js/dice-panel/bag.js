@@ -1,9 +1,10 @@
 /** The remembered dice: a card for each die or pair, and the ways to pair them. */
 
+import { labelled, select, submitted } from "../controls.js";
 import { confirmed, openDialog } from "../dialog.js";
 import { drawDie } from "../dice.js";
 import { el } from "../dom.js";
-import { act, submitted } from "./state.js";
+import { act } from "./state.js";
 
 /** @import { SensorDie, Sensors } from "./state.js" */
 
@@ -127,16 +128,16 @@ function edit(die) {
       if (isSaved) close();
     });
     const shells = [
-      { id: "d6", name: "No shell: a d6" },
-      { id: "d10", name: "The d10 shell" },
-      { id: "d00", name: "The percentile shell, 00 to 90" },
+      ["d6", "No shell: a d6"],
+      ["d10", "The d10 shell"],
+      ["d00", "The percentile shell, 00 to 90"],
     ];
     return el(
       "form",
       { class: "stack", onsubmit: save },
       labelled("Name", el("input", { name: "name", value: die.name, required: true, maxlength: 64 })),
       labelled("Player (empty if shared)", el("input", { name: "player", value: die.player ?? "", maxlength: 64 })),
-      die.maker === "godice" && labelled("Shell", choice("kind", shells, die.kind)),
+      die.maker === "godice" && labelled("Shell", select({ name: "kind", value: die.kind }, shells)),
       el("button", { class: "primary" }, "Save"),
     );
   });
@@ -163,6 +164,7 @@ function drawPairing(dice, pairing) {
 
 /** @param {SensorDie[]} dice */
 function pairFromList(dice) {
+  const choices = dice.map(({ id, name }) => [id, name]);
   openDialog("Make a double die", (close) => {
     const save = submitted(async (field) => {
       if (await act("pair", { outer: field("outer"), inner: field("inner") })) close();
@@ -170,30 +172,9 @@ function pairFromList(dice) {
     return el(
       "form",
       { class: "stack", onsubmit: save },
-      labelled("Outer die", choice("outer", dice, dice[0].id)),
-      labelled("Inner die", choice("inner", dice, dice[1].id)),
+      labelled("Outer die", select({ name: "outer", value: dice[0].id }, choices)),
+      labelled("Inner die", select({ name: "inner", value: dice[1].id }, choices)),
       el("button", { class: "primary" }, "Pair"),
     );
   });
-}
-
-/**
- * @param {string} label
- * @param {HTMLElement} control
- */
-function labelled(label, control) {
-  return el("label", { class: "field" }, label, control);
-}
-
-/**
- * @param {string} name
- * @param {{ id: string, name: string }[]} options
- * @param {string} chosen
- */
-function choice(name, options, chosen) {
-  return el(
-    "select",
-    { name, value: chosen },
-    options.map((option) => el("option", { value: option.id }, option.name)),
-  );
 }

@@ -1,10 +1,11 @@
 /** The Dice page: add, name, pair and forget sensor dice. */
 
 import { get } from "../api.js";
+import { labelled, submitted } from "../controls.js";
 import { byId, el, patch } from "../dom.js";
 import { mountHeader } from "../header.js";
 import { drawBag } from "./bag.js";
-import { act, submitted, watch } from "./state.js";
+import { act, watch } from "./state.js";
 
 /** @import { Sensors } from "./state.js" */
 
@@ -80,7 +81,7 @@ async function showWebhook(table) {
   patch(
     byId("webhook"),
     el("p", null, "In the die's profile, add a web request for when it is rolled, in the JSON format."),
-    el("label", { class: "field" }, "Its address", field),
+    labelled("Its address", field),
   );
 }
 

@@ -72,15 +72,3 @@ export async function act(action, details) {
   await refresh();
   return true;
 }
-
-/**
- * A handler for a form's `submit`, given the text of each field by name.
- * @param {(field: (name: string) => string) => unknown} use
- */
-export function submitted(use) {
-  return (/** @type {Event} */ event) => {
-    event.preventDefault();
-    const fields = new FormData(/** @type {HTMLFormElement} */ (event.currentTarget));
-    use((name) => String(fields.get(name) ?? ""));
-  };
-}

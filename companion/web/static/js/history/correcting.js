@@ -2,11 +2,9 @@
 
 import { causeOf, link, post, uniqueId } from "../api.js";
 import { confirmed, openDialog, redrawDialogs } from "../dialog.js";
-import { drawDie, spelledOut } from "../dice.js";
+import { spelledOut } from "../dice.js";
 import { el } from "../dom.js";
-import { drawFaces } from "../play/faces.js";
-
-/** @import { Die } from "../types.js" */
+import { drawCorrection, writtenThrow } from "../play/faces.js";
 
 const IN_A_GAME =
   "A game that is under way or shelved is played again with the change. A finished one keeps its result.";
@@ -16,7 +14,8 @@ const IN_A_GAME =
  * @param {() => unknown} onChange
  */
 export function openCorrection(roll, onChange) {
-  let [place, die, trouble, isSending] = [0, structuredClone(roll.dice[0]), "", false];
+  const chosen = { place: 0, die: structuredClone(roll.dice[0]) };
+  let [trouble, isSending] = ["", false];
   openDialog("Correct this roll", (close) => {
     /**
      * @param {"correct" | "void" | "unvoid"} what
@@ -36,53 +35,28 @@ export function openCorrection(roll, onChange) {
       }
       isSending = false;
     };
-    /** @param {Die} chosen */
-    const enter = (chosen) => settle("correct", spelledOut(roll.dice.map((old, at) => (at === place ? chosen : old))));
-    const dice = roll.dice.map((shown, at) => {
-      const onclick = () => {
-        [place, die] = [at, structuredClone(shown)];
-        redrawDialogs();
-      };
-      return el("button", { class: "die-button", "aria-pressed": at === place, onclick }, drawDie(shown));
-    });
-    /** @param {SubmitEvent} event */
-    const onsubmit = (event) => {
-      event.preventDefault();
-      settle("correct", String(new FormData(/** @type {HTMLFormElement} */ (event.currentTarget)).get("throw")));
-    };
+    /** @param {string} text */
+    const correct = (text) => settle("correct", text);
+    const { dice, faces } = drawCorrection(roll.dice, chosen, correct);
+    const isUnsure = roll.dice.some((die) => die.sure === false);
     const isVoid = roll.status === "voided";
-    const confirm = () => settle("correct", spelledOut(roll.dice));
+    const confirm = () => correct(spelledOut(roll.dice));
     return [
       el(
         "div",
         { class: "row" },
-        el("span", { class: "row grow" }, dice),
-        !isVoid && isUnsure(roll) && el("button", { class: "primary", onclick: confirm }, "It is right"),
+        dice,
+        !isVoid && isUnsure && el("button", { class: "primary", onclick: confirm }, "It is right"),
         isVoid
           ? el("button", { class: "primary", onclick: () => settle("unvoid") }, "Bring it back")
           : el("button", { class: "danger", onclick: () => settle("void") }, "Void this roll"),
       ),
       trouble && el("p", { class: "notice bad", role: "alert" }, trouble),
-      drawFaces(die, enter, { marked: true }),
-      el(
-        "form",
-        { key: "written", class: "written-throw", onsubmit },
-        el(
-          "label",
-          { class: "field grow small" },
-          `Or write the whole throw, which is now ${roll.text}`,
-          el("input", { name: "throw", required: true, autocomplete: "off" }),
-        ),
-        el("button", null, "Enter"),
-      ),
+      faces,
+      writtenThrow(`Or write the whole throw, which is now ${roll.text}`, correct),
       roll.game && !roll.imported && el("p", { class: "muted small" }, IN_A_GAME),
     ];
   });
-}
-
-/** @param {import("./rolls.js").Logged} roll */
-function isUnsure(roll) {
-  return roll.dice.some((die) => die.sure === false);
 }
 
 /**

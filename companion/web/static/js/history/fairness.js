@@ -1,6 +1,7 @@
 /** /stats: what the log shows about each die, and about each player's luck. */
 
 import { causeOf, get, link, query } from "../api.js";
+import { columnHeads } from "../controls.js";
 import { byId, counted, el, patch } from "../dom.js";
 import { mountHeader } from "../header.js";
 import { filters, mountFilters } from "./filters.js";
@@ -134,9 +135,7 @@ function drawTestedDie({ name, rolls, pooled, note, outer, inner, pairs }) {
 
 /** @param {Luck[]} players */
 function drawLuck(players) {
-  const headings = ["Player", "Luck", "Rolls", "Average face", "Matches"].map((text) =>
-    el("th", { scope: "col" }, text),
-  );
+  const headings = columnHeads(["Player", "Luck", "Rolls", "Average face", "Matches"]);
   /** @param {string} text */
   const usual = (text) => el("span", { class: "muted small" }, ` (usually ${text})`);
   const rows = players.map(({ name, rolls, average, expected, z, matches, expected_matches }) =>

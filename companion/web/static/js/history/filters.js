@@ -1,6 +1,7 @@
 /** The filters that the history and fairness pages share. They live in the address, so a view can be bookmarked. */
 
 import { get, link, query } from "../api.js";
+import { labelled, select } from "../controls.js";
 import { byId, el, patch, typed } from "../dom.js";
 
 /**
@@ -90,15 +91,11 @@ function draw() {
   const lists = Object.entries(LISTS).map(([name, label]) => {
     const values = [...new Set([...(choices[name] ?? []), filters[name] ?? ""])].filter(Boolean);
     const called = { game: titleOf, die: dieName, import: nameOfImport }[name] ?? String;
-    const options = values.map((value) => el("option", { value }, called(value)));
-    const list = el("select", bound(name), el("option", { value: "" }, "All"), options);
-    return (
-      (!["at_table", "import"].includes(name) || values.length > 0) &&
-      el("label", { key: name, class: "field" }, label, list)
-    );
+    const list = select(bound(name), [["", "All"], ...values.map((value) => [value, called(value)])]);
+    return (!["at_table", "import"].includes(name) || values.length > 0) && labelled(label, list);
   });
   const days = Object.entries(DAYS).map(([name, label]) =>
-    el("label", { key: name, class: "field" }, label, el("input", { type: "date", ...bound(name) })),
+    labelled(label, el("input", { type: "date", ...bound(name) })),
   );
   const clear = () => filterBy(Object.fromEntries(Object.keys(filters).map((name) => [name, null])));
   patch(

@@ -3,11 +3,10 @@
 import { causeOf, request } from "../api.js";
 import { confirmed } from "../dialog.js";
 import { byId, counted, el, patch } from "../dom.js";
+import { when } from "../shelf/about.js";
 import { filterBy, importName, imports } from "./filters.js";
 
 /** @import { Import } from "./filters.js" */
-
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 let news = "";
 let isBusy = false;
@@ -39,7 +38,7 @@ export function drawImports(refresh) {
   const row = (file) => {
     const about = [
       counted(file.rolls, "roll"),
-      file.at && WHEN.format(new Date(file.at)),
+      file.at && when(file.at),
       file.continues && `added to import ${file.continues}`,
       `begins ${file.begins}`,
     ];

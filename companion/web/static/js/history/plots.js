@@ -1,5 +1,6 @@
 /** The fairness page's pictures. */
 
+import { columnHeads } from "../controls.js";
 import { el, svg } from "../dom.js";
 
 /** @typedef {{ label: string, chance: number, count: number, share: number, low: number, high: number }} Face */
@@ -74,7 +75,7 @@ export function pairMap(counts) {
     };
     return el("td", { class: [isMatch && "match"], style }, count);
   };
-  const columns = counts.map((_, inner) => el("th", { scope: "col" }, inner + 1));
+  const columns = columnHeads(counts.map((_, inner) => inner + 1));
   const rows = counts.map((row, outer) =>
     el(
       "tr",

@@ -1,5 +1,6 @@
 /** The fields of the form, drawn from a draft. */
 
+import { select } from "../controls.js";
 import { el, typed } from "../dom.js";
 import { glyph, glyphButton } from "../glyphs.js";
 import { COUNTER, FORMATS } from "./settings.js";
@@ -44,9 +45,11 @@ function field(part, key, { label, hint, choices, suggestions, shape }, isRemova
   };
   let control;
   if (choices) {
-    const options = Object.entries(choices).map(([value, text]) => el("option", { value }, text));
     const chosen = value.toLowerCase().replace(/[_-]/g, " ").replace(/^yes$/, "true");
-    control = el("select", { ...common, value: chosen in choices ? chosen : Object.keys(choices)[0] }, options);
+    control = select(
+      { ...common, value: chosen in choices ? chosen : Object.keys(choices)[0] },
+      Object.entries(choices),
+    );
   } else if (shape === "paragraphs") control = el("textarea", { ...common, rows: 3 });
   else if (shape === "colour") control = el("input", { ...common, type: "color", value: value || FIRST_COLOUR });
   else control = el("input", { ...common, placeholder: hint, autocomplete: "off", list: suggestions && `${id}-list` });
@@ -82,8 +85,7 @@ function chosenFields(part, { legend, legendIfNone = legend, adding, settings })
     part.values[typed(event)] = settings[typed(event)].first ?? "";
     part.changed();
   };
-  const options = unused.map(([value, { label }]) => el("option", { value }, label));
-  const more = el("select", { value: "", onchange }, el("option", { value: "" }, "Choose…"), options);
+  const more = select({ value: "", onchange }, [["", "Choose…"], ...unused.map(([key, { label }]) => [key, label])]);
   return el(
     "fieldset",
     null,

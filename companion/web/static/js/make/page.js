@@ -1,7 +1,7 @@
 /** /make: a form that writes a game file, and shows its odds and mistakes as one types. */
 
 import { causeOf, get, link, post, request } from "../api.js";
-import { confirmed, openDialog } from "../dialog.js";
+import { chosenWay, confirmed } from "../dialog.js";
 import { byId, el, patch } from "../dom.js";
 import { mountHeader } from "../header.js";
 import { recall, remember } from "../prefs.js";
@@ -125,29 +125,12 @@ async function openFile(event) {
   input.value = "";
 }
 
-/**
- * @param {Shelved} other
- * @returns {Promise<"both" | "replace" | null>}
- */
-async function askBeforeReplacing({ title, example }) {
-  /** @type {"both" | "replace" | null} */
-  let answer = null;
-  await openDialog(`Replace “${title}”?`, (close) => {
-    const choose = (/** @type {typeof answer} */ choice) => () => {
-      answer = choice;
-      close();
-    };
-    const fate = example
-      ? "That game comes with the companion. If yours replaces it, it comes back when you remove yours."
-      : "It is on your shelf. If you replace it, its file is kept beside the new one, with .bak after its name.";
-    const buttons = [
-      el("button", { class: "primary", onclick: choose("both") }, "Keep both"),
-      el("button", { class: "danger", onclick: choose("replace") }, "Replace it"),
-      el("button", { onclick: close }, "Cancel"),
-    ];
-    return [el("p", null, fate), el("div", { class: "row" }, buttons)];
-  });
-  return answer;
+/** @param {Shelved} other */
+function askBeforeReplacing({ title, example }) {
+  const fate = example
+    ? "That game comes with the companion. If yours replaces it, it comes back when you remove yours."
+    : "It is on your shelf. If you replace it, its file is kept beside the new one, with .bak after its name.";
+  return chosenWay(`Replace “${title}”?`, fate, { "Keep both": "primary", "Replace it": "danger" });
 }
 
 /** The files, and the well-known games and helpers that are written in Python. */
@@ -169,11 +152,11 @@ async function save() {
     const opened = games.find(({ id }) => id === work.from?.id);
     if (opened && work.isSaved) return void toast("It is on the shelf already, just as it is here.");
     const other = opened ?? namesake();
-    const answer = other ? await askBeforeReplacing(other) : "both";
+    const answer = other ? await askBeforeReplacing(other) : "Keep both";
     if (!answer) return;
     const stem = game.title.trim().slice(0, 55);
-    for (let number = 2; answer === "both" && namesake(); number++) game.title = `${stem} ${number}`;
-    const { id, path } = await post("/api/own-games", { ...body(), id: answer === "replace" ? other?.id : null });
+    for (let number = 2; answer === "Keep both" && namesake(); number++) game.title = `${stem} ${number}`;
+    const { id, path } = await post("/api/own-games", { ...body(), id: answer === "Replace it" ? other?.id : null });
     [work.from, work.isSaved, savedAs] = [{ id, title: game.title }, true, path];
     remember("making", work);
     await Promise.all([check(), drawShelf()]);

@@ -1,6 +1,7 @@
 /** /guide?game=ID: how to play. */
 
 import { link } from "../api.js";
+import { linkButton } from "../controls.js";
 import { drawDie } from "../dice.js";
 import { el } from "../dom.js";
 import { glyph } from "../glyphs.js";
@@ -64,9 +65,7 @@ showPage(async () => {
       "div",
       { class: "row no-print" },
       el("a", { class: "button primary", href: link("/") }, glyph("back"), "Back to the table"),
-      game.full &&
-        game.dice_only &&
-        el("a", { class: "button", href: link("/print", { game: game.id }) }, glyph("print"), "Print and play"),
+      game.full && game.dice_only && linkButton(link("/print", { game: game.id }), glyph("print"), "Print and play"),
     ),
     dice && section("The dice", el("p", null, dice), standIns.length > 0 && bullets(standIns)),
     sections.map(({ title, text }, place) => [

@@ -1,6 +1,7 @@
 /** /play?id=ID: a game looked back on. */
 
 import { get, link, query } from "../api.js";
+import { linkButton } from "../controls.js";
 import { el, patch } from "../dom.js";
 import { drawLines } from "../play/lines.js";
 import { drawScoreSheet } from "../play/score-sheet.js";
@@ -39,13 +40,7 @@ showPage(async () => {
       scoreTable(players, scores, result, recap?.lowest_wins),
       recap ? drawRecap(record.game, players, recap) : leadChart({ unit: "score", points }, false, [640, 210]),
     ),
-    recap &&
-      el(
-        "div",
-        { class: "row" },
-        saveButton(record, recap),
-        el("a", { class: "button", href: link("/standings") }, "Standings"),
-      ),
+    recap && el("div", { class: "row" }, saveButton(record, recap), linkButton(link("/standings"), "Standings")),
     sheet.length > 0 && drawScoreSheet(sheet, players),
     sums.length > 0 && sumsCard,
     record.bgstats && bgStats(record),

@@ -1,6 +1,7 @@
 /** /print?game=ID: a game's board, cards and counters, for paper. */
 
 import { get, link } from "../api.js";
+import { linkButton, tick } from "../controls.js";
 import { el } from "../dom.js";
 import { fit } from "../fit.js";
 import { glyph } from "../glyphs.js";
@@ -18,7 +19,6 @@ async function build(enlarge) {
   /** @type {import("../types.js").Sheet[]} */
   const sheets = await get(`/api/games/${game.id}/sheets`);
   const pages = drawSheets(sheets, stillLook(game.id), game.title, enlarge);
-  const box = el("input", { type: "checkbox", checked: enlarge, onchange: () => showKit(!enlarge) });
   return el(
     "main",
     null,
@@ -32,12 +32,12 @@ async function build(enlarge) {
         pages.length ? `${pages.length} pages, for A4 or Letter. ${ADVICE}` : "This game has nothing to print.",
       ),
       sheets.some(isCramped) &&
-        el("label", { class: "check" }, box, "A large board, on several pages to tape together"),
+        tick("A large board, on several pages to tape together", enlarge, () => showKit(!enlarge)),
       el(
         "div",
         { class: "row" },
         pages.length > 0 && el("button", { class: "primary", onclick: () => print() }, glyph("print"), "Print"),
-        el("a", { class: "button", href: link("/guide", { game: game.id }) }, glyph("book"), "How to play"),
+        linkButton(link("/guide", { game: game.id }), glyph("book"), "How to play"),
       ),
     ),
     el("div", { class: "sheets", role: "group", "aria-label": "The pages", tabindex: 0 }, pages),

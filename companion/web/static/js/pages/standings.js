@@ -1,6 +1,7 @@
 /** /standings: each player's games, wins and streaks across evenings, and each game's best scores. */
 
 import { get, link, query } from "../api.js";
+import { columnHeads, labelled, select } from "../controls.js";
 import { counted, el, typed } from "../dom.js";
 import { glyph } from "../glyphs.js";
 import { showPage } from "./page.js";
@@ -50,8 +51,7 @@ function choose(changes) {
  */
 function filter(name, label, choices) {
   const onchange = (/** @type {Event} */ event) => choose({ [name]: typed(event) || null });
-  const options = choices.map(([value, words]) => el("option", { key: value, value }, words));
-  return el("label", { class: "field" }, label, el("select", { value: chosen[name] ?? "", onchange }, options));
+  return labelled(label, select({ value: chosen[name] ?? "", onchange }, choices));
 }
 
 /** @param {{ name: string, bot: boolean }} player */
@@ -74,12 +74,11 @@ function who({ name, bot }) {
 function table(title, headings, rows, most) {
   const shown = unfolded.has(title) ? rows : rows.slice(0, most);
   const onclick = () => unfolded.add(title) && showPage(build);
-  const heads = headings.map((heading) => el("th", { scope: "col" }, heading));
   return [
     el(
       "div",
       { class: "standing", role: "group", "aria-label": title, tabindex: 0 },
-      el("table", null, el("thead", null, el("tr", null, heads)), el("tbody", null, shown)),
+      el("table", null, el("thead", null, el("tr", null, columnHeads(headings))), el("tbody", null, shown)),
     ),
     shown.length < rows.length && el("button", { class: "quiet", onclick }, `Show all ${rows.length}`),
   ];

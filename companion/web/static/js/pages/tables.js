@@ -1,6 +1,7 @@
 /** /tables: every table that this companion keeps. */
 
 import { get, link } from "../api.js";
+import { linkButton } from "../controls.js";
 import { el } from "../dom.js";
 import { when } from "../shelf/about.js";
 import { showPage } from "./page.js";
@@ -30,7 +31,7 @@ function tableCard({ name, title, players, turn, awaiting, rolls_at }, key) {
       "div",
       { class: "row" },
       el("a", { class: "button primary", href: link("/", { table: name }) }, "Open"),
-      el("a", { class: "button", href: link("/overlay", { table: name, key }) }, "Overlay"),
+      linkButton(link("/overlay", { table: name, key }), "Overlay"),
     ),
   );
 }

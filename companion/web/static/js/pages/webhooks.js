@@ -1,6 +1,7 @@
 /** /webhooks: where events are sent, and how each receiver is doing. */
 
 import { causeOf, get, post } from "../api.js";
+import { labelled, select, submitted, tick } from "../controls.js";
 import { confirmed } from "../dialog.js";
 import { el } from "../dom.js";
 import { when } from "../shelf/about.js";
@@ -27,6 +28,7 @@ import { showPage } from "./page.js";
 
 const REFRESH_MS = 1500;
 const STATUSES = { new: "Nothing sent yet", working: "Working", failing: "In trouble", stopped: "Stopped" };
+const FORMS = { "": "Tell from the address", discord: "Discord's: lines of text", json: "JSON, for programs" };
 /** @type {Record<string, string>} */
 const TYPES = {
   roll: "Rolls",
@@ -62,10 +64,7 @@ async function act({ id }, what, body) {
  * @param {((type: string) => void) | null} toggle
  */
 function drawTypes(all, chosen, toggle) {
-  const boxes = all.map((type) => {
-    const box = el("input", { type: "checkbox", checked: chosen.includes(type), onchange: () => toggle?.(type) });
-    return el("label", { class: "check" }, box, TYPES[type] ?? type);
-  });
+  const boxes = all.map((type) => tick(TYPES[type] ?? type, chosen.includes(type), () => toggle?.(type)));
   const columns = { display: "grid", "grid-template-columns": "repeat(auto-fill, minmax(9.5rem, 1fr))" };
   return el(
     "fieldset",
@@ -115,42 +114,27 @@ function drawWebhook(webhook, all) {
 /** @param {Webhooks} state */
 function drawAdding({ types, tables }) {
   const chosen = () => types.filter((type) => !unticked.has(type));
-  /** @param {SubmitEvent} event */
-  const add = async (event) => {
-    event.preventDefault();
-    const fields = /** @type {HTMLFormElement} */ (event.currentTarget);
-    const { url, form, table } = Object.fromEntries(new FormData(fields));
+  const add = submitted(async (field, fields) => {
+    const [url, form, table] = [field("url"), field("form") || null, field("table") || null];
     try {
-      await post("/api/webhooks", { url, form: form || null, table: table || null, types: chosen() });
+      await post("/api/webhooks", { url, form, table, types: chosen() });
       fields.reset();
       refusal = null;
     } catch (error) {
       refusal = causeOf(error);
     }
     await showPage(build);
-  };
-  /**
-   * @param {string} label
-   * @param {string} name
-   * @param {string[][]} options
-   */
-  const select = (label, name, options) => {
-    const drawn = options.map(([value, text]) => el("option", { key: value, value }, text));
-    return el("label", { key: name, class: "field" }, label, el("select", { name }, drawn));
-  };
+  });
   const address = el("input", { name: "url", required: true, autocomplete: "off", spellcheck: "false" });
   return el(
     "form",
     { class: "card stack", onsubmit: add },
     el("h2", null, "Add a webhook"),
     el("p", null, "In Discord, open a channel's settings, choose Integrations, make a webhook and copy its URL."),
-    el("label", { key: "url", class: "field" }, "Its address, which is not shown again", address),
-    select("Form", "form", [
-      ["", "Tell from the address"],
-      ["discord", "Discord's: lines of text"],
-      ["json", "JSON, for programs"],
-    ]),
-    tables.length > 1 && select("Table", "table", [["", "Every table"], ...tables.map((name) => [name, name])]),
+    labelled("Its address, which is not shown again", address),
+    labelled("Form", select({ name: "form" }, Object.entries(FORMS))),
+    tables.length > 1 &&
+      labelled("Table", select({ name: "table" }, [["", "Every table"], ...tables.map((name) => [name, name])])),
     drawTypes(types, chosen(), (type) => unticked.delete(type) || unticked.add(type)),
     refusal && el("p", { key: "refusal", class: "notice bad", role: "alert" }, refusal),
     el("div", { class: "row" }, el("button", { class: "primary" }, "Add")),

@@ -1,6 +1,7 @@
 /** The top bar of the table screen and of a phone, and the notices under it. */
 
 import { link } from "../api.js";
+import { linkButton } from "../controls.js";
 import { drawDemoNotice } from "../demo.js";
 import { openDialog } from "../dialog.js";
 import { el } from "../dom.js";
@@ -126,10 +127,10 @@ function openSources() {
       el(
         "div",
         { class: "row" },
-        role === "host" && el("a", { class: "button", href: link("/camera") }, glyph("camera"), "Set up a camera"),
-        role === "host" && el("a", { class: "button", href: link("/dice") }, glyph("die"), "Connect sensor dice"),
+        role === "host" && linkButton(link("/camera"), glyph("camera"), "Set up a camera"),
+        role === "host" && linkButton(link("/dice"), glyph("die"), "Connect sensor dice"),
         session.device === "phone" &&
-          el("a", { class: "button", href: link("/phone-camera") }, glyph("camera"), "Use this phone as the camera"),
+          linkButton(link("/phone-camera"), glyph("camera"), "Use this phone as the camera"),
       ),
     ];
   });

@@ -3,7 +3,7 @@
 import { dieCaption, drawDice, drawDie, spelledOut } from "../dice.js";
 import { el } from "../dom.js";
 import { act, spendTap } from "./act.js";
-import { drawAnyDie, plainest } from "./faces.js";
+import { drawFaces, drawKinds, plainest } from "./faces.js";
 import { crop, throwing } from "./keypad.js";
 import { currentScreen, redraw } from "./session.js";
 
@@ -88,8 +88,12 @@ function drawDoubt(roll, place) {
     return row(drawDie(die), others, noDie);
   }
   draft.typing ??= plainest(likeliestKind(die, ask));
-  const [kinds, faces] = drawAnyDie(draft.typing, say, redraw);
-  return el("div", { key: place }, row(kinds, noDie), faces);
+  return el(
+    "div",
+    { key: place },
+    row(drawKinds(draft.typing, redraw), noDie),
+    drawFaces(draft.typing, say, { redraw }),
+  );
 }
 
 /**

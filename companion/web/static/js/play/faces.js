@@ -1,7 +1,8 @@
 /** The keypad's faces: any die can be entered here, the common ones by a single tap. */
 
+import { select, submitted } from "../controls.js";
 import { redrawDialogs } from "../dialog.js";
-import { dieCaption, dieInWords, drawDie } from "../dice.js";
+import { dieCaption, dieInWords, drawDie, spelledOut } from "../dice.js";
 import { el, typed } from "../dom.js";
 import { BEARINGS, KINDS } from "../kinds.js";
 
@@ -31,21 +32,59 @@ export function plainest(kind) {
 }
 
 /**
- * A choice of kind, and the faces of that kind.
- * @param {Die} die changed in place until it is entered
- * @param {(die: Die) => void} enter
+ * @param {Die} die changed in place
  * @param {() => void} redraw
  * @param {string[]} [kinds]
  */
-export function drawAnyDie(die, enter, redraw, kinds = Object.keys(KINDS)) {
+export function drawKinds(die, redraw, kinds = Object.keys(KINDS)) {
   /** @param {Event} event */
   const onchange = (event) => {
     Object.assign(die, plainest(typed(event)));
     redraw();
   };
-  const options = kinds.map((kind) => el("option", { value: kind }, KINDS[kind].label));
-  const choice = el("select", { "aria-label": "Kind of die", value: die.kind, onchange }, options);
-  return /** @type {const} */ ([choice, drawFaces(die, enter, { redraw })]);
+  const choices = kinds.map((kind) => [kind, KINDS[kind].label]);
+  return select({ "aria-label": "Kind of die", value: die.kind, onchange }, choices);
+}
+
+/**
+ * @param {string} label
+ * @param {(text: string) => unknown} enter
+ */
+export function writtenThrow(label, enter) {
+  const onsubmit = submitted((field, form) => {
+    enter(field("throw"));
+    form.querySelector("input")?.select();
+  });
+  const field = el("input", { name: "throw", required: true, autocomplete: "off", autocapitalize: "characters" });
+  return el(
+    "form",
+    { key: "written", class: "written-throw", onsubmit },
+    el("label", { class: "field grow small" }, label, field),
+    el("button", null, "Enter"),
+  );
+}
+
+/**
+ * For a dialog that corrects a throw: a button for each of its dice, and the faces of the chosen one.
+ * @param {Die[]} dice
+ * @param {{ place: number, die: Die }} chosen a copy of one of them, changed in place
+ * @param {(text: string) => unknown} correct given the whole throw
+ */
+export function drawCorrection(dice, chosen, correct) {
+  /** @param {Die} die */
+  const enter = (die) => correct(spelledOut(dice.map((old, place) => (place === chosen.place ? die : old))));
+  const buttons = dice.map((die, place) => {
+    const onclick = () => {
+      Object.assign(chosen, { place, die: structuredClone(die) });
+      redrawDialogs();
+    };
+    return el("button", { class: "die-button", "aria-pressed": place === chosen.place, onclick }, drawDie(die));
+  });
+  return {
+    enter,
+    dice: el("span", { class: "row grow" }, buttons),
+    faces: drawFaces(chosen.die, enter, { marked: true }),
+  };
 }
 
 /**

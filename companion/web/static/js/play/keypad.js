@@ -3,11 +3,11 @@
 import { link } from "../api.js";
 import { openDialog } from "../dialog.js";
 import { drawDice, drawDie, spelledOut } from "../dice.js";
-import { el, typed } from "../dom.js";
+import { el } from "../dom.js";
 import { KINDS } from "../kinds.js";
 import { recall, remember } from "../prefs.js";
 import { act, spendTap } from "./act.js";
-import { drawFaces, plainest } from "./faces.js";
+import { drawCorrection, drawFaces, drawKinds, plainest, writtenThrow } from "./faces.js";
 import { draftOf } from "./form.js";
 import { currentScreen, redraw } from "./session.js";
 import { inFull } from "./typing.js";
@@ -27,13 +27,16 @@ export function throwing(prompt) {
  * @property {Die} die
  * @property {Die[]} gathered A hand's plain dice are sent together, since their number tells how many were kept.
  * @property {boolean} [isSending]
- * @property {boolean} [isDocked]
+ * @property {boolean} isDocked
  * @property {{ outer?: number, inner?: number }} [half] a double d10 of which only one face has been tapped
  */
 
-/** @returns {Keypad} */
-function emptyKeypad() {
-  return { die: plainest("double_d6"), gathered: [] };
+/**
+ * @param {Throwing | null} awaited
+ * @returns {Keypad}
+ */
+function emptyKeypad(awaited, isDocked = false) {
+  return { die: plainest(awaited?.kinds[0] ?? "double_d6"), gathered: [], isDocked };
 }
 
 /**
@@ -42,7 +45,7 @@ function emptyKeypad() {
  */
 export function openKeypad(asked) {
   spendTap();
-  const keypad = { ...emptyKeypad(), die: plainest(throwing(asked)?.kinds[0] ?? "double_d6") };
+  const keypad = emptyKeypad(throwing(asked));
   const question = () => asked && currentScreen().play?.prompts.find(({ seat }) => seat === asked.seat);
   openDialog("Type a roll", (close) => {
     const prompt = question();
@@ -82,8 +85,7 @@ export function dockKeypad(isDocked) {
 export function drawDockedKeypad(question) {
   const awaited = throwing(question);
   if (!awaited || !recall("keypad", false)) return null;
-  const begin = () => ({ ...emptyKeypad(), die: plainest(awaited.kinds[0] ?? "double_d6"), isDocked: true });
-  const keypad = draftOf({ ...question, ask: `${question.ask} keypad` }, begin);
+  const keypad = draftOf({ ...question, ask: `${question.ask} keypad` }, () => emptyKeypad(awaited, true));
   return el(
     "div",
     { class: "docked" },
@@ -114,11 +116,6 @@ function drawKeys(keypad, awaited, enter) {
   const { gathered } = keypad;
   const kinds = awaited?.kinds.length ? [...new Set([...awaited.kinds, ...awaited.others])] : Object.keys(KINDS);
   if (!kinds.includes(keypad.die.kind)) keypad.die = plainest(kinds[0]);
-  /** @param {Event} event */
-  const onchange = (event) => {
-    keypad.die = plainest(typed(event));
-    redraw();
-  };
   /** @param {Die} chosen */
   const add = (chosen) => {
     const atOnce = chosen.inner.length ? 1 : (awaited?.at_once ?? 1);
@@ -128,9 +125,8 @@ function drawKeys(keypad, awaited, enter) {
   };
   const back = () => gathered.pop() && redraw();
   const whole = () => enter(spelledOut(gathered));
-  const options = kinds.map((kind) => el("option", { value: kind }, KINDS[kind].label));
   return [
-    kinds.length > 1 && el("select", { "aria-label": "Kind of die", value: keypad.die.kind, onchange }, options),
+    kinds.length > 1 && drawKinds(keypad.die, redraw, kinds),
     keypad.isDocked && keypad.die.kind === "double_d10"
       ? drawTens(keypad, add)
       : drawFaces(keypad.die, add, { outer: awaited?.outer, redraw }),
@@ -170,27 +166,6 @@ function drawTens(keypad, add) {
 }
 
 /**
- * @param {string} label
- * @param {(text: string) => unknown} enter
- */
-function writtenThrow(label, enter) {
-  /** @param {SubmitEvent} event */
-  const onsubmit = (event) => {
-    event.preventDefault();
-    const form = /** @type {HTMLFormElement} */ (event.currentTarget);
-    enter(String(new FormData(form).get("throw")));
-    form.querySelector("input")?.select();
-  };
-  const field = el("input", { name: "throw", required: true, autocomplete: "off", autocapitalize: "characters" });
-  return el(
-    "form",
-    { key: "written", class: "written-throw", onsubmit },
-    el("label", { class: "field grow small" }, label, field),
-    el("button", null, "Enter"),
-  );
-}
-
-/**
  * The camera's picture of a die.
  * @param {Roll} roll
  * @param {number} place
@@ -206,12 +181,11 @@ export function crop(roll, place) {
  */
 export function openCorrection(roll, first = 0) {
   spendTap();
-  let place = first;
-  let die = structuredClone(roll.dice[place]);
+  const chosen = { place: first, die: structuredClone(roll.dice[first]) };
   openDialog("Correct this roll", (close) => {
     /** @param {string} text */
     const correct = async (text) => (await act("correct", { roll: roll.id, dice: text })) && close();
-    /** @param {"use" | "void" | "unvoid" | "dismiss"} what */
+    /** @param {"use" | "void" | "unvoid"} what */
     const settle = (what) => async () => (await act(what, { roll: roll.id })) && close();
     const voiding = [
       roll.usable && roll.status !== "unsure" && el("button", { onclick: settle("use") }, "Use it now"),
@@ -219,25 +193,18 @@ export function openCorrection(roll, first = 0) {
         ? el("button", { class: "primary", onclick: settle("unvoid") }, "Bring it back")
         : el("button", { class: "danger", onclick: settle("void") }, "Void this roll"),
     ];
+    const { place, die } = chosen;
     if (!die) return [el("p", null, "This roll is secret for now."), voiding];
-    /** @param {Die} chosen */
-    const enter = (chosen) => correct(spelledOut(roll.dice.map((old, other) => (other === place ? chosen : old))));
-    const dice = roll.dice.map((shown, other) => {
-      const onclick = () => {
-        [place, die] = [other, structuredClone(shown)];
-        redraw();
-      };
-      return el("button", { class: "die-button", "aria-pressed": other === place, onclick }, drawDie(shown));
-    });
+    const { enter, dice, faces } = drawCorrection(roll.dice, chosen, correct);
     const likely = (die.runners_up ?? []).map((other) =>
       el("button", { class: "die-button", onclick: () => enter(other) }, drawDie(other)),
     );
     const drop = async () => (await act("correct", { roll: roll.id, drop: [place] })) && close();
     const noDie = roll.dice.length > 1 && el("button", { onclick: drop }, "No die");
     return [
-      el("div", { class: "row" }, crop(roll, place), el("span", { class: "row grow" }, dice), noDie, voiding),
+      el("div", { class: "row" }, crop(roll, place), dice, noDie, voiding),
       likely.length > 0 && el("div", { class: "row" }, "Was it one of these?", likely),
-      drawFaces(die, enter, { marked: true }),
+      faces,
       writtenThrow(`Or write the whole throw, which is now ${roll.text}`, (text) =>
         correct(inFull(text, { kinds: roll.dice.map(({ kind }) => kind) })),
       ),

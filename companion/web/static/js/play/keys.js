@@ -1,12 +1,12 @@
 /** Keys that say how the table stands, and the dialog that lists them as buttons. */
 
+import { tick } from "../controls.js";
 import { openDialog } from "../dialog.js";
 import { el } from "../dom.js";
 import { recall, remember } from "../prefs.js";
 import { tellReader } from "../reader.js";
 import { board, lastCall, scores, whatNow } from "./in-words.js";
 import { currentScreen, redraw } from "./session.js";
-import { tick } from "./sound-settings.js";
 import { speak } from "./voice.js";
 
 /** @import { Play, Screen } from "../types.js" */
@@ -49,7 +49,7 @@ export function openReadings() {
       return el("button", { onclick, "aria-keyshortcuts": `${key} Alt+Shift+${key}` }, `${label} (${key})`);
     });
   openDialog("Read out, and keys", () => [
-    el("div", { class: "choices readings" }, buttons()),
+    el("div", { class: "choices" }, buttons()),
     chosen?.words(currentScreen()).map(({ text, language }) => el("p", { lang: language }, text)),
     el(
       "p",

@@ -1,6 +1,7 @@
 /** What is needed now and then: joining by phone, the rules, seats, and leaving the game. */
 
 import { causeOf, get, link } from "../api.js";
+import { linkButton } from "../controls.js";
 import { startOwnGame } from "../demo.js";
 import { confirmed, openDialog } from "../dialog.js";
 import { el } from "../dom.js";
@@ -65,16 +66,8 @@ export function openMenu() {
       el(
         "div",
         { class: "choices" },
-        play &&
-          el(
-            "a",
-            { class: "button", href: link("/guide", { game: play.game, play: play.id }) },
-            glyph("book"),
-            "How to play",
-          ),
-        play &&
-          isTable &&
-          el("a", { class: "button", href: link("/print", { game: play.game }) }, glyph("print"), "Print and play"),
+        play && linkButton(link("/guide", { game: play.game, play: play.id }), glyph("book"), "How to play"),
+        play && isTable && linkButton(link("/print", { game: play.game }), glyph("print"), "Print and play"),
         play &&
           !play.result &&
           session.game?.has_steps &&
@@ -86,14 +79,10 @@ export function openMenu() {
         entry([glyph("sound"), "Read out, and keys"], openReadings),
         entry([glyph("theme"), "Light or dark"], switchTheme),
         document.fullscreenEnabled && entry("Full screen", switchFullScreen),
-        !isTable && el("a", { class: "button", href: link("/phone-camera") }, glyph("camera"), "Be the camera"),
+        !isTable && linkButton(link("/phone-camera"), glyph("camera"), "Be the camera"),
         !isTable && seat !== null && play && ownSeatEntries(play, play.players[seat]).map((own) => entry(...own)),
         !isTable && seat !== null && entry("Stop using this phone", () => act("stand")),
-        !isTable &&
-          seat === null &&
-          play &&
-          !play.result &&
-          el("a", { class: "button", href: link("/phone") }, "Take a seat"),
+        !isTable && seat === null && play && !play.result && linkButton(link("/phone"), "Take a seat"),
         isTable && agreement && !play?.result && entry(agreement, () => agree(agreement)),
         isTable &&
           (demo

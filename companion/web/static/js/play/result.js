@@ -1,6 +1,7 @@
 /** The end of a game: its result and recap, and what to do next. */
 
 import { ApiError, get, link } from "../api.js";
+import { linkButton } from "../controls.js";
 import { el } from "../dom.js";
 import { glyph } from "../glyphs.js";
 import { drawRecap, saveButton } from "../recap/recap.js";
@@ -118,8 +119,8 @@ export function drawAfterwards(screen, play, result) {
       el("button", { key: "flip", onclick: flip }, `Show the ${showsTable ? "recap" : table}`),
       play.dice_only && el("button", { key: "change", onclick: openScores }, "Change an entry"),
       record && recap && saveButton(record, recap),
-      el("a", { class: "button", href: link("/play", { id: play.id }) }, "Look back"),
-      el("a", { class: "button", href: link("/standings") }, glyph("trophy"), "Standings"),
+      linkButton(link("/play", { id: play.id }), "Look back"),
+      linkButton(link("/standings"), glyph("trophy"), "Standings"),
     ),
     record?.bgstats && bgStats(record),
   );

@@ -1,6 +1,7 @@
 /** Scores with their breakdown. */
 
 import { link } from "../api.js";
+import { columnHeads } from "../controls.js";
 import { openDialog } from "../dialog.js";
 import { el } from "../dom.js";
 import { glyph } from "../glyphs.js";
@@ -60,9 +61,7 @@ export function scoreTable(names, scores, result, lowestWins = false) {
       el("td", { class: "total" }, total?.toLocaleString() ?? (result ? "–" : "secret")),
     ),
   );
-  const headings = ["Player", hasParts && "Made up of", "Score"].map(
-    (title) => title && el("th", { scope: "col" }, title),
-  );
+  const headings = columnHeads(["Player", hasParts && "Made up of", "Score"]);
   return el(
     "table",
     { class: "scores" },

@@ -9,7 +9,7 @@ import { currentScreen } from "./session.js";
 /** @import { Play, Player } from "../types.js" */
 /** @typedef {[label: string, action: (name: string) => Promise<boolean>]} Way */
 
-const LONGEST_NAME = 40;
+export const LONGEST_NAME = 40;
 
 /** @param {Play} play */
 export function drawSeats(play) {

@@ -1,6 +1,7 @@
 /** The dialog for sound, speech, the voice, volume and a group's own recordings. */
 
 import { causeOf } from "../api.js";
+import { labelled, select, tick } from "../controls.js";
 import { openDialog } from "../dialog.js";
 import { el, typed } from "../dom.js";
 import { glyphButton } from "../glyphs.js";
@@ -34,13 +35,8 @@ export function openSoundSettings() {
       tick("Sound on this device", on, () => setLoudness({ on: !on })),
       tick("Speak the announcements", speech, () => setLoudness({ speech: !speech })),
       tick("Speak every roll too", rolls, () => setLoudness({ rolls: !rolls })),
-      el("label", { class: "field" }, "Volume", el("input", { ...slider, oninput: setVolume, onchange: tryOut })),
-      el(
-        "label",
-        { class: "field" },
-        "Speed",
-        el("input", { ...pace, oninput: setSpeed, onchange: () => tryVoice("en") }),
-      ),
+      labelled("Volume", el("input", { ...slider, oninput: setVolume, onchange: tryOut })),
+      labelled("Speed", el("input", { ...pace, oninput: setSpeed, onchange: () => tryVoice("en") })),
       [...new Set(["en", game?.language ?? "en"])].map(chooseVoice),
       triggers.length > 0 &&
         el(
@@ -69,20 +65,11 @@ function chooseVoice(language) {
     tryVoice(language);
   };
   const value = voices.some(({ voiceURI }) => voiceURI === chosen[language]) ? chosen[language] : "";
-  const options = voices.map(({ voiceURI, name, localService }) =>
-    el("option", { value: voiceURI }, localService ? name : `${name} (needs the internet)`),
-  );
-  const select = el("select", { value, onchange }, el("option", { value: "" }, "The usual one"), options);
-  return el("label", { class: "field" }, `Voice for ${name}`, select);
-}
-
-/**
- * @param {string} label
- * @param {boolean} checked
- * @param {() => void} onchange
- */
-export function tick(label, checked, onchange) {
-  return el("label", { class: "check" }, el("input", { type: "checkbox", checked, onchange }), label);
+  const choices = voices.map(({ voiceURI, name, localService }) => [
+    voiceURI,
+    localService ? name : `${name} (needs the internet)`,
+  ]);
+  return labelled(`Voice for ${name}`, select({ value, onchange }, [["", "The usual one"], ...choices]));
 }
 
 /**

@@ -1,11 +1,13 @@
 /** Setting up a game. Everything has a default, so that Start works at once. */
 
 import { causeOf, link } from "../api.js";
+import { labelled, linkButton, select, tick } from "../controls.js";
 import { leaveDemo } from "../demo.js";
 import { openDialog, redrawDialogs } from "../dialog.js";
 import { el, typed } from "../dom.js";
 import { glyph, glyphButton } from "../glyphs.js";
 import { act } from "../play/act.js";
+import { LONGEST_NAME } from "../play/seats.js";
 import { currentScreen } from "../play/session.js";
 import { recall, remember } from "../prefs.js";
 import { toast } from "../toast.js";
@@ -18,8 +20,6 @@ import { drawAbout } from "./about.js";
  * @typedef {{ name: string, bot: boolean, easy?: boolean, dice: string }} Seat
  * @typedef {{ seats: Seat[], diceOnly: boolean, guided: boolean, options: Record<string, unknown>, owned: string[] }} Choices
  */
-
-const LONGEST_NAME = 40;
 
 /** @returns {Seat} */
 function emptySeat(name = "") {
@@ -127,7 +127,8 @@ export function openSetup(game, names) {
       { class: "stack setup", onsubmit, oninput: kept, onchange: kept, onclick: kept },
       drawAbout(game),
       hasTwoWays(game) && ways(choices),
-      game.has_steps && guidedRound(choices),
+      game.has_steps &&
+        tick("Guide us through the first round", choices.guided, () => change(choices, { guided: !choices.guided })),
       players(game, choices),
       el("datalist", { id: "known-names" }, known),
       diceOwned(game, choices),
@@ -147,9 +148,8 @@ export function openSetup(game, names) {
         "div",
         { key: "start", class: "row setup-start" },
         el("button", { class: "primary grow" }, "Start the game"),
-        el("a", { class: "button", href: link("/guide", { game: game.id }) }, glyph("book"), "How to play"),
-        hasTwoWays(game) &&
-          el("a", { class: "button", href: link("/print", { game: game.id }) }, glyph("print"), "Print"),
+        linkButton(link("/guide", { game: game.id }), glyph("book"), "How to play"),
+        hasTwoWays(game) && linkButton(link("/print", { game: game.id }), glyph("print"), "Print"),
       ),
     );
   });
@@ -161,13 +161,6 @@ export function openSetup(game, names) {
  */
 function hasTwoWays(game) {
   return game.full && game.dice_only;
-}
-
-/** @param {Choices} choices */
-function guidedRound(choices) {
-  const { guided } = choices;
-  const box = el("input", { type: "checkbox", checked: guided, onchange: () => change(choices, { guided: !guided }) });
-  return el("label", { key: "guided", class: "check" }, box, "Guide us through the first round");
 }
 
 /** @param {Choices} choices */
@@ -216,26 +209,19 @@ function players(game, choices) {
       "aria-label": `Name of player ${place + 1}`,
       oninput: (/** @type {Event} */ event) => change(seat, { name: typed(event) }),
     };
-    const bot = {
-      type: "checkbox",
-      checked: seat.bot,
+    const bot = tick("Bot", seat.bot, () => change(seat, { bot: !seat.bot }), {
       "aria-label": `Player ${place + 1} is a bot`,
-      onchange: () => change(seat, { bot: !seat.bot }),
-    };
-    const easy = {
-      type: "checkbox",
-      checked: seat.easy ?? false,
+    });
+    const easy = tick("Easy", seat.easy ?? false, () => change(seat, { easy: !seat.easy }), {
       "aria-label": `Bot ${place + 1} is easy to beat`,
-      onchange: () => change(seat, { easy: !seat.easy }),
-    };
+    });
     const remove = () => change(choices, { seats: seats.filter((other) => other !== seat) });
     return el(
       "div",
       { class: "row" },
       seatMark(place),
       el("input", field),
-      !choices.diceOnly && el("label", { class: "check" }, el("input", bot), "Bot"),
-      !choices.diceOnly && seat.bot && el("label", { class: "check" }, el("input", easy), "Easy"),
+      !choices.diceOnly && [bot, seat.bot && easy],
       seats.length > least && glyphButton("close", `Remove player ${place + 1}`, remove),
     );
   });
@@ -259,8 +245,7 @@ function diceOwned(game, choices) {
       const checked = choices.owned.includes(kind);
       const owned = checked ? choices.owned.filter((other) => other !== kind) : [...choices.owned, kind];
       const note = !checked && el("span", { class: "muted small" }, ` If not, a double die stands in: ${stand_in}.`);
-      const box = el("input", { type: "checkbox", checked, onchange: () => change(choices, { owned }) });
-      return el("label", { class: "check" }, box, el("span", null, `We have the ${label}.`, note));
+      return tick(el("span", null, `We have the ${label}.`, note), checked, () => change(choices, { owned }));
     });
   return rows.length > 0 && el("fieldset", { key: "owned" }, el("legend", null, "Dice"), rows);
 }
@@ -271,26 +256,19 @@ function diceOwned(game, choices) {
  */
 function houseRule({ id, label, choices: values, recommended, preselected }, { options }) {
   if (!values.length) {
-    const box = el("input", {
-      type: "checkbox",
-      checked: options[id],
-      onchange: () => change(options, { [id]: !options[id] }),
-    });
     const advice = recommended && preselected === true && el("span", { class: "chip" }, "recommended");
-    return el("label", { key: id, class: "check" }, box, el("span", null, label, " ", advice));
+    return tick(el("span", null, label, " ", advice), options[id] === true, () =>
+      change(options, { [id]: !options[id] }),
+    );
   }
-  const entries = values.map((choice, place) =>
-    el(
-      "option",
-      { value: String(place) },
-      choice.label,
-      recommended && choice.value === preselected && " (recommended)",
-    ),
-  );
+  const entries = values.map(({ value, label }, place) => [
+    String(place),
+    recommended && value === preselected ? `${label} (recommended)` : label,
+  ]);
   const value = String(values.findIndex((choice) => choice.value === options[id]));
   /** @param {Event} event */
   const onchange = (event) => change(options, { [id]: values[Number(typed(event))].value });
-  return el("label", { key: id, class: "field" }, label, el("select", { value, onchange }, entries));
+  return labelled(label, select({ value, onchange }, entries));
 }
 
 /** @param {Choices} choices */

@@ -1,6 +1,7 @@
 /** With no game in play: the last rolls, the games to choose from, and those to resume or look back on. */
 
 import { get, link } from "../api.js";
+import { linkButton } from "../controls.js";
 import { el } from "../dom.js";
 import { glyph, glyphButton } from "../glyphs.js";
 import { act } from "../play/act.js";
@@ -66,13 +67,7 @@ export function drawShelf(screen) {
         el("summary", null, `Removed games (${discarded.length})`),
         el("ul", { class: "grid plain" }, discarded.map(playCard)),
       ),
-    finished.length > 0 &&
-      el(
-        "a",
-        { key: "standings", class: "button", href: link("/standings") },
-        glyph("trophy"),
-        "Standings and records",
-      ),
+    finished.length > 0 && linkButton(link("/standings"), glyph("trophy"), "Standings and records"),
   );
 }
 
@@ -97,7 +92,7 @@ function drawGroups() {
       el("div", { class: "games" }, games.map(gameCard)),
     ),
   );
-  return [el("nav", { key: "groups", class: "row group-jumps", "aria-label": "Kinds of game" }, jumps), sections];
+  return [el("nav", { key: "groups", class: "row", "aria-label": "Kinds of game" }, jumps), sections];
 }
 
 /** @param {Game} game */
@@ -184,7 +179,7 @@ function playCard(play) {
       ),
     ),
     play.result
-      ? el("a", { class: "button", href: link("/play", { id: play.id }) }, "Open")
+      ? linkButton(link("/play", { id: play.id }), "Open")
       : el("button", { class: "primary", onclick: () => act("resume", { play: play.id }) }, "Resume"),
     !play.result &&
       !play.discarded &&
