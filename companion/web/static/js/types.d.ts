@@ -15,6 +15,8 @@ export type Row = components["schemas"]["Row"];
 export type Sheet = components["schemas"]["Sheet"];
 export type Hint = components["schemas"]["Hint"];
 export type Result = components["schemas"]["Result"];
+export type KeyedAnswer = components["schemas"]["KeyedAnswer"];
+type Amount = components["schemas"]["Amount"];
 
 export interface Die {
   kind: string;
@@ -81,17 +83,7 @@ export interface ChipRow {
   tallies?: boolean;
 }
 
-export interface KeyedAnswer {
-  key: string;
-  choice: unknown;
-  text?: string;
-}
-
-export interface Part {
-  key: string;
-  label: string;
-  least: number;
-  most: number;
+export interface Part extends Amount {
   spot: string | null;
   icon: string | null;
 }

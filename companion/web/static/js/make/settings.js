@@ -1,6 +1,7 @@
 /** The settings of a game file, as the form offers them. docs/own-games.md and docs/game-files.md describe each. */
 
 import { KINDS } from "../kinds.js";
+import { DIFFICULTIES } from "../shelf/about.js";
 
 /**
  * @typedef {{ label: string, hint?: string, choices?: Record<string, string>, suggestions?: string[], first?: string,
@@ -19,10 +20,7 @@ const GAME = {
   dice: { label: "Dice", suggestions: [...NUMBERED_KINDS, "2d6", "any"] },
   players: { label: "Players", hint: "1-12" },
   age: { label: "From the age of", hint: "8" },
-  difficulty: {
-    label: "Difficulty",
-    choices: { "": "Not given", easy: "Easy to learn", medium: "Some rules", hard: "Many rules" },
-  },
+  difficulty: { label: "Difficulty", choices: { "": "Not given", ...DIFFICULTIES } },
   turn: { label: "A turn lasts", choices: { "": "One roll", "until passed": "Until the player passes" } },
   start_score: { label: "Starting score", hint: "0" },
   colour: { label: "Colour", shape: "colour" },

@@ -53,7 +53,7 @@ function linesToShow({ history, offers, revised, play }) {
   const belongs = (line) =>
     together.includes(last.id) ? together.includes(line.id) : line === last || (last.roll && line.roll === last.roll);
   const lines = spoken.filter(belongs);
-  const trigger = lines.filter((line) => line.trigger).at(-1);
+  const trigger = lines.findLast((line) => line.trigger);
   const newest = lines.slice(-MOST_LINES);
   return trigger && !newest.includes(trigger) ? [trigger, ...newest.slice(1)] : newest;
 }

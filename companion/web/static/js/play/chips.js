@@ -97,7 +97,7 @@ export function drawPoints(question, player) {
     return el("button", { "aria-label": `${label} for ${player}`, onclick }, label);
   });
   const isOffered = optionsOf(question).some(({ value }) => value === "points");
-  return isOffered && el("div", { key: "points", class: "quick points" }, buttons);
+  return isOffered && el("div", { key: "points", class: "quick" }, buttons);
 }
 
 /**

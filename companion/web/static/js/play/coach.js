@@ -119,7 +119,7 @@ export function drawCoach(screen, play, question) {
     el(
       "div",
       { key: "coach", class: "coach", role: "group", "aria-label": step ? "Guide" : "Hint" },
-      step && el("p", { class: "coach-step", role: "status" }, step.text),
+      step && el("p", { role: "status" }, step.text),
       isAdvised && drawAdvice(question, adviceFor(screen, play, question)),
       step &&
         el(

@@ -3,7 +3,7 @@
 import { el } from "../dom.js";
 import { glyphButton } from "../glyphs.js";
 import { recall } from "../prefs.js";
-import { drawBoard } from "../view/board.js";
+import { drawBoard, LEAST_BOARD_SPAN } from "../view/board.js";
 import { drawPanel, idsIn } from "../view/cards.js";
 import { seatMark } from "../view/seats.js";
 import { drawCall } from "./call.js";
@@ -19,7 +19,6 @@ import { drawSums } from "./sums.js";
 
 /** @import { Look, Play, Screen, View } from "../types.js" */
 
-const LEAST_BOARD_SPAN = 4;
 const RECENT_LINES = 12;
 
 let isZoomed = false;
@@ -97,8 +96,7 @@ export function drawField(screen, play) {
       "div",
       { class: ["arena", scene && (boardIsNeeded ? "board-first" : "scene-first")] },
       scene && drawScene(scene, look),
-      view.board ? drawMap(view.board, look) : !scene && shared,
-      !view.board && scene && shared,
+      view.board ? drawMap(view.board, look) : shared,
       sheet,
     ),
     drawPlayers(screen, play, look, question),

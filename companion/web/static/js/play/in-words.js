@@ -2,6 +2,7 @@
 
 import { counted } from "../dom.js";
 import { piecesInWords } from "../view/board.js";
+import { throwing } from "./keypad.js";
 import { ownQuestion } from "./prompt.js";
 import { lastSpoken } from "./voice.js";
 
@@ -111,7 +112,7 @@ export function whatNow(play, screen) {
   const labels = [
     ...new Set(options.filter((each) => !each.tucked_away || each.chips?.length).map(({ label }) => label)),
   ];
-  const dice = question?.type === "roll" ? question : question?.type === "pick_one" && question.roll;
+  const dice = throwing(question);
   const rest = labels.length > MOST_OPTIONS ? `, and ${counted(labels.length - MOST_OPTIONS, "other")}` : "";
   return [
     ...sentences([`Waiting for ${names || "the table"}`, play.together]),

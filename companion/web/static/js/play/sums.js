@@ -1,7 +1,7 @@
 /** A game's histogram: how often each sum came up, against the curve of fair dice. */
 
 import { get } from "../api.js";
-import { el, svg } from "../dom.js";
+import { counted, el, svg } from "../dom.js";
 import { redraw } from "./session.js";
 
 /** @import { Screen, Sums } from "../types.js" */
@@ -50,9 +50,7 @@ export function histograms(all, drawAgain) {
     };
     return el("button", { key: dice, "aria-pressed": dice === sums.dice, onclick }, dice);
   });
-  const title = sums
-    ? `Sums of ${sums.dice} in ${sums.throws.toLocaleString()} ${sums.throws === 1 ? "throw" : "throws"}`
-    : "No throws to count";
+  const title = sums ? `Sums of ${sums.dice} in ${counted(sums.throws, "throw")}` : "No throws to count";
   return el(
     "figure",
     { key: "sums", class: "sums" },

@@ -66,7 +66,7 @@ export function announce(screen, before) {
   const { on, rolls, volume } = loudness();
   if (!on || !isAwake) return;
 
-  const trigger = screen.announce.filter((line) => line.trigger).at(-1)?.trigger;
+  const trigger = screen.announce.findLast((line) => line.trigger)?.trigger;
   const roll = screen.rolls.at(-1);
   const isNewRoll = before && roll && !before.rolls.some(({ id }) => id === roll.id);
   if (trigger) playSound(miniGame(screen, trigger).sound, volume, `${screen.play?.game}.${trigger}`);

@@ -5,6 +5,7 @@ import { counted, el } from "../dom.js";
 import { ranked, verdict } from "../play/scores.js";
 import { cover, icon, loadArt } from "../view/art.js";
 import { seatColour, seatMark } from "../view/seats.js";
+import { wrapped } from "../view/writing.js";
 import { leadChart } from "./chart.js";
 
 /**
@@ -65,14 +66,7 @@ class Poster {
    */
   paragraph(text, inset, type = {}) {
     const [leading, room] = [1.35 * this.#setType(type), WIDTH - 2 * inset];
-    /** @type {string[]} */
-    const lines = [];
-    for (const word of text.split(" ").filter(Boolean)) {
-      const longer = `${lines.at(-1)} ${word}`;
-      if (lines.length && this.pen.measureText(longer).width <= room) lines[lines.length - 1] = longer;
-      else lines.push(word);
-    }
-    for (const line of lines) {
+    for (const line of wrapped(text, (line) => this.pen.measureText(line).width <= room)) {
       this.pen.fillText(line, inset, this.y + leading / 2, room);
       this.y += leading;
     }

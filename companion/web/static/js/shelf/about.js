@@ -3,7 +3,7 @@
 import { el } from "../dom.js";
 import { glyph } from "../glyphs.js";
 
-const DIFFICULTIES = { easy: "Easy to learn", medium: "Some rules", hard: "Many rules" };
+export const DIFFICULTIES = { easy: "Easy to learn", medium: "Some rules", hard: "Many rules" };
 
 /** @param {[number, number]} range */
 function between([least, most]) {

@@ -2,7 +2,7 @@
 
 import { drawDice } from "../dice.js";
 import { el } from "../dom.js";
-import { drawBoard } from "../view/board.js";
+import { drawBoard, LEAST_BOARD_SPAN } from "../view/board.js";
 import { drawPanel } from "../view/cards.js";
 import { seatMark } from "../view/seats.js";
 import { stillLook } from "../view/spots.js";
@@ -10,8 +10,6 @@ import { stillLook } from "../view/spots.js";
 /** @import { Die, View } from "../types.js" */
 /** @typedef {{ text: string, dice: Die[], said: string[] }} Move */
 /** @typedef {{ names: string[], seat: number, set_up: View, moves: Move[], after: View }} Example */
-
-const LEAST_BOARD_SPAN = 4;
 
 /**
  * @param {string} game

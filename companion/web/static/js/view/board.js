@@ -15,6 +15,8 @@ import { bubble, drawLabel, labelLayout } from "./writing.js";
 /** How many board sizes the backdrop reaches beyond the board, to fill a frame of any shape. */
 const BACKDROP_REACH = 6;
 const COMPASS_SHARE = 0.08;
+/** For a game's main board. */
+export const LEAST_BOARD_SPAN = 4;
 
 /**
  * @param {Board} board
@@ -91,7 +93,7 @@ export function drawBoard(board, look, title, leastSpan = 0) {
   );
   return el(
     "div",
-    { class: ["board", onDark && "on-dark"], style: { "--shape": (box.width / box.height).toFixed(3) } },
+    { class: "board", style: { "--shape": (box.width / box.height).toFixed(3) } },
     drawing,
     board.compass && compass(),
     el("p", { class: "visually-hidden" }, piecesInWords(board).join(" ")),

@@ -19,7 +19,7 @@ function drawFacts(facts, game) {
       "span",
       { class: "fact" },
       icon(game, fact.icon),
-      el("span", { class: "fact-label" }, fact.label, " "),
+      el("span", null, fact.label, " "),
       fact.value !== "" && el("b", null, fact.value, " "),
     ),
   );

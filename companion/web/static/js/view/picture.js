@@ -6,6 +6,7 @@ import { BEARINGS } from "../kinds.js";
 import { symbol } from "./art.js";
 import { along } from "./geometry.js";
 import { seatColour, seatDisc } from "./seats.js";
+import { LETTER } from "./writing.js";
 
 /**
  * As companion/engine/picture.py describes them.
@@ -24,8 +25,6 @@ const GAP = 30;
 const LABEL = 56;
 const LABEL_FONT = 46;
 const TOTAL_FONT = 72;
-/** The width of an average letter, in font sizes. */
-const LETTER = 0.58;
 const LONGEST_LABEL = 22;
 
 /**

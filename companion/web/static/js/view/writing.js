@@ -6,20 +6,20 @@ import { boxAround, cornersOf, placeOf } from "./geometry.js";
 /** @import { Point, Space } from "../types.js" */
 
 /** The width of an average letter, in font sizes. */
-const LETTER = 0.58;
+export const LETTER = 0.58;
 const LEADING = 1.08;
 const SHORT_LABEL = 3;
 
 /**
  * @param {string} text
- * @param {number} letters the most that a line should hold
+ * @param {(line: string) => boolean} fits
  */
-function wrapped(text, letters) {
+export function wrapped(text, fits) {
   /** @type {string[]} */
   const lines = [];
-  for (const word of text.split(" ")) {
-    const last = lines.at(-1);
-    if (last !== undefined && last.length + word.length < letters) lines[lines.length - 1] += ` ${word}`;
+  for (const word of text.split(" ").filter(Boolean)) {
+    const longer = `${lines.at(-1)} ${word}`;
+    if (lines.length && fits(longer)) lines[lines.length - 1] = longer;
     else lines.push(word);
   }
   return lines;
@@ -39,8 +39,8 @@ export function labelLayout(space, smallest, hasTokens) {
   let font = Math.max(smallest, Math.min(size * (isCentred ? 0.36 : 0.17), smallest * (isCentred ? 2.2 : 1.35)));
   const room =
     space.shape === "point" ? Number.POSITIVE_INFINITY : isTile ? size * 0.92 : Math.max(size * 1.3, font * 7.5);
-  const lines = wrapped(space.label, room / (font * LETTER));
-  const letters = Math.max(...lines.map((line) => line.length));
+  const lines = wrapped(space.label, (line) => line.length - 1 < room / (font * LETTER));
+  const letters = Math.max(0, ...lines.map((line) => line.length));
   if (isTile) font = Math.max(font * 0.7, Math.min(font, room / (letters * LETTER)));
 
   const height = lines.length * font * LEADING;
