@@ -38,6 +38,7 @@ const TYPES = {
   turn: "Turns",
   score: "Scores",
   minigame: "Mini-games",
+  players: "Changes of players",
 };
 
 /** @type {Webhooks | undefined} */
