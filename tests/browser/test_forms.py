@@ -31,3 +31,25 @@ def test_set_up_keeps_the_names_over_a_look_at_how_to_play(site, table):
     page.goto(site.address("/", table))
     page.click("[data-game=lowly-tale]")
     expect(page.get_by_label("Name of player 1")).to_have_value("Zofia")
+
+
+def test_on_a_phone_on_its_side_a_screen_of_questions_has_the_whole_height(site, table):
+    site.start(table, "mors-atlantis", dice_only=True)
+    page = site.open("/", table, viewport={"width": 740, "height": 360})
+    page.get_by_role("region", name="Ann").get_by_role("button", name="Raid: Bo").click()
+    assert page.locator(".prompt:has(.one-screen)").bounding_box()["height"] == 360
+
+
+def test_a_webhook_is_added_with_the_events_that_are_ticked_and_each_has_a_name(site):
+    page = site.open("/webhooks")
+    page.get_by_label("Its address").fill(f"http://127.0.0.1:{site.server.port}/nowhere")
+    page.get_by_label("Form").select_option("discord")
+    page.get_by_label("Rolls").uncheck()
+    assert all(name[0].isupper() for name in page.locator(".check").all_inner_texts())
+    press(page, "Add")
+    added = page.locator("li.card")
+    expect(added).to_contain_text("Discord's form, every table")
+    expect(added.get_by_label("Rolls")).not_to_be_checked()
+    press(page, "Remove")
+    page.locator("dialog").get_by_role("button", name="Remove").press("Enter")
+    expect(added).to_have_count(0)

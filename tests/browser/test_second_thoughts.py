@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.clicking import DOUBLE_TAP_SECONDS
-from tests.browser.test_table import dice_only, press
+from tests.browser.test_table import dice_only, key, press
 
 
 def enter(site, table, *steps):
@@ -52,3 +52,15 @@ def test_an_old_fact_is_edited_and_removed_and_a_void_is_taken_back(site, table)
     page.keyboard.press("Escape")
     press(page, "Undo")
     expect(scores).to_have_text(["0", "11", "0"])
+
+
+def test_the_history_page_corrects_a_roll_by_a_tap_or_in_writing(site, table):
+    site.do(table, "roll", text="3/4 5/2")
+    page = site.open(f"/history?at_table={table}")
+    press(page, "Correct 3/4 5/2")
+    press(page, "outer 5, inner 2")
+    key(page, "6/1").click()
+    press(page, "Correct 3/4 6/1")
+    page.get_by_label("Or write the whole throw").fill("1/1 2/2")
+    press(page, "Enter")
+    expect(page.locator(".throws b")).to_have_text("1/1 2/2")

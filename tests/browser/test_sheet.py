@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.parts import serious_findings
+from tests.browser.parts import NAMES, serious_findings
 from tests.browser.test_table import key, press
 
 TWELVE = [f"Player {number}" for number in range(1, 13)]
@@ -44,3 +44,11 @@ def test_a_turn_is_typed_kept_by_tap_and_scored_in_the_sheet(site, table):
     expect(cell(page, "Fives", 0)).to_have_text("20")
     press(page, "4d6")
     expect(page.locator(".sums svg")).to_have_accessible_name("19: 1, against 0.0 expected")
+
+
+def test_on_an_upright_tablet_the_question_and_the_names_have_room(site, table):
+    site.start(table, "five-dice", NAMES[:4])
+    page = site.open("/", table, viewport={"width": 768, "height": 1024})
+    prompt, players = (page.locator(part).bounding_box() for part in (".prompt", ".players"))
+    assert prompt["width"] == pytest.approx(players["width"], abs=1)
+    assert page.locator(".score-sheet bdi").evaluate_all("names => names.every(e => e.scrollWidth <= e.clientWidth)")
