@@ -17,7 +17,8 @@ from companion.shelf import all_games
 from tests.browser.parts import NAMES, Site, prepare
 from tests.support import chromium
 
-MOST_STEPS = 120
+MOST_STEPS = 400
+"""A large raid in Mors Atlantis takes over a hundred."""
 WITHOUT_TURNS = 8
 """How many inputs stand for a turn at a dice-only table that keeps no turns."""
 MOST_TABS = 300
