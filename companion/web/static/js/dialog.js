@@ -83,3 +83,13 @@ export async function chosenWay(title, explanation, ways) {
 export async function confirmed(title, explanation, yes) {
   return (await chosenWay(title, explanation, { [yes]: "danger" })) === yes;
 }
+
+/** @param {string[]} lost the later moves that a change to the past would cost */
+export function acceptsLoss(lost) {
+  const items = lost.map((sentence) => el("li", null, sentence[0].toUpperCase() + sentence.slice(1)));
+  const explanation = [
+    el("p", null, "These came after it, and rest on it. Each is taken back, unless it says otherwise:"),
+    el("ul", { class: "losses", tabindex: 0 }, items),
+  ];
+  return confirmed("Change it anyway?", explanation, "Change it");
+}

@@ -122,6 +122,15 @@ def test_a_sheet_is_imported_browsed_exported_and_tested(server, page):
     assert server.client.get("/api/history?source=import").json()["rolls"] == []
 
 
+def test_the_preview_lets_titles_name_dice_and_bad_rows_be_left_out(page):
+    page.get_by_role("button", name="Import", exact=True).click()
+    sheet = b"Chessex\nroll\n3\ncocked\n4\n\nKoplow\nroll\n5\n"
+    page.get_by_label("File", exact=True).set_input_files({"name": "b.csv", "mimeType": "text/csv", "buffer": sheet})
+    page.get_by_label("What the title above is").select_option("die_id")
+    page.get_by_label("Leave out rows that cannot be read").check()
+    expect(page.get_by_role("dialog")).to_contain_text("2 × Chessex (d6), 1 × Koplow (d6)")
+
+
 def test_the_form_shows_odds_and_mistakes_and_writes_a_file(server, page):
     page.goto(f"{server.url}/make")
     page.get_by_label("Title").fill("Sevens")

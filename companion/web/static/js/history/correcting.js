@@ -1,7 +1,7 @@
 /** The dialog in which any roll of the log is corrected, confirmed or voided, by the commands of its own table. */
 
 import { causeOf, link, post, uniqueId } from "../api.js";
-import { confirmed, openDialog, redrawDialogs } from "../dialog.js";
+import { acceptsLoss, openDialog, redrawDialogs } from "../dialog.js";
 import { spelledOut } from "../dice.js";
 import { el } from "../dom.js";
 import { drawCorrection, writtenThrow } from "../play/faces.js";
@@ -67,14 +67,5 @@ export function openCorrection(roll, onChange) {
 async function send(table, command) {
   /** @type {{ lost?: string[] }} */
   const { lost } = await post(link("/api/do", { table }), { id: uniqueId(), ...command });
-  if (!lost) return true;
-  const explanation = [
-    el("p", null, "These moves of its game came after it, and rest on it:"),
-    el(
-      "ul",
-      { class: "losses", tabindex: 0 },
-      lost.map((sentence) => el("li", null, sentence)),
-    ),
-  ];
-  return (await confirmed("Change it anyway?", explanation, "Change it")) && send(table, { ...command, force: true });
+  return !lost || ((await acceptsLoss(lost)) && send(table, { ...command, force: true }));
 }

@@ -1,6 +1,7 @@
 /** The dialog that imports a file of rolls. It first shows how the file would be read, and lets that be changed. */
 
 import { causeOf, get, link, request } from "../api.js";
+import { labelled, select, tick } from "../controls.js";
 import { openDialog } from "../dialog.js";
 import { counted, el, patch, typed } from "../dom.js";
 import { KINDS } from "../kinds.js";
@@ -33,41 +34,26 @@ function reworded(text) {
   return IN_THIS_DIALOG.reduce((words, [flag, field]) => words.replace(flag, field), text);
 }
 
-/** @param {string[]} values */
-function options(values) {
-  return values.map((value) => el("option", { value }, value.replace("-", " ")));
-}
-
 /** @param {string | null} [also] */
 function kinds(also) {
-  const listed = [...Object.keys(KINDS), ...SUMS];
-  const label = (/** @type {string} */ kind) => KINDS[kind]?.label ?? `sum of ${kind}`;
-  return [...new Set(also ? [...listed, also] : listed)].map((value) => el("option", { value }, label(value)));
+  const listed = new Set([...Object.keys(KINDS), ...SUMS, ...(also ? [also] : [])]);
+  return [...listed].map((kind) => [kind, KINDS[kind]?.label ?? `sum of ${kind}`]);
 }
 
 /** What holds for the whole file. These keep their own state, and are never drawn again. */
 function settings() {
-  const unset = () => el("option", { value: "" }, "As the file shows");
-  const field = (/** @type {string} */ label, /** @type {Node} */ input) =>
-    el("label", { class: "field" }, label, input);
+  const unset = ["", "As the file shows"];
+  const orders = ["day-first", "month-first"].map((order) => [order, order.replace("-", " ")]);
   return [
     el(
       "div",
       { class: "filters" },
-      field("Kind of die", el("select", { name: "kind" }, unset(), kinds())),
-      field("Name of the die, if the file has none", el("input", { name: "die", maxlength: 200 })),
-      field(
-        "Dates such as 03/04/2026",
-        el("select", { name: "dates" }, unset(), options(["day-first", "month-first"])),
-      ),
-      field("Row of the headings, or 0 for none", el("input", { name: "header", type: "number", min: 0 })),
+      labelled("Kind of die", select({ name: "kind" }, [unset, ...kinds()])),
+      labelled("Name of the die, if the file has none", el("input", { name: "die", maxlength: 200 })),
+      labelled("Dates such as 03/04/2026", select({ name: "dates" }, [unset, ...orders])),
+      labelled("Row of the headings, or 0 for none", el("input", { name: "header", type: "number", min: 0 })),
     ),
-    el(
-      "label",
-      { class: "check" },
-      el("input", { type: "checkbox", name: "skip_bad_rows" }),
-      "Leave out rows that cannot be read, and list them",
-    ),
+    tick("Leave out rows that cannot be read, and list them", false, () => {}, { name: "skip_bad_rows" }),
   ];
 }
 
@@ -112,25 +98,21 @@ class Choices {
  */
 function drawColumn(reading, sheet, column, choices) {
   const name = column.heading || `Column ${column.column}`;
-  const meanings = Object.entries(reading.meanings).map(([value, words]) => el("option", { value }, words));
-  const meaning = el(
-    "select",
+  const meaning = select(
     {
       value: column.meaning,
       "aria-label": `What ${name} is`,
       onchange: (/** @type {Event} */ event) => choices.change(sheet, column, { meaning: typed(event) }),
     },
-    meanings,
+    Object.entries(reading.meanings),
   );
-  const kind = el(
-    "select",
+  const kind = select(
     {
       value: column.kind ?? "",
       "aria-label": `The die in ${name}`,
       onchange: (/** @type {Event} */ event) => choices.change(sheet, column, { kind: typed(event) || null }),
     },
-    el("option", { value: "" }, "any kind"),
-    kinds(column.kind),
+    [["", "any kind"], ...kinds(column.kind)],
   );
   const canChange = column.meaning in reading.meanings;
   const hasKind = [...OF_DICE, "count"].includes(column.meaning) && column.meaning !== "inner";
@@ -160,11 +142,10 @@ function drawSheet(reading, sheet, choices) {
     choices.tabs = chosen.map((each) => each.tab ?? "");
   };
   const isLast = sheet.is_read && read.length === 1;
-  const tick = el("input", { type: "checkbox", checked: sheet.is_read, disabled: isLast, onchange });
   return el(
     "section",
     { key: sheet.tab, class: "sheet-read" },
-    sheet.tab !== null && el("label", { class: "check" }, tick, el("b", null, sheet.tab)),
+    sheet.tab !== null && tick(el("b", null, sheet.tab), sheet.is_read, onchange, { disabled: isLast }),
     el("p", null, reworded(sheet.words)),
     sheet.is_read &&
       el(
@@ -210,7 +191,7 @@ export function openImport(onImported) {
     "form",
     { class: "stack importing" },
     el("p", null, "A sheet or list of rolls or counts (CSV, text, XLSX), a Pixels CSV, or an export from here."),
-    el("label", { class: "field" }, "File", file),
+    labelled("File", file),
     sheets,
     settings(),
     status,

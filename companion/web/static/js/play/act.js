@@ -1,8 +1,7 @@
 /** Sends what a person did. A tap keeps its id through retries, so the server takes it once. */
 
 import { ApiError, causeOf, link, pause, post, uniqueId } from "../api.js";
-import { confirmed } from "../dialog.js";
-import { el } from "../dom.js";
+import { acceptsLoss } from "../dialog.js";
 import { toast } from "../toast.js";
 import { currentScreen, session } from "./session.js";
 
@@ -101,14 +100,4 @@ export async function send(path, body) {
     clearTimeout(timer);
     dismiss();
   }
-}
-
-/** @param {string[]} lost */
-function acceptsLoss(lost) {
-  const items = lost.map((sentence) => el("li", null, sentence[0].toUpperCase() + sentence.slice(1)));
-  const explanation = [
-    el("p", null, "These came after it, and rest on it. Each is taken back, unless it says otherwise:"),
-    el("ul", { class: "losses", tabindex: 0 }, items),
-  ];
-  return confirmed("Change it anyway?", explanation, "Change it");
 }
