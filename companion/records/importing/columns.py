@@ -79,9 +79,9 @@ class Column:
     @cached_property
     def heads_blocks(self) -> bool:
         """Whether it is filled only where it changes, as merged cells are."""
-        is_filled = [not is_blank(cell) for cell in self.cells]
-        is_sparse = len(self.cells) > 3 and len(self.cells) >= 3 * len(self.filled)
-        return is_sparse and any(is_filled[:2]) and not any(map(all, pairwise(is_filled)))
+        tops = [row for row, cell in enumerate(self.cells) if not is_blank(cell)]
+        is_pattern = len(self.cells) >= (6 if len(tops) > 1 else 12)  # A few empty cells may just be unknown.
+        return is_pattern and min(tops, default=2) < 2 and all(after - before > 2 for before, after in pairwise(tops))
 
     @cached_property
     def runs(self) -> bool:

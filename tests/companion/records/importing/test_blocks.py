@@ -34,6 +34,7 @@ DIGITS = "".join(map(str, FACES))
         ([["Red", "", "Blue"], ["outer", "inner"] * 2, [1, 2, 3, 4]], {"Red (double die)": 1, "Blue (double die)": 1}),
         ([["die", "roll"], ["A", 3], *[["", 2]] * 5, ["B", 1], *[["", 4]] * 2], {"A (d6)": 6, "B (d6)": 3}),
         ([["die", "roll"], ["A", 3], ["B", 2], *[["", 4]] * 5], {"A (d6)": 1, "B (d6)": 1, "d6": 5}),
+        ([["die", "roll"], ["A", 3], *[["", 4]] * 3], {"A (d6)": 1, "d6": 3}),
         ([["# dice log"], *EACH[:5], ["# the die fell off the table"], *EACH[:5]], {"d6": 10}),
         ([["# d6 rolls"], *EACH[:5], [], ["# end of d6"]], {"d6": 5}),
     ],
@@ -70,7 +71,7 @@ def test_a_remark_among_the_rolls_is_no_title(read):
 
 
 def test_a_player_and_a_date_hold_for_the_rows_below(book):
-    book.add("date,player,roll\n2026-01-02,Ann,3\n,,4\n,,5\n,Bo,6\n,,1\n,,2\n")
+    book.add("date,player,roll\n2026-01-02,Ann,3\n,,4\n,,5\n2026-01-09,Bo,6\n,,1\n,,2\n")
     assert [(roll["player"], "at" in roll) for roll in book.rolls()] == [("Ann", True)] * 3 + [("Bo", True)] * 3
 
 
