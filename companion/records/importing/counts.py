@@ -105,7 +105,7 @@ def _counts_of(group: Sequence[Column], others: Sequence[Column], columns: Seque
     counts = [each for each in raw if each.term in ("", "rolls", "rolled") or says.is_one_die(each.term)]
     if is_of_faces:
         counts = counts or [column for column in numeric if column.words == "total"]
-        if not counts and any(says.SUMMARY.search(each.words) for each in others):
+        if not counts and any("%" in each.heading or says.SUMMARY.search(each.words) for each in others):
             faces.meaning, faces.why = "ignore", "it lists the faces, but no column counts them in whole numbers"
         return counts
     if not counts or any(column.term in says.THROWN for column in others) or job.kind not in (None, kind):

@@ -98,6 +98,7 @@ def test_digits_with_no_spaces_are_a_die_each(read, text):
         ("165 163 161 166 162 164\n", "no outer face 165"),
         ("roll\n" + "45355\n45324\n" * 5, "is a date"),
         ("face,%\n1,16\n2,17\n3,16\n4,18\n5,16\n6,17\n", "Percentages"),
+        ("face,Red die %\n1,16.2\n2,17.1\n3,15.8\n4,17.9\n5,16.4\n6,16.6\n", "Percentages"),
         ("face,frequency\n1,16%\n2,17%\n3,16%\n4,18%\n5,16%\n6,17%\n", "Percentages"),
     ],
 )
