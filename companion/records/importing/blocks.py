@@ -2,15 +2,14 @@
 
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from operator import itemgetter
 
 from companion.records.importing.columns import TITLE, Column, Told
 from companion.records.importing.entry import Job
 from companion.records.importing.faces import THROW, looks_like_face
-from companion.records.importing.headings import COLOUR, NAMES_A_DIE, SUMMARY, THROWN, spelling, term_for, words
-from companion.records.importing.kinds import kind_in
+from companion.records.importing.headings import NAMES_A_DIE, SUMMARY, THROWN, names_a_die, spelling, term_for, words
 from companion.records.importing.table import COMMENT, TOTALS, TOTALS_OR_NAME, Header, Table
 from drivers.text import tidy
 
@@ -23,26 +22,35 @@ def with_blocks(table: Table, job: Job) -> Table:
     return _with_titles(_with_upper_headings(table), job)
 
 
-def are_of_dice(titles: Sequence[str]) -> bool:
+def title_column(table: Table) -> Column:
+    """It stands after the table's own columns and that of the tab's name."""
+    why = f"if these name dice, say so with --column {TITLE}=die_id"
+    return Column(len(table.header.cells) + 1, TITLE, "", [*table.titles.values()], "ignore", why=why)
+
+
+def are_of_dice(titles: Iterable[str]) -> bool:
     """Unlike "Monday" and "Tuesday", or a title and a remark."""
     return all(map(_is_of_a_die, titles))
 
 
 def _is_of_a_die(title: str) -> bool:
     plain = words(title)
-    is_telling = kind_in(title)[0] or COLOUR.search(plain)
-    return len(plain.split()) <= (4 if is_telling else 2) and bool(is_telling or NAMES_A_DIE.search(plain))
+    if names_a_die(title):
+        return len(plain.split()) <= 4
+    return len(plain.split()) <= 2 and bool(NAMES_A_DIE.search(plain))
 
 
 def _with_upper_headings(table: Table) -> Table:
     """Where only the row above tells repeated headings apart, as "Red,,Blue," does for "face,count,face,count"."""
     headings = table.header.cells
+    if _are_distinct(headings):
+        return table
     above = dict(table.head).get(table.header.line - 1, ())[: len(headings)]
     joined, upper = [], ""
     for heading, cell in itertools.zip_longest(headings, above, fillvalue=""):
         upper = cell.strip() or upper  # A merged cell is saved in its first column.
         joined.append(heading and f"{upper} {heading}".strip())
-    if _are_distinct(headings) or not _are_distinct(joined):
+    if not _are_distinct(joined):
         return table
     head = [row for row in table.head if row[0] != table.header.line - 1]
     return replace(table, head=head, header=Header(table.header.line, joined))
@@ -61,12 +69,12 @@ def _with_titles(table: Table, job: Job) -> Table:
     first = _as_title(above[-1]) if above else ""
     if not first or not (later := dict(itertools.islice(_later_titles(table), MOST_TITLES))):
         return table
-    titles = {0: first} | later
-    column = Column(len(table.header.cells) + 1, TITLE, "", [*titles.values()])
+    table = replace(table, titles={0: first} | later)
+    column = title_column(table)
     is_told = any(Told.of(told).columns_among([column], table.tab) for told in job.columns)
     if is_heading and (is_told or are_of_dice(column.cells)):
-        table = replace(table, header=Header(table.header.line, [""] * len(table.header.cells)))
-    return replace(table, titles=titles)
+        return replace(table, header=Header(table.header.line, [""] * len(table.header.cells)))
+    return table
 
 
 def _later_titles(table: Table) -> Iterator[tuple[int, str]]:

@@ -101,6 +101,11 @@ def face_in(heading: str) -> int | None:
     return next((face for face, word in enumerate(_FACE_WORDS, 1) if re.fullmatch(f"{word}(e?s)?", text)), None)
 
 
+def names_a_die(text: str) -> bool:
+    """By its kind or its colour."""
+    return bool(kind_in(text)[0] or COLOUR.search(words(text)))
+
+
 def name_in(heading: str) -> str:
     """What a heading calls its die: Red, in "Red d6", "Red outer" or "Red count"."""
     without_part = re.sub(rf"(?i)(?<![a-z])(outer|inner|{_COUNT}|rolls?)(?![a-z])", " ", heading)

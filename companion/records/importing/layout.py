@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from companion.records.history.cells import COLUMNS
 from companion.records.importing import headings as says
-from companion.records.importing.blocks import are_of_dice
-from companion.records.importing.columns import FACES, MEANINGS, ROLLS, TAB, TITLE, Column, Told, letter_of
+from companion.records.importing.blocks import are_of_dice, title_column
+from companion.records.importing.columns import FACES, MEANINGS, ROLLS, TAB, Column, Told, letter_of
 from companion.records.importing.counts import find_counts
 from companion.records.importing.entry import Job, refusal_at
 from companion.records.importing.faces import THROW, whole_number
@@ -22,7 +22,6 @@ _OURS = {"id", "table", "source", "die_number"}
 _ONLY_OURS = ("id", "table", "die_number", "reading", "details")
 """Somebody else's ids and table numbers say nothing about our log."""
 _WORKINGS: dict[str, Callable[[list[int]], int]] = {"adds up": sum, "is the highest of": max, "is the lowest of": min}
-_TITLES_LEFT_OUT = f"if these name dice, say so with --column {TITLE}=die_id"
 _LOOKS_LIKE = {"date": re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b"), "time": re.compile(r"\d\d?:\d\d")}
 
 
@@ -40,8 +39,7 @@ def lay_out(table: Table, job: Job) -> list[Column]:
         for place, heading in enumerate(table.header.cells)
     ]
     tab = [Column(len(columns), TAB, "", [table.tab], "ignore")] if table.tab is not None else []
-    titles = [*table.titles.values()]
-    title = [Column(len(columns) + 1, TITLE, "", titles, "ignore", why=_TITLES_LEFT_OUT)] if titles else []
+    title = [title_column(table)] if table.titles else []
     are_numbered = says.are_numbered_dice([column.heading for column in columns])
     for column in columns:
         if are_numbered and (match := re.fullmatch(r"d(\d+)", column.words)):
@@ -56,7 +54,7 @@ def lay_out(table: Table, job: Job) -> list[Column]:
         column.meaning = column.meaning or "roll"
     if not table.header.is_known or _taken(columns, "count", "own_throw"):
         _find_labels(columns)
-    for beside, is_of_dice in ((title, are_of_dice(titles)), (tab, _names_a_die(table.tab or ""))):
+    for beside, is_of_dice in ((title, are_of_dice(table.titles.values())), (tab, says.names_a_die(table.tab or ""))):
         if beside and not beside[0].is_told and is_of_dice and not _taken(columns + title, "die_id", "named_die"):
             beside[0].meaning = "die_id"
     _name_dice(columns)
@@ -127,10 +125,6 @@ def _take_first(columns: Sequence[Column], meaning: str, fitting: Iterable[Colum
         column.meaning = meaning
 
 
-def _names_a_die(text: str) -> bool:
-    return bool(kind_in(text)[0] or says.COLOUR.search(says.words(text)))
-
-
 def _find_dice(columns: Sequence[Column], is_bare: bool, job: Job) -> None:
     free = _taken(columns, "")
     if _taken(columns, "outer", "inner"):
@@ -160,7 +154,7 @@ def _find_dice(columns: Sequence[Column], is_bare: bool, job: Job) -> None:
         elif len(chosen) > 1:
             column.meaning = "named_die"
         else:  # A lone heading is more often a title, or a word for "roll".
-            is_name = _names_a_die(column.heading) and len(column.words.split()) <= 3 and not job.die
+            is_name = says.names_a_die(column.heading) and len(column.words.split()) <= 3 and not job.die
             column.meaning = "named_die" if is_name and not re.search(r"\b(sum|total|result)", column.words) else "roll"
     _find_ids(columns)
 
@@ -292,10 +286,10 @@ def _name_dice(columns: Sequence[Column]) -> None:
     for column in outers:
         column.name = "" if column.term or not (name := says.name_in(column.heading)).strip("0123456789 ") else name
         column.name = "" if len(outers) == 1 else column.name
+    headed = Counter(column.heading for column in counts)
     for column in counts:
-        if len(counts) > 1 or _names_a_die(column.heading):
-            is_telling = column.heading and [each.heading for each in counts].count(column.heading) == 1
-            fallback = column.heading if is_telling else column.letter
+        if len(counts) > 1 or says.names_a_die(column.heading):
+            fallback = column.heading if column.heading and headed[column.heading] == 1 else column.letter
             column.name = says.name_in(column.heading) or ("" if column.kind else fallback)
 
 

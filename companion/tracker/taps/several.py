@@ -17,6 +17,7 @@ from companion.tracker.naming import entry_named
 from companion.tracker.table import LiveTable
 from companion.tracker.taps.base import Actor, Fields, about, match_at
 from companion.tracker.taps.moves import Move
+from companion.tracker.taps.undoing import next_redo
 
 
 class KeyedAnswer(Fields):
@@ -53,7 +54,7 @@ class Answers(Move):
 
 def _just_undone(match: Match) -> list[Input]:
     """The moves that Redo would bring back."""
-    change = changes.top(match.db, match.stored.id, is_undone=True)
+    change = next_redo(match)
     undone = at_once(inputs.dropped(match.db, changes.patch_of(match.db, change).inputs[:MOST_AHEAD])) if change else {}
     return [undone[position] for position in sorted(undone) if position >= match.play.position]
 
